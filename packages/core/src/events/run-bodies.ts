@@ -1,0 +1,62 @@
+// What happens in a run: the events that clients append.
+import * as z from "zod";
+import { name, runStatus, stopReason, timestamp } from "./fields.ts";
+
+const message = z.strictObject({ text: z.string(), status: z.enum(["completed", "partial"]).default("completed") });
+
+/** What a call does, in words that all agents share, so that the fold needs to know no agent's tools. */
+export const toolIntent = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("shell"), command: z.string() }),
+  z.strictObject({ kind: z.literal("read"), paths: z.array(z.string()) }),
+  z.strictObject({ kind: z.literal("edit"), paths: z.array(z.string()) }),
+  z.strictObject({ kind: z.literal("search"), query: z.string() }),
+  z.strictObject({ kind: z.literal("delegate"), task: z.string() }),
+  z.strictObject({ kind: z.literal("plan") }),
+]);
+
+export const planItem = z.strictObject({
+  id: z.string().optional(),
+  text: z.string().optional(),
+  status: z.enum(["pending", "in_progress", "completed", "cancelled"]).optional(),
+});
+
+export const runBodies = {
+  "message.user": message,
+  "message.assistant": message,
+  "tool.called": z.strictObject({
+    call_id: z.string().optional(),
+    name: z.string().min(1),
+    input: z.unknown().default({}),
+    intent: toolIntent.optional(),
+  }),
+  "tool.returned": z.strictObject({
+    call_id: z.string().optional(),
+    output: z.string(),
+    exit_code: z.number().int().nullable().default(null),
+    /** The tool failed or was refused, whether or not it has an exit code. */
+    is_error: z.boolean().optional(),
+  }),
+  /** `replace` gives the whole plan; `merge` adds or changes items by their `id`. */
+  "plan.updated": z.strictObject({ mode: z.enum(["replace", "merge"]), items: z.array(planItem) }),
+  /** The agent shortened its own context. `summary` is empty where the agent keeps it to itself. */
+  "context.compacted": z.strictObject({ summary: z.string() }),
+  "run.finished": z.strictObject({
+    status: runStatus,
+    stop_reason: stopReason.optional(),
+    detail: z.string().optional(),
+    resets_at: timestamp.optional(),
+  }),
+};
+
+export const runStarted = z.strictObject({
+  agent: name,
+  model: name.optional(),
+  /** Where the run is recorded from. `conversation_id` is the agent's own id for it. */
+  source: z.strictObject({ kind: z.enum(["transcript", "wrapper"]), conversation_id: name.optional() }).optional(),
+  /** The folder that the agent worked in, which packets show paths relative to. */
+  cwd: z.string().max(4096).optional(),
+  git_branch: z.string().max(1000).optional(),
+});
+
+export type ToolIntent = z.infer<typeof toolIntent>;
+export type PlanItem = z.infer<typeof planItem>;

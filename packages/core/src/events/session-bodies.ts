@@ -1,0 +1,49 @@
+// What happens to sessions, branches and leases: the events that the server writes for a command.
+import * as z from "zod";
+import { branchReason, count, id, name, position, sessionStatus, sha256, title, visibility } from "./fields.ts";
+
+/** All `session.*` events, and erasures, are on the branch `main`. */
+export const sessionBodies = {
+  "session.created": z.strictObject({ title, project: name, visibility }),
+  "session.renamed": z.strictObject({ title }),
+  "session.status_changed": z.strictObject({ status: sessionStatus }),
+  "session.visibility_changed": z.strictObject({ visibility }),
+  "session.transferred": z.strictObject({ to: name }),
+  /** The session came from another store. Up to `heads`, its authors are only claimed to be `authors`. */
+  "session.moved": z.strictObject({
+    from_store_id: id("store"),
+    project: name,
+    heads: z.record(id("br"), position),
+    authors: z.record(id("usr"), name),
+  }),
+  /** The session went to another store, and this copy takes no more writes. */
+  "session.sealed": z.strictObject({ moved_to: z.string().max(2000) }),
+  /** Commits to what is left of each erased body, and lets the store know the erased text if it comes back. */
+  "erasure.applied": z.strictObject({
+    remainders: z.array(z.strictObject({ event_id: id("evt"), body_digest: sha256 })),
+    blobs: z.array(sha256),
+    fingerprints: z.array(z.strictObject({ length: count, rolling: count, mac: sha256 })),
+  }),
+
+  "branch.created": z.strictObject({
+    name,
+    parent_branch_id: id("br"),
+    fork_position: position,
+    reason: branchReason,
+    /** Whether it became its author's current branch. */
+    switched: z.boolean(),
+    snapshot_id: id("snap").optional(),
+  }),
+  "branch.switched": z.strictObject({}),
+
+  "lease.acquired": z.strictObject({ lease_id: id("lease"), agent: name, ttl_seconds: z.number().int().min(1) }),
+  /** For any reason but `released`, the holder's runs on the branch are fenced off for good. */
+  "lease.ended": z.strictObject({ lease_id: id("lease"), reason: z.enum(["released", "expired", "taken_over"]) }),
+
+  "checkpoint.noted": z.strictObject({
+    summary: z.string().optional(),
+    decisions: z.array(z.string()).default([]),
+    next_actions: z.array(z.string()).default([]),
+  }),
+  "handoff.offered": z.strictObject({ to: name.optional(), note: z.string().max(20_000).optional() }),
+};

@@ -1,0 +1,19 @@
+import { ContinuityError } from "./errors.ts";
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  messageBytes: 16 * MIB,
+  requestEvents: 1000,
+  requestBytes: 32 * MIB,
+  blobBytes: 64 * MIB,
+  jsonDepth: 256,
+  minBudgetTokens: 200,
+  maxBudgetTokens: 200_000,
+} as const;
+
+export function assertSize(what: string, bytes: number, limitBytes: number): void {
+  if (bytes > limitBytes) {
+    throw new ContinuityError("limit_exceeded", `${what} is over the limit of ${limitBytes / MIB} MiB.`);
+  }
+}

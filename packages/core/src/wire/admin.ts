@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { id, name, role, timestamp } from "../events/fields.ts";
+import { storeSettings } from "../settings.ts";
+import { inSession, type OperationSchema } from "./operation.ts";
+import { sessionView } from "./sessions.ts";
+
+export const tokenView = z.object({
+  token_id: id("tok"),
+  user: z.string(),
+  role,
+  /** Null for every project. */
+  projects: z.array(z.string()).nullable(),
+  created_at: timestamp,
+  expires_at: timestamp.nullable(),
+  revoked_at: timestamp.nullable(),
+});
+
+export type TokenView = z.infer<typeof tokenView>;
+
+export const adminOperations = {
+  createToken: {
+    summary: "Create a token, and its user if new. The token is shown only here",
+    role: "admin",
+    input: z.strictObject({
+      user: name,
+      role,
+      projects: z.array(name).min(1).optional(),
+      expires_days: z.number().positive().max(36_500).optional(),
+    }),
+    output: tokenView.extend({ token: z.string() }),
+  },
+  listTokens: {
+    summary: "List tokens",
+    role: "admin",
+    input: z.strictObject({}),
+    output: z.object({ tokens: z.array(tokenView) }),
+  },
+  revokeToken: {
+    summary: "Revoke a token",
+    role: "admin",
+    input: z.strictObject({ token_id: id("tok") }),
+    output: tokenView,
+  },
+  disableUser: {
+    summary: "Revoke all of a user's tokens",
+    role: "admin",
+    input: z.strictObject({ user: name }),
+    output: z.object({ user: z.string(), revoked: z.number() }),
+  },
+  transferSession: {
+    summary: "Give a session, private or not, to another user, on the record",
+    role: "admin",
+    input: inSession.extend({ to: name }),
+    output: sessionView.pick({ session_id: true, owner: true }),
+  },
+  getSettings: {
+    summary: "Show the store's settings",
+    role: "reader",
+    input: z.strictObject({}),
+    output: storeSettings,
+  },
+  setSetting: {
+    summary: "Change one of the store's settings, such as `retention.completed_days`",
+    role: "admin",
+    input: z.strictObject({ key: z.string().max(100), value: z.unknown() }),
+    output: storeSettings,
+  },
+} satisfies Record<string, OperationSchema>;

@@ -1,0 +1,27 @@
+import type * as z from "zod";
+import { adminOperations } from "./admin.ts";
+import { attachmentOperations } from "./attachments.ts";
+import { branchOperations } from "./branches.ts";
+import type { Operation } from "./endpoints.ts";
+import type { OperationSchema } from "./operation.ts";
+import { packetOperations } from "./packets.ts";
+import { runOperations } from "./runs.ts";
+import { searchOperations } from "./search.ts";
+import { sessionOperations } from "./sessions.ts";
+
+/** Every JSON operation of the API. Routes, the OpenAPI document and the SDK's types are all made from this. */
+export const contract = {
+  ...sessionOperations,
+  ...runOperations,
+  ...branchOperations,
+  ...packetOperations,
+  ...searchOperations,
+  ...attachmentOperations,
+  ...adminOperations,
+} satisfies Record<Operation, OperationSchema>;
+
+/** What a client sends. */
+export type Input<O extends Operation> = z.input<(typeof contract)[O]["input"]>;
+/** What the store gets: the input, validated and with its defaults. */
+export type Request<O extends Operation> = z.output<(typeof contract)[O]["input"]>;
+export type Output<O extends Operation> = z.output<(typeof contract)[O]["output"]>;

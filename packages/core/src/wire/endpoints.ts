@@ -1,0 +1,56 @@
+/**
+ * Where each operation is served. Its input is one flat object: the fields that the path names go there, and the rest
+ * into the query of a GET or the JSON body of a POST. This file loads no schema, so that clients start quickly.
+ */
+export const ENDPOINTS = {
+  whoami: "GET /v1/whoami",
+
+  createSession: "POST /v1/sessions",
+  listSessions: "GET /v1/sessions",
+  getSession: "GET /v1/sessions/{session_id}",
+  updateSession: "POST /v1/sessions/{session_id}/update",
+  handOff: "POST /v1/sessions/{session_id}/handoff",
+  completeId: "GET /v1/ids",
+
+  beginRun: "POST /v1/sessions/{session_id}/runs",
+  listRuns: "GET /v1/sessions/{session_id}/runs",
+  appendEvents: "POST /v1/sessions/{session_id}/runs/{run_id}/events",
+  appendToRun: "POST /v1/runs/{run_id}/events",
+  readLog: "GET /v1/sessions/{session_id}/events",
+  locateEvents: "POST /v1/sessions/{session_id}/events/locate",
+
+  createBranch: "POST /v1/sessions/{session_id}/branches",
+  listBranches: "GET /v1/sessions/{session_id}/branches",
+  switchBranch: "POST /v1/sessions/{session_id}/branches/switch",
+  acquireLease: "POST /v1/sessions/{session_id}/leases",
+  releaseLease: "POST /v1/sessions/{session_id}/leases/release",
+
+  getCheckpoint: "GET /v1/sessions/{session_id}/checkpoint",
+  noteCheckpoint: "POST /v1/sessions/{session_id}/checkpoint",
+  probe: "GET /v1/sessions/{session_id}/probe",
+  resume: "GET /v1/sessions/{session_id}/resume",
+  expand: "GET /v1/sessions/{session_id}/expand",
+  expandCursor: "GET /v1/cursors/{cursor}/expand",
+  search: "GET /v1/search",
+
+  addArtifact: "POST /v1/sessions/{session_id}/artifacts",
+  listArtifacts: "GET /v1/sessions/{session_id}/artifacts",
+  getArtifact: "GET /v1/artifacts/{artifact_id}",
+  saveSnapshot: "POST /v1/sessions/{session_id}/snapshots",
+  listSnapshots: "GET /v1/sessions/{session_id}/snapshots",
+  loadSnapshot: "GET /v1/snapshots/{snapshot_id}",
+  grantSnapshot: "POST /v1/snapshots/{snapshot_id}/grant",
+  revokeSnapshot: "POST /v1/snapshots/{snapshot_id}/revoke",
+  recordWorkspace: "POST /v1/sessions/{session_id}/workspace",
+  getWorkspace: "GET /v1/sessions/{session_id}/workspace",
+
+  createToken: "POST /v1/admin/tokens",
+  listTokens: "GET /v1/admin/tokens",
+  revokeToken: "POST /v1/admin/tokens/{token_id}/revoke",
+  disableUser: "POST /v1/admin/users/disable",
+  transferSession: "POST /v1/admin/sessions/{session_id}/transfer",
+  getSettings: "GET /v1/settings",
+  setSetting: "POST /v1/admin/settings",
+} as const;
+
+export type Operation = keyof typeof ENDPOINTS;

@@ -1,0 +1,62 @@
+import * as z from "zod";
+import { id, position } from "../events/fields.ts";
+import { sessionBodies } from "../events/session-bodies.ts";
+import { budgetTokens, packetFormat, textPacket } from "./budget.ts";
+import { onBranch, type OperationSchema, stamp } from "./operation.ts";
+
+const checkpointView = z.record(z.string(), z.unknown());
+
+export const resumePacket = z.object({
+  session_id: id("sess"),
+  branch_id: id("br"),
+  checkpoint: checkpointView,
+  next_actions: z.array(z.unknown()),
+  recent: z.array(z.unknown()).optional(),
+  cursor: z.string(),
+});
+
+const packetRequest = onBranch.extend({
+  format: packetFormat,
+  /** A second bound, in UTF-8 bytes, for a packet that a hook injects. */
+  max_bytes: z.number().int().min(1000).optional(),
+  /** Only what happened after this position, for an agent that comes back. */
+  since: position.optional(),
+  /** The caller's git HEAD, so that the packet can say whether the recorded work starts from it. */
+  head_commit: z.string().max(64).optional(),
+  /** A remark of the caller's that must fit the budget too, such as why it chose this session. */
+  notice: z.string().max(500).optional(),
+});
+
+const branchCheckpoint = z.object({
+  session_id: id("sess"),
+  branch_id: id("br"),
+  position,
+  checkpoint: checkpointView,
+});
+
+export const packetOperations = {
+  getCheckpoint: {
+    summary: "Show a branch's whole checkpoint",
+    role: "reader",
+    input: onBranch,
+    output: branchCheckpoint,
+  },
+  noteCheckpoint: {
+    summary: "Record a summary, decisions or next actions, and show the checkpoint",
+    role: "writer",
+    input: onBranch.extend({ ...stamp, ...sessionBodies["checkpoint.noted"].shape }),
+    output: branchCheckpoint,
+  },
+  probe: {
+    summary: "The checkpoint and the next actions, under a token budget",
+    role: "reader",
+    input: packetRequest.extend({ budget_tokens: budgetTokens(600) }),
+    output: z.union([resumePacket, textPacket]),
+  },
+  resume: {
+    summary: "What another agent needs to carry on, under a token budget",
+    role: "reader",
+    input: packetRequest.extend({ budget_tokens: budgetTokens(1600) }),
+    output: z.union([resumePacket, textPacket]),
+  },
+} satisfies Record<string, OperationSchema>;

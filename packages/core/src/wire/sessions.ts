@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { id, name, role, sessionStatus, stopReason, timestamp, title, visibility } from "../events/fields.ts";
+import { sessionBodies } from "../events/session-bodies.ts";
+import { leaseView } from "./branches.ts";
+import { inSession, onBranch, type OperationSchema, stamp } from "./operation.ts";
+
+export const sessionView = z.object({
+  session_id: id("sess"),
+  /** The caller's current branch. */
+  branch_id: id("br"),
+  title: z.string(),
+  status: sessionStatus,
+  project: z.string(),
+  visibility,
+  owner: z.string(),
+  /** The agent and the user of the latest run. */
+  agent: z.string().nullable(),
+  user: z.string().nullable(),
+  stop_reason: stopReason.nullable(),
+  lease: leaseView.nullable(),
+  /** A handoff that no run has taken up yet. */
+  handoff: z
+    .object({
+      from: z.string(),
+      to: z.string().nullable(),
+      note: z.string().nullable(),
+      branch_id: id("br"),
+      at: timestamp,
+    })
+    .nullable(),
+  /** Where the session went, if it was pushed to another store. */
+  moved_to: z.string().nullable(),
+  created_at: timestamp,
+  updated_at: timestamp,
+});
+
+export type SessionView = z.infer<typeof sessionView>;
+
+export const sessionOperations = {
+  whoami: {
+    summary: "Who the caller is, and which store this is",
+    role: "reader",
+    input: z.strictObject({}),
+    output: z.object({
+      user: z.string(),
+      role,
+      projects: z.array(z.string()).nullable(),
+      store_id: id("store"),
+      version: z.string(),
+    }),
+  },
+  createSession: {
+    summary: "Create a session, or return the one that has this id",
+    role: "writer",
+    input: z.strictObject({
+      session_id: id("sess").optional(),
+      title,
+      project: name.default("default"),
+      visibility: visibility.default("project"),
+      at: timestamp.optional(),
+      /** Start again a session that was deleted or pruned. Without this, its id is refused as `gone`. */
+      revive: z.boolean().default(false),
+    }),
+    output: sessionView.extend({ created: z.boolean() }),
+  },
+  listSessions: {
+    summary: "List sessions, the most recently active first",
+    role: "reader",
+    input: z.strictObject({
+      status: sessionStatus.optional(),
+      project: name.optional(),
+      /** Owned by this user. */
+      user: name.optional(),
+      /** Waiting for the caller to take up a handoff. */
+      for_me: z.boolean().default(false),
+      /** Owned by the caller, or ever handed to them. */
+      mine: z.boolean().default(false),
+      /** Archived and moved sessions too. */
+      all: z.boolean().default(false),
+      limit: z.number().int().min(1).max(1000).default(50),
+      /** The `next` of the page before. */
+      after: z.string().max(100).optional(),
+    }),
+    output: z.object({ sessions: z.array(sessionView), next: z.string().nullable() }),
+  },
+  getSession: { summary: "Show a session", role: "reader", input: inSession, output: sessionView },
+  updateSession: {
+    summary: "Rename, complete, archive, reopen, share or unshare a session",
+    role: "writer",
+    input: inSession.extend({
+      title: title.optional(),
+      status: sessionStatus.optional(),
+      visibility: visibility.optional(),
+    }),
+    output: sessionView,
+  },
+  handOff: {
+    summary: "Offer a branch to another agent or user, and release the caller's lease on it",
+    role: "writer",
+    input: onBranch.extend({ ...stamp, ...sessionBodies["handoff.offered"].shape }),
+    output: sessionView,
+  },
+  completeId: {
+    summary: "List up to 20 ids of sessions, runs, artifacts or snapshots that start with a prefix",
+    role: "reader",
+    input: z.strictObject({ prefix: z.string().regex(/^(?:sess|run|art|snap)_[0-9a-f]{0,32}$/) }),
+    output: z.object({ ids: z.array(z.string()) }),
+  },
+} satisfies Record<string, OperationSchema>;
