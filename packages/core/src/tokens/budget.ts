@@ -1,0 +1,50 @@
+import { cutText } from "../text/cut.ts";
+import { countTokens } from "./count.ts";
+
+export interface Budget {
+  tokens: number;
+  /** A second bound, in UTF-8 bytes. */
+  bytes?: number | undefined;
+}
+
+/** Only padding packs more characters than this into a token, so longer text is cut before it is counted. */
+const MAX_CHARS_PER_TOKEN = 8;
+
+/** What a client prints for a reply in the `json` format. */
+export function printedJson(reply: unknown): string {
+  return `${JSON.stringify(reply)}\n`;
+}
+
+export function fitsBudget(printed: string, budget: Budget): boolean {
+  if (budget.bytes !== undefined && utf8Length(printed) > budget.bytes) return false;
+  return countTokens(printed) <= budget.tokens;
+}
+
+export function utf8Length(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+/** The largest count up to `max` that fits, or 0. It tries `max` first, and never returns a count that failed. */
+export function largestFitting(max: number, fits: (count: number) => boolean): number {
+  if (fits(max)) return max;
+  let fitting = 0;
+  let failing = max;
+  while (failing - fitting > 1) {
+    const middle = Math.floor((fitting + failing) / 2);
+    if (fits(middle)) fitting = middle;
+    else failing = middle;
+  }
+  return fitting;
+}
+
+/** `text` in at most `maxTokens`, shortened by `cut`. Its cost depends on `maxTokens`, not on the text's length. */
+export function cutToTokens(text: string, maxTokens: number, cut: typeof cutText = cutText): string {
+  let chars = Math.min(text.length, maxTokens * MAX_CHARS_PER_TOKEN);
+  while (chars > 0) {
+    const shortened = cut(text, chars);
+    const tokens = countTokens(shortened);
+    if (tokens <= maxTokens) return shortened;
+    chars = Math.min(chars - 1, Math.floor((shortened.length * maxTokens) / tokens));
+  }
+  return "";
+}
