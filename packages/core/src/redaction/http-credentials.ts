@@ -1,0 +1,66 @@
+// Credentials in URLs, in headers and on curl's command line.
+import { isPlaceholder, looksRandom, SAMPLE_CHARS } from "./secret-names.ts";
+import { endOfMatch, scan, type Span } from "./spans.ts";
+
+// The password runs to the last `@` before the path, since people often leave an `@` in it unescaped.
+const URL_PASSWORD = /(:(?:\/\/|\\\/\\\/)[^\s:/?#"'`<>\\[]{0,256}:)([^\s/"`<>\\]{1,1024})@(?=[\w[$({])/g;
+const URL_PASSWORD_WITH_SLASH = /(:\/\/[\w.-]{1,64}:)(?!\d{1,5}\/|[$<{])([\w+/=]{8,128})@(?=[\w[])/g;
+const URL_TOKEN = /(:\/\/)([A-Za-z\d_-]{32,256})@(?=\w)/g;
+const URL_SIGNATURE = /([?&](?:sig|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{20,1024})/g;
+const CURL_USER = /( (?:-u|--user)[ =]\\?["']?[\w.@-]{1,64}:)(?<=curl [^\n]{0,300})([^\s"'\\]{1,256})/g;
+
+export function findUrlPasswords(text: string, spans: Span[]): void {
+  const add = ({ 1: lead = "", 2: secret = "", index }: RegExpExecArray): undefined => {
+    const start = index + lead.length;
+    if (!isPlaceholder(secret)) spans.push({ start, end: start + secret.length, kind: "password" });
+  };
+  if (text.includes("curl ")) scan(CURL_USER, text, add);
+  if (!text.includes("://") && !text.includes(":\\/")) return;
+  scan(URL_SIGNATURE, text, add);
+  if (!text.includes("@")) return;
+  for (const pattern of [URL_PASSWORD, URL_PASSWORD_WITH_SLASH, URL_TOKEN]) scan(pattern, text, add);
+}
+
+const SCHEME = "(?:bearer|basic|token|digest|negotiate|apikey|bot)";
+const QUOTE = String.raw`(?:\\{0,7}["'\x60])?`;
+const AUTHORIZATION = new RegExp(
+  String.raw`authorization${QUOTE}\]?[ \t]{0,8}[:=,][ \t]{0,8}${QUOTE}(${SCHEME} {1,8})?|bearer {1,8}`,
+  "gi",
+);
+const CREDENTIAL = /[\w+/=~-]*(?:[.:|][\w+/=~.:|-]*[\w+/=~-])?/y;
+const PROSE = /^(?:[A-Z]?[a-z]{1,14}(?:[_/-][a-z]{1,14})*|[A-Z_]+)$/;
+
+export function findAuthorizations(text: string, spans: Span[]): void {
+  scan(AUTHORIZATION, text, ({ 0: lead, 1: scheme, index }) => {
+    const start = index + lead.length;
+    const sample = text.slice(start, start + SAMPLE_CHARS);
+    const value = sample.slice(0, endOfMatch(CREDENTIAL, sample, 0));
+    const isSecret = scheme ? value.length >= 6 && !PROSE.test(value) : looksRandom(value);
+    if (!isSecret || isPlaceholder(value)) return undefined;
+    const end = endOfMatch(CREDENTIAL, text, start);
+    spans.push({ start, end, kind: "authorization" });
+    return end;
+  });
+}
+
+const COOKIE_HEADER = /cookie(?:\\{0,7}["'])?: {0,8}(?:\\{0,7}["'])?(?=[\w.-]{1,64}=)/gi;
+const COOKIE_LIST = /[^\r\n"'`\\]*/y;
+const COOKIE_VALUE = /=([^\s;[]{8}[^\s;]*)/g;
+
+export function findCookies(text: string, spans: Span[]): void {
+  scan(COOKIE_HEADER, text, ({ 0: lead, index }) => {
+    const listStart = index + lead.length;
+    const listEnd = endOfMatch(COOKIE_LIST, text, listStart);
+    scan(COOKIE_VALUE, text.slice(listStart, listEnd), ({ 1: value = "", index: sign }) => {
+      const start = listStart + sign + 1;
+      const sample = value.slice(0, SAMPLE_CHARS);
+      if (looksRandom(sample) && !isPlaceholder(sample))
+        spans.push({ start, end: start + value.length, kind: "cookie" });
+      return undefined;
+    });
+    return listEnd;
+  });
+}
+
+/** Header names whose value is judged together with the name, when headers are given as a JSON object. */
+export const CREDENTIAL_HEADER: RegExp = /^(?:(?:proxy-)?authorization|(?:set-)?cookie)$/i;

@@ -1,0 +1,76 @@
+import { findAssignments } from "./assignments.ts";
+import { findAuthorizations, findCookies, findUrlPasswords } from "./http-credentials.ts";
+import { redactJson } from "./json-values.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import { findJwts, findProviderTokens } from "./provider-tokens.ts";
+import { replaceSpans, type Rule, type Span } from "./spans.ts";
+import { createStream, type RedactionStream } from "./stream.ts";
+import { userPatternRule } from "./user-patterns.ts";
+
+export interface RedactionSettings {
+  enabled?: boolean | undefined;
+  /** The user's own regular expressions. Check them with `assertSafePattern` where they are set. */
+  patterns?: readonly string[] | undefined;
+}
+
+export interface Redactor {
+  /** Puts a marker such as `[REDACTED:github-token]` in place of each secret. A second call changes nothing. */
+  text(text: string): string;
+  /** The same for every string and key of a JSON value, and for the value of a key such as `password`. */
+  value<Json>(json: Json): Json;
+  findsSecret(text: string): boolean;
+  stream(): RedactionStream;
+}
+
+/** Where two rules find the same secret, the earlier one names it. */
+const BUILT_IN_RULES: Rule[] = [
+  findPrivateKeys,
+  findProviderTokens,
+  findJwts,
+  findUrlPasswords,
+  findAuthorizations,
+  findCookies,
+  findAssignments,
+];
+
+/** No built-in rule finds anything without one of these, and most keys, names and short messages have none. */
+const MAY_HOLD_SECRET = /[:=]|--|[\w./-]{16}|earer |EARER /;
+
+/** A marker can uncover a secret that was glued to the one it replaced, so the rules run until they find nothing. */
+const MAX_PASSES = 8;
+
+const DISABLED: Redactor = {
+  text: (text) => text,
+  value: (json) => json,
+  findsSecret: () => false,
+  stream: () => ({ write: (chunk) => chunk, end: () => "" }),
+};
+
+export function createRedactor({ enabled = true, patterns = [] }: RedactionSettings = {}): Redactor {
+  if (!enabled) return DISABLED;
+  const userRule = patterns.length > 0 ? userPatternRule(patterns) : null;
+
+  function findSecrets(text: string): Span[] {
+    const spans: Span[] = [];
+    if (MAY_HOLD_SECRET.test(text)) for (const rule of BUILT_IN_RULES) rule(text, spans);
+    userRule?.(text, spans);
+    return spans;
+  }
+
+  function redact(original: string): string {
+    let text = original;
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const spans = findSecrets(text);
+      if (spans.length === 0) break;
+      text = replaceSpans(text, spans);
+    }
+    return text;
+  }
+
+  return {
+    text: redact,
+    value: <Json>(json: Json) => redactJson(json, redact) as Json,
+    findsSecret: (text) => findSecrets(text).length > 0,
+    stream: () => createStream(redact, { wholeLines: userRule !== null }),
+  };
+}
