@@ -3,20 +3,37 @@
 /** The first field of a JSON packet. Its last is `cursor`. */
 export const JSON_MARK = { packet: "agent-continuity" } as const;
 
-/** Wraps the lines of a text packet. A blank line inside must be followed by a `## ` heading. */
-export function markPacket(body: string, cursor: string): string {
-  return `[agent-continuity packet ${cursor}]\n${body}\n[end of packet ${cursor}]\n`;
+export interface PacketOrigin {
+  session_id: string;
+  branch_id: string;
 }
 
+/** Wraps the lines of a text packet. `label` is one or two ids. A blank line must be followed by a `## ` heading. */
+export function markPacket(body: string, label: string): string {
+  return `[agent-continuity packet ${label}]\n${body}\n[end of agent-continuity packet]\n`;
+}
+
+/** Marks other words of ours that go to an agent, so that they are never taken for the user's. */
+export function markAsOurs(text: string): string {
+  return markPacket(defuseMarks(text), "note");
+}
+
+/** The session and branch of the first `probe` or `resume` text packet in `text`. */
+export function packetOrigin(text: string): PacketOrigin | null {
+  const [, session_id, branch_id] = ORIGIN.exec(text) ?? [];
+  return session_id && branch_id ? { session_id, branch_id } : null;
+}
+
+const ORIGIN = /\[agent-continuity packet (sess_[0-9a-f]{32}) (br_[0-9a-f]{32})\]/;
 /** What lies between the words of JSON, also once it is indented, quoted, or escaped for JSON or HTML. */
 const GAP = String.raw`(?:\\{1,8}(?:n|u0022)|&(?:amp;)?(?:quot|#34|#x22);|[\s\\":>]){1,24}`;
-const TEXT_START = String.raw`\[agent-continuity packet cur(?:_|\\_)[\w-]{1,60}\\?\]`;
-const TEXT_END = String.raw`\[end of packet cur(?:_|\\_)[\w-]{1,60}\\?\]`;
+const TEXT_START = String.raw`\[agent-continuity packet(?: [\w\\]{1,60}){1,2}\]`;
+const TEXT_END = String.raw`\[end of agent-continuity packet\\?\]`;
 const JSON_START = String.raw`\{${GAP}packet${GAP}agent-continuity`;
 const JSON_END = String.raw`cursor${GAP}cur_[\w-]{1,60}${GAP}\}`;
 const MARK = new RegExp(`(?<start>${TEXT_START}|${JSON_START})|(?<textEnd>${TEXT_END})|${JSON_END}`, "g");
 /** Where a packet that lost one of its marks must have ended, or begun. */
-const PARAGRAPH_BREAK = /\n\r?\n(?!## |\[end of packet )/g;
+const PARAGRAPH_BREAK = /\n\r?\n(?!## )/g;
 
 /** `text` without the packets in it, whole or truncated. Text with no packet is returned as it is. */
 export function stripPackets(text: string): string {
