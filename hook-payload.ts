@@ -1,0 +1,76 @@
+// What an agent's hook says, in words that all agents share. The hook's bundle loads this, so it imports only types.
+import type { RunFact } from "@agent-continuity/core/events/event";
+
+/** How a run ended. */
+export type Ending = Omit<RunFact<"run.finished">, "type">;
+
+export type Moment = "started" | "compacted" | "prompted" | "worked" | "turn_ended" | "closed";
+
+export interface HookCall {
+  moment: Moment;
+  conversationId: string;
+  cwd: string;
+  /** Null where the agent keeps all its conversations in one database. */
+  transcript: string | null;
+  /** The conversation is a subagent's own. */
+  subagent: boolean;
+  /** Set when the turn did not end by itself. */
+  ending?: Ending;
+  /** The event to name in a reply that adds context. Null where context would be lost, or would do harm. */
+  contextEvent: string | null;
+}
+
+/** Returns null for an event that capture has no use for. */
+export type HookReader = (payload: unknown) => HookCall | null;
+
+/** The payload that Claude Code, Codex and Gemini CLI share. */
+export interface CommandPayload {
+  session_id: string;
+  hook_event_name: string;
+  cwd: string;
+  [field: string]: unknown;
+}
+
+export function commandPayload(payload: unknown): CommandPayload {
+  for (const name of ["session_id", "hook_event_name", "cwd"]) {
+    if (textAt(payload, name) === null) throw new Error(`The hook's input has no ${name}.`);
+  }
+  return payload as CommandPayload;
+}
+
+export function commandCall(payload: CommandPayload, moment: Moment, takesContext = false): HookCall {
+  return {
+    moment,
+    conversationId: payload.session_id,
+    cwd: payload.cwd,
+    transcript: textAt(payload, "transcript_path"),
+    subagent: false,
+    contextEvent: takesContext ? payload.hook_event_name : null,
+  };
+}
+
+/** A conversation that is resumed or forked has its context already, and only needs watching again. */
+export function sessionStartCall(payload: CommandPayload): HookCall {
+  if (payload.source === "resume" || payload.source === "fork") return commandCall(payload, "worked");
+  return commandCall(payload, payload.source === "compact" ? "compacted" : "started", true);
+}
+
+export function subagentStopCall(payload: CommandPayload): HookCall | null {
+  const conversationId = textAt(payload, "agent_id");
+  const transcript = textAt(payload, "agent_transcript_path");
+  if (conversationId === null || transcript === null) return null;
+  return { ...commandCall(payload, "turn_ended"), conversationId, transcript, subagent: true };
+}
+
+export function contextReply(contextEvent: string, additionalContext: string): string {
+  return JSON.stringify({ hookSpecificOutput: { hookEventName: contextEvent, additionalContext } });
+}
+
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
+}
+
+export function textAt(value: unknown, ...keys: string[]): string | null {
+  const found = valueAt(value, ...keys);
+  return typeof found === "string" && found !== "" ? found : null;
+}

@@ -1,0 +1,72 @@
+// agent-continuity: tells `agent-continuity hook opencode` when a session moves, and passes on the context it gives.
+// It sends ids, never text. For someone who has not installed agent-continuity it does nothing.
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+
+const LAUNCHER = path.join(homedir(), ".agents/bin/agent-continuity");
+const TIMEOUT_MS = 5000;
+
+/** Resolves to the context that the hook gave, or to null. It never rejects: the turn goes on whatever happens. */
+function runHook(payload) {
+  return new Promise((resolve) => {
+    const child = execFile(LAUNCHER, ["hook", "opencode"], { timeout: TIMEOUT_MS }, (_error, stdout) => {
+      try {
+        resolve(JSON.parse(stdout).hookSpecificOutput.additionalContext);
+      } catch {
+        resolve(null);
+      }
+    });
+    child.stdin.on("error", () => resolve(null));
+    child.stdin.end(JSON.stringify(payload));
+  }).catch(() => null);
+}
+
+function isWanted({ type, properties }) {
+  if (type === "session.status") return properties.status.type === "retry";
+  return ["session.created", "session.compacted", "session.idle"].includes(type);
+}
+
+export const AgentContinuity = async ({ directory }) => {
+  if (!existsSync(LAUNCHER)) return {};
+  const subagents = new Set();
+  const lastCalls = new Map();
+  const packetsAfterCompaction = new Map();
+
+  /** OpenCode does not wait for event handlers, so each session's calls are put in order here. */
+  function send(sessionID, hook, args) {
+    const payload = { hook, args, cwd: directory, subagent: subagents.has(sessionID) };
+    const call = Promise.resolve(lastCalls.get(sessionID)).then(() => runHook(payload));
+    lastCalls.set(sessionID, call);
+    return call;
+  }
+
+  return {
+    event: async ({ event }) => {
+      if (!isWanted(event)) return;
+      const { sessionID, info, status } = event.properties;
+      if (info?.parentID) subagents.add(sessionID);
+      const args = { type: event.type, properties: { sessionID, status: { next: status?.next } } };
+      const reply = send(sessionID, "event", args);
+      if (event.type === "session.compacted") packetsAfterCompaction.set(sessionID, reply);
+      await reply;
+    },
+    "tool.execute.after": async ({ sessionID }) => {
+      void send(sessionID, "tool.execute.after", { input: { sessionID } });
+    },
+    "chat.message": async ({ sessionID }, { message, parts }) => {
+      const text = await send(sessionID, "chat.message", { input: { sessionID } });
+      const lastId = parts.at(-1)?.id;
+      if (text === null || lastId === undefined) return;
+      // Parts are ordered by id, and ours goes after the user's.
+      const id = `${lastId.slice(0, -4)}zzzz`;
+      parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text });
+    },
+    // After compaction OpenCode carries on with no prompt, so the packet goes with the system text.
+    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+      const packet = await packetsAfterCompaction.get(sessionID);
+      if (packet) system.push(packet);
+    },
+  };
+};
