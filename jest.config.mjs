@@ -1,5 +1,6 @@
 export default {
   roots: ["<rootDir>/packages", "<rootDir>/apps", "<rootDir>/tests", "<rootDir>/examples"],
+  globalSetup: "<rootDir>/tests/support/global-setup.mjs",
   testMatch: ["**/*.test.ts"],
   modulePathIgnorePatterns: ["/dist/"],
   extensionsToTreatAsEsm: [".ts"],

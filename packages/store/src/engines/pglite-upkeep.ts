@@ -1,0 +1,28 @@
+// PGlite has no background processes, so the work of the checkpointer and of autovacuum is done here.
+import { type Kysely, sql } from "kysely";
+
+const CHECKPOINT_AFTER_WAL_BYTES = 16 * 1024 * 1024;
+
+/** Vacuums the tables that have changed much, and makes a checkpoint once a recovery would take noticeable time. */
+export async function keepUp<Schema>(db: Kysely<Schema>): Promise<void> {
+  for (const table of await staleTables(db)) await sql`vacuum (analyze) ${sql.id(table)}`.execute(db);
+  if ((await walBytesSinceCheckpoint(db)) > CHECKPOINT_AFTER_WAL_BYTES) await sql`checkpoint`.execute(db);
+}
+
+async function staleTables<Schema>(db: Kysely<Schema>): Promise<string[]> {
+  await sql`select pg_stat_force_next_flush()`.execute(db);
+  const { rows } = await sql<{ relname: string }>`
+    select class.relname
+    from pg_stat_user_tables stats
+    join pg_class class on class.oid = stats.relid
+    where greatest(stats.n_dead_tup, stats.n_mod_since_analyze) > 200 + 0.2 * class.reltuples
+  `.execute(db);
+  return rows.map((row) => row.relname);
+}
+
+export async function walBytesSinceCheckpoint<Schema>(db: Kysely<Schema>): Promise<number> {
+  const { rows } = await sql<{ bytes: number }>`
+    select (pg_current_wal_insert_lsn() - redo_lsn)::float8 as bytes from pg_control_checkpoint()
+  `.execute(db);
+  return rows[0]?.bytes ?? 0;
+}
