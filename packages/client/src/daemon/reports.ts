@@ -1,0 +1,50 @@
+import type { Socket } from "node:net";
+import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
+import { type DaemonAddress, latestGeneration, ownerSocket } from "@agent-continuity/home/daemon-address";
+import { type DaemonReport, reachOwner } from "@agent-continuity/home/daemon-report";
+
+export async function reachDaemon(address: DaemonAddress): Promise<Socket | null> {
+  const generation = latestGeneration(address);
+  return generation === 0 ? null : reachOwner(ownerSocket(address, generation));
+}
+
+/**
+ * Reads a daemon's reports until one is `wanted`, then hangs up. Null means that the daemon ended first.
+ * A report that the daemon failed, or `silenceMs` without any, is an error.
+ */
+export function awaitReport(
+  channel: Socket,
+  silenceMs: number,
+  wanted: (report: DaemonReport) => boolean,
+): Promise<DaemonReport | null> {
+  return new Promise<DaemonReport | null>((resolve, reject) => {
+    let unread = "";
+    channel.setEncoding("utf8").on("data", (text: string) => {
+      const lines = (unread + text).split("\n");
+      unread = lines.pop() ?? "";
+      const latest = lines.findLast((line) => line.startsWith("{"));
+      if (latest === undefined) return;
+      const report = JSON.parse(latest) as DaemonReport;
+      if (report.error) reject(new ContinuityError("unreachable", report.error.message, report.error));
+      else if (wanted(report)) resolve(report);
+    });
+    channel.on("error", () => resolve(null)).on("close", () => resolve(null));
+    channel.setTimeout(silenceMs, () => {
+      const hint = "It may be busy or suspended. Try again, or end its process: nothing that it confirmed is lost.";
+      reject(new ContinuityError("unreachable", "The local daemon does not answer.", { hint }));
+    });
+  }).finally(() => channel.destroy());
+}
+
+/** Gives a failure of the file system or of a socket its meaning for the user. */
+export function asUnreachable(error: unknown): ContinuityError {
+  if (isContinuityError(error)) return error;
+  const { code, message } = error as NodeJS.ErrnoException;
+  const forbidden = code === "EPERM" || code === "EACCES" || code === "EROFS";
+  return new ContinuityError("unreachable", `The local store cannot be reached: ${message}.`, {
+    cause: error,
+    hint: forbidden
+      ? "Inside an agent's sandbox, use the agent-continuity MCP tools. Elsewhere, check the home folder's permissions."
+      : "Check the home folder, or choose another with --home.",
+  });
+}
