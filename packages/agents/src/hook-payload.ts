@@ -1,8 +1,5 @@
 // What an agent's hook says, in words that all agents share. The hook's bundle loads this, so it imports only types.
-import type { RunFact } from "@agent-continuity/core/events/event";
-
-/** How a run ended. */
-export type Ending = Omit<RunFact<"run.finished">, "type">;
+import type { Ending } from "./tools/stop.ts";
 
 export type Moment = "started" | "compacted" | "prompted" | "worked" | "turn_ended" | "closed";
 

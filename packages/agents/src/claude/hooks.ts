@@ -2,12 +2,12 @@ import {
   commandCall,
   type CommandPayload,
   commandPayload,
-  type Ending,
   type HookCall,
   sessionStartCall,
   subagentStopCall,
   textAt,
 } from "../hook-payload.ts";
+import { endingOnError } from "../tools/stop.ts";
 
 export function readClaudeHook(input: unknown): HookCall | null {
   const payload = commandPayload(input);
@@ -22,7 +22,7 @@ export function readClaudeHook(input: unknown): HookCall | null {
     case "Stop":
       return commandCall(payload, "turn_ended");
     case "StopFailure":
-      return { ...commandCall(payload, "turn_ended"), ending: failureOf(payload) };
+      return { ...commandCall(payload, "turn_ended"), ending: endingOnError("", payload.error) };
     case "SubagentStop":
       // Compaction runs as a subagent with no type.
       return payload.agent_type === "" ? null : subagentStopCall(payload);
@@ -36,9 +36,4 @@ export function readClaudeHook(input: unknown): HookCall | null {
 /** The end of a background task arrives as a prompt, but nobody has come back to the window. */
 function isTaskNotification(payload: CommandPayload): boolean {
   return textAt(payload, "prompt")?.startsWith("<task-notification>") ?? false;
-}
-
-function failureOf({ error }: CommandPayload): Ending {
-  if (error === "rate_limit") return { status: "partial", stop_reason: "usage_limit" };
-  return { status: "failed", stop_reason: "error" };
 }

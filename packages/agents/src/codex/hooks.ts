@@ -6,6 +6,7 @@ import {
   subagentStopCall,
   textAt,
 } from "../hook-payload.ts";
+import { INTERRUPTED } from "../tools/stop.ts";
 
 export function readCodexHook(input: unknown): HookCall | null {
   const payload = commandPayload(input);
@@ -24,7 +25,7 @@ export function readCodexHook(input: unknown): HookCall | null {
     case "Stop":
       return commandCall(payload, "turn_ended");
     case "Interrupt":
-      return { ...commandCall(payload, "turn_ended"), ending: { status: "partial", stop_reason: "interrupted" } };
+      return { ...commandCall(payload, "turn_ended"), ending: INTERRUPTED };
     case "SessionEnd":
       return commandCall(payload, "closed");
     default:

@@ -38,5 +38,5 @@ export function readOpenCodeHook(payload: unknown): HookCall | null {
 function limitCall(call: HookCall, retryAtMs: unknown): HookCall | null {
   if (typeof retryAtMs !== "number" || retryAtMs - Date.now() < LONG_RETRY_MS) return null;
   const resets_at = new Date(retryAtMs).toISOString();
-  return { ...call, ending: { status: "partial", stop_reason: "usage_limit", resets_at } };
+  return { ...call, ending: { type: "run.finished", status: "partial", stop_reason: "usage_limit", resets_at } };
 }

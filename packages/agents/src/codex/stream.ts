@@ -1,0 +1,107 @@
+// `codex exec --json`.
+import { conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { callFacts, pathIntent, wholePlan } from "../tools/call.ts";
+import { COMPLETED, endingOnError } from "../tools/stop.ts";
+import { contentText } from "../transcript/content.ts";
+import { asInteger, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
+import { codexCall } from "./tools.ts";
+
+export function readCodexStream(): StreamReader {
+  const startedItems = new Set<unknown>();
+  let lastPlan = "";
+
+  /** The list is printed again, unchanged, when the turn ends. */
+  function plan(item: Row): StreamStep[] {
+    const items = asRows(item.items).map(({ text, completed }) => ({ text, status: completed ? "done" : "pending" }));
+    const fact = wholePlan(items);
+    const previous = lastPlan;
+    lastPlan = JSON.stringify(fact);
+    return lastPlan === previous ? [] : [fact];
+  }
+
+  function readItem(item: Row, completed: boolean): StreamStep[] {
+    if (item.type === "agent_message") return completed ? reply(item.text) : [];
+    if (item.type === "todo_list") return plan(item);
+    const call = callOf(item);
+    if (call === null) return [];
+    // Some items are printed only once they are complete.
+    const steps = startedItems.has(item.id) ? [] : call;
+    if (completed) startedItems.delete(item.id);
+    else startedItems.add(item.id);
+    return completed ? [...steps, resultOf(item)] : steps;
+  }
+
+  return (record) => {
+    switch (record.type) {
+      case "thread.started":
+        return conversation(record.thread_id);
+      case "turn.started":
+        return [];
+      case "item.started":
+      case "item.updated":
+      case "item.completed":
+        return readItem(asRow(record.item), record.type === "item.completed");
+      case "turn.completed":
+        return [COMPLETED];
+      case "error":
+        return [endingOnError(asText(record.message) ?? "")];
+      case "turn.failed":
+        return [endingOnError(asText(asRow(record.error).message) ?? "")];
+      default:
+        return null;
+    }
+  };
+}
+
+function callOf(item: Row): StreamStep[] | null {
+  const id = asText(item.id);
+  const tool = asText(item.tool) ?? "unknown";
+  switch (item.type) {
+    case "command_execution":
+      return codexCall({ id, name: "exec_command", input: { cmd: scriptOf(asText(item.command) ?? "") } });
+    case "file_change": {
+      const paths = asRows(item.changes).map((change) => change.path);
+      return callFacts({ id, name: "apply_patch", input: { changes: item.changes } }, pathIntent("edit", paths));
+    }
+    case "mcp_tool_call":
+      return codexCall({ id, name: `mcp__${asText(item.server) ?? "unknown"}__${tool}`, input: item.arguments });
+    case "collab_tool_call":
+      return codexCall({ id, name: tool, input: { message: asText(item.prompt) } });
+    case "web_search":
+      return codexCall({ id, name: "web_search", input: { query: item.query } });
+    default:
+      return null;
+  }
+}
+
+function resultOf(item: Row): StreamStep {
+  const output = asText(item.aggregated_output) ?? asText(asRow(item.error).message);
+  return {
+    type: "tool.returned",
+    call_id: asText(item.id),
+    output: output ?? contentText(asRow(item.result).content),
+    exit_code: asInteger(item.exit_code) ?? null,
+    is_error: item.status === "failed" || item.status === "declined" || undefined,
+  };
+}
+
+/** The stream gives a command as one quoted line, such as `/bin/bash -lc 'npm test'`. */
+function scriptOf(commandLine: string): string {
+  const shell = /^\S*sh -l?c /.exec(commandLine);
+  if (shell === null) return commandLine;
+  const quoted = commandLine.slice(shell[0].length);
+  let script = "";
+  let quote = "";
+  for (let index = 0; index < quoted.length; index++) {
+    const character = quoted.charAt(index);
+    if (character === quote) quote = "";
+    else if (quote === "" && `'"`.includes(character)) quote = character;
+    else if (character === "\\" && escapes(quote, quoted.charAt(index + 1))) script += quoted.charAt(++index);
+    else script += character;
+  }
+  return script;
+}
+
+function escapes(quote: string, next: string): boolean {
+  return quote === "" || (quote === '"' && '"\\$`'.includes(next));
+}
