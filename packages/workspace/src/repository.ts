@@ -3,13 +3,11 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { gitEnvironment } from "./git-environment.ts";
 import { normaliseProject } from "./project-name.ts";
-import { findWorkTree, readGitFile, realPath, type WorkTree } from "./work-tree.ts";
+import { findWorkTree, OBJECT_ID, readGitFile, realPath, type WorkTree } from "./work-tree.ts";
 
 export { normaliseProject };
 
 export const DEFAULT_PROJECT = "default";
-
-const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
 
 /** `project`, `head` and `branch` are worked out each time they are read. */
 export interface Repository extends WorkTree {

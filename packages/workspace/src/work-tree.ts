@@ -2,6 +2,8 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 
+export const OBJECT_ID: RegExp = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
+
 export interface WorkTree {
   /** The top folder, with symbolic links resolved. */
   root: string;

@@ -1,0 +1,50 @@
+import { accessSync, constants, existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { cannotApply, someOf } from "./refusals.ts";
+import { ABSENT, type Change, pathsOf } from "./trees.ts";
+import type { WorkTree } from "./work-tree.ts";
+import { entryAt } from "./working-files.ts";
+
+const OPERATION_MARKS = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
+
+export function assertNoOperationUnderway({ gitDir }: WorkTree): void {
+  if (OPERATION_MARKS.some((mark) => existsSync(path.join(gitDir, mark)))) {
+    throw cannotApply("a merge, rebase or cherry-pick is under way", "Finish or abort it");
+  }
+}
+
+/** Git would overwrite ignored files without a word, and only warns about a file that it cannot delete. */
+export function assertNothingInTheWay(root: string, changes: Change[]): void {
+  const removed = new Set(pathsOf(changes.filter(({ after }) => after.mode === ABSENT)));
+  const added = pathsOf(changes.filter(({ before }) => before.mode === ABSENT));
+  const blocking = new Set(added.flatMap((name) => occupants(root, name)).filter((name) => !removed.has(name)));
+  if (blocking.size > 0) {
+    throw cannotApply(`ignored files or links are in its way: ${someOf([...blocking])}`, "Move them");
+  }
+  const locked = [...new Set(pathsOf(changes).map((name) => path.dirname(name)))].filter((name) =>
+    isReadOnlyFolder(root, name),
+  );
+  if (locked.length > 0) throw cannotApply(`it changes read-only folders: ${someOf(locked)}`, "Make them writable");
+}
+
+/** The files and links that must go before a file can be made at `name`. */
+function occupants(root: string, name: string): string[] {
+  let walked = "";
+  for (const part of name.split("/")) {
+    walked = path.join(walked, part);
+    const entry = entryAt(root, walked);
+    if (entry === null) return [];
+    if (!entry.isDirectory()) return [walked];
+  }
+  return readdirSync(path.join(root, name)).flatMap((child) => occupants(root, path.join(name, child)));
+}
+
+function isReadOnlyFolder(root: string, name: string): boolean {
+  if (!entryAt(root, name)?.isDirectory()) return false;
+  try {
+    accessSync(path.join(root, name), constants.W_OK);
+    return false;
+  } catch {
+    return true;
+  }
+}

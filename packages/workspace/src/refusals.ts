@@ -1,0 +1,15 @@
+import { ContinuityError } from "@agent-continuity/core/errors";
+
+const NAMED_FILES = 5;
+
+/** A refusal to apply work to this tree. A new work tree is always a way out. */
+export function cannotApply(reason: string, remedy: string): ContinuityError {
+  return new ContinuityError("conflict", `The work was not applied: ${reason}.`, {
+    hint: `${remedy}, or add --worktree DIR to leave this tree alone.`,
+  });
+}
+
+export function someOf(paths: string[]): string {
+  const named = paths.slice(0, NAMED_FILES).join(", ");
+  return paths.length > NAMED_FILES ? `${named} and ${paths.length - NAMED_FILES} more` : named;
+}

@@ -1,0 +1,35 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { Git } from "./git.ts";
+import type { WorkTree } from "./work-tree.ts";
+
+/** A view of a repository that reads all its objects, but writes objects and indexes to a temporary folder. */
+export interface Scratch {
+  /** Its index starts as a copy of the user's, whose cached file times spare git from reading unchanged files. */
+  files: Git;
+  /** Its index is free for building trees. */
+  git: Git;
+}
+
+export async function withScratch<T>(tree: WorkTree, use: (scratch: Scratch) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(path.join(tmpdir(), "agent-continuity-git-"));
+  try {
+    const objects = path.join(folder, "objects");
+    mkdirSync(objects);
+    const index = path.join(tree.gitDir, "index");
+    const copy = path.join(folder, "index");
+    // Git compares the index's own time with each file's, to catch edits made in the same instant.
+    if (existsSync(index)) cpSync(index, copy, { preserveTimestamps: true });
+
+    const files = new Git(tree.root).with({
+      GIT_OBJECT_DIRECTORY: objects,
+      // Quoted, because a colon would otherwise separate two folders.
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(path.join(tree.commonDir, "objects")),
+      GIT_INDEX_FILE: copy,
+    });
+    return await use({ files, git: files.with({ GIT_INDEX_FILE: path.join(folder, "spare-index") }) });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
