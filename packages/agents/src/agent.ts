@@ -1,3 +1,7 @@
+import type { HookReader } from "./hook-payload.ts";
+import type { Launcher } from "./launch.ts";
+import type { StreamReader } from "./stream.ts";
+
 /**
  * A coding agent that we can capture and launch. Each of its parts loads on demand, so that a hook, which runs on
  * every tool call, pays for nothing that it does not use.
@@ -9,4 +13,9 @@ export interface Agent {
   /** What its makers call it. */
   title: string;
   executable: string;
+  /** The one part that the hook needs, and so is always loaded. */
+  readHook: HookReader;
+  launcher(): Promise<Launcher>;
+  /** Gives a new reader, for one run. */
+  streamReader(): Promise<StreamReader>;
 }

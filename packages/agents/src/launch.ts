@@ -1,6 +1,5 @@
 /** How to start an agent with a first prompt. */
 export interface Launch {
-  program: string;
   args: string[];
   /** The prompt of a headless run. Null when it is among the arguments, and the agent has the terminal. */
   input: string | null;

@@ -1,8 +1,12 @@
 import type { Agent } from "../agent.ts";
+import { readClaudeHook } from "./hooks.ts";
 
 export const claude: Agent = {
   name: "claude",
   aliases: ["claude-code"],
   title: "Claude Code",
   executable: "claude",
+  readHook: readClaudeHook,
+  launcher: async () => (await import("./launch.ts")).claudeLauncher,
+  streamReader: async () => (await import("./stream.ts")).readClaudeStream(),
 };

@@ -2,8 +2,8 @@ import { hasOption, type Launcher, withPromptLast } from "../launch.ts";
 
 export const claudeLauncher: Launcher = {
   launch(prompt, args) {
-    if (hasOption(args, "-p", "--print")) return { program: "claude", args: [...args], input: prompt };
-    return { program: "claude", args: withPromptLast(args, prompt), input: null };
+    if (hasOption(args, "-p", "--print")) return { args: [...args], input: prompt };
+    return { args: withPromptLast(args, prompt), input: null };
   },
   streamArgs: ["-p", "--output-format", "stream-json", "--verbose"],
 };

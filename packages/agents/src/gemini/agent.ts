@@ -1,8 +1,12 @@
 import type { Agent } from "../agent.ts";
+import { readGeminiHook } from "./hooks.ts";
 
 export const gemini: Agent = {
   name: "gemini",
   aliases: ["gemini-cli"],
   title: "Gemini CLI",
   executable: "gemini",
+  readHook: readGeminiHook,
+  launcher: async () => (await import("./launch.ts")).geminiLauncher,
+  streamReader: async () => (await import("./stream.ts")).readGeminiStream(),
 };

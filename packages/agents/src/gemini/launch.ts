@@ -3,11 +3,11 @@ import { hasOption, type Launcher } from "../launch.ts";
 export const geminiLauncher: Launcher = {
   launch(prompt, args) {
     const bare = args.findIndex((arg, index) => isBarePromptOption(arg, args[index + 1]));
-    if (bare >= 0) return { program: "gemini", args: args.toSpliced(bare + 1, 0, prompt), input: null };
+    if (bare >= 0) return { args: args.toSpliced(bare + 1, 0, prompt), input: null };
     if (hasOption(args, "-p", "--prompt", "-o", "--output-format")) {
-      return { program: "gemini", args: [...args], input: prompt };
+      return { args: [...args], input: prompt };
     }
-    return { program: "gemini", args: [...args, "-i", prompt], input: null };
+    return { args: [...args, "-i", prompt], input: null };
   },
   streamArgs: ["-o", "stream-json"],
   limitExitCode: 173,

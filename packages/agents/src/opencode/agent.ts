@@ -1,8 +1,12 @@
 import type { Agent } from "../agent.ts";
+import { readOpenCodeHook } from "./hooks.ts";
 
 export const opencode: Agent = {
   name: "opencode",
   aliases: [],
   title: "OpenCode",
   executable: "opencode",
+  readHook: readOpenCodeHook,
+  launcher: async () => (await import("./launch.ts")).openCodeLauncher,
+  streamReader: async () => (await import("./stream.ts")).readOpenCodeStream(),
 };
