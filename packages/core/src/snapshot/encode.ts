@@ -1,0 +1,165 @@
+import { types } from "node:util";
+import { builtInKind, extraProperty, isCollection } from "./built-ins.ts";
+import type { Graph } from "./field-check.ts";
+import { type GraphNode, type Slot, SNAPSHOT_LIMITS, VIEW_TYPES } from "./nodes.ts";
+import { keyStep, pathTo } from "./paths.ts";
+import type { Profile } from "./profile.ts";
+import { quoted, type RefusalReason, SnapshotError } from "./refusal.ts";
+
+/** Describes every object that can be reached from `root`. It only reads, and calls none of their methods or getters. */
+export function encodeGraph(profile: Profile<object>, root: object): Graph {
+  return new Encoder(profile).encode(root);
+}
+
+class Encoder {
+  readonly #profile: Profile<object>;
+  readonly #ids = new Map<object, number>();
+  readonly #objects: object[] = [];
+  readonly #nodes: GraphNode[] = [];
+  #node: GraphNode = [""];
+  /** Never more than the final size, so that a state far past the limit is refused before it is written out. */
+  #leastBytes = 0;
+
+  constructor(profile: Profile<object>) {
+    this.#profile = profile;
+  }
+
+  encode(root: object): Graph {
+    this.#reference(root);
+    // The list grows while it is walked, which makes the walk breadth-first and needs no stack.
+    for (const object of this.#objects) {
+      this.#node = [""];
+      this.#nodes.push(this.#node);
+      this.#describe(object);
+      this.#count(this.#node.length * 2);
+    }
+    return { nodes: this.#nodes, objects: this.#objects };
+  }
+
+  #describe(object: object): void {
+    if (types.isProxy(object)) throw this.#refuse("unsupported_value", "A proxy cannot be saved");
+    const prototype: object | null = Object.getPrototypeOf(object);
+    const saved = prototype && this.#profile.byPrototype.get(prototype);
+    const kind = saved ? "Instance" : builtInKind(prototype);
+    if (!kind) throw this.#refuseClass(object);
+
+    this.#node[0] = kind;
+    if (saved) this.#node.push(saved.name);
+    if (saved || kind === "Object" || kind === "Dictionary") return this.#addFields(object);
+
+    const extra = extraProperty(object);
+    if (extra !== undefined) throw this.#refuse("unknown_extension", `A ${kind} has a property of its own`, extra);
+    this.#addContent(kind, object);
+  }
+
+  #addFields(object: object): void {
+    const [symbol] = Object.getOwnPropertySymbols(object);
+    if (symbol) throw this.#refuse("unknown_extension", "A property is named by a symbol", symbol);
+    for (const key of Object.getOwnPropertyNames(object).sort()) {
+      if (key === "__proto__") throw this.#refuse("forbidden_key", "No field may be named __proto__", key);
+      const property = Object.getOwnPropertyDescriptor(object, key);
+      if (!property?.enumerable || !("value" in property)) {
+        throw this.#refuse("unknown_extension", "A property is an accessor or is hidden", key);
+      }
+      this.#node.push(key);
+      this.#add(property.value);
+    }
+  }
+
+  #addContent(kind: string, object: object): void {
+    if (Array.isArray(object)) {
+      this.#addItems(object);
+    } else if (types.isMap(object)) {
+      object.forEach((value, key) => {
+        this.#add(key);
+        this.#add(value);
+      });
+    } else if (types.isSet(object)) {
+      for (const member of object) this.#add(member);
+    } else if (types.isDate(object)) {
+      this.#add(object.getTime());
+    } else if (ArrayBuffer.isView(object)) {
+      // The buffer is a node of its own, so views that overlap still do when they are restored.
+      this.#add(object.buffer);
+      this.#node.push(object.byteOffset, object.byteLength / (VIEW_TYPES.get(kind)?.BYTES_PER_ELEMENT ?? 1));
+    } else if (types.isArrayBuffer(object) && Reflect.get(object, "resizable") !== true) {
+      this.#count((object.byteLength * 4) / 3);
+      this.#node.push(object.byteLength === 0 ? "" : Buffer.from(object).toString("base64"));
+    } else {
+      throw this.#refuse("unsupported_value", `This is no ordinary ${kind}`);
+    }
+  }
+
+  #addItems(array: unknown[]): void {
+    for (let index = 0; index < array.length; index++) {
+      const item = array[index];
+      if (item === undefined && !(index in array))
+        throw this.#refuse("unsupported_value", "An array has a hole", index);
+      this.#add(item);
+    }
+  }
+
+  #add(value: unknown): void {
+    this.#node.push(this.#slot(value));
+  }
+
+  #slot(value: unknown): Slot {
+    if (typeof value === "number") {
+      if (Object.is(value, -0)) return ["number", "-0"];
+      return Number.isFinite(value) ? value : ["number", String(value)];
+    }
+    if (typeof value === "string") {
+      this.#count(value.length);
+      return value;
+    }
+    if (value === null || typeof value === "boolean") return value;
+    if (typeof value === "object") return this.#reference(value);
+    if (value === undefined) return ["undefined"];
+    if (typeof value === "bigint") return ["bigint", this.#digits(value)];
+    throw this.#refuseSlot("unsupported_value", `A ${typeof value} cannot be saved`);
+  }
+
+  #digits(value: bigint): string {
+    const digits = String(value);
+    if (digits.replace("-", "").length > SNAPSHOT_LIMITS.bigintDigits) {
+      throw this.#refuseSlot("limit_exceeded", `A BigInt is over the limit of ${SNAPSHOT_LIMITS.bigintDigits} digits`);
+    }
+    this.#count(digits.length);
+    return digits;
+  }
+
+  #reference(object: object): [number] {
+    let id = this.#ids.get(object);
+    if (id === undefined) {
+      id = this.#objects.push(object) - 1;
+      if (id >= SNAPSHOT_LIMITS.objects) {
+        throw this.#refuseSlot("limit_exceeded", `The state is over the limit of ${SNAPSHOT_LIMITS.objects} objects`);
+      }
+      this.#ids.set(object, id);
+    }
+    return [id];
+  }
+
+  #count(bytes: number): void {
+    this.#leastBytes += bytes;
+    if (this.#leastBytes > SNAPSHOT_LIMITS.bytes) {
+      throw this.#refuse("limit_exceeded", `The state is over the limit of ${SNAPSHOT_LIMITS.bytes / 2 ** 20} MiB`);
+    }
+  }
+
+  #refuseClass(object: object): SnapshotError {
+    const name = quoted(String(Object.getPrototypeOf(object)?.constructor?.name ?? "unnamed"));
+    return isCollection(object)
+      ? this.#refuse("unknown_extension", `The class ${name} extends a built-in; use the built-in itself`)
+      : this.#refuse("unknown_class", `The class ${name} is not in the profile`);
+  }
+
+  #refuse(reason: RefusalReason, problem: string, key?: PropertyKey): SnapshotError {
+    const path = pathTo(this.#nodes, this.#nodes.length - 1);
+    return new SnapshotError(reason, key === undefined ? path : path + keyStep(key), problem);
+  }
+
+  #refuseSlot(reason: RefusalReason, problem: string): SnapshotError {
+    return new SnapshotError(reason, pathTo(this.#nodes, this.#nodes.length - 1, this.#node.length), problem);
+  }
+}

@@ -1,0 +1,49 @@
+// A graph is written as a flat table of nodes, one for each object, numbered in the order in which a breadth-first walk
+// from the root meets them. So the JSON is equally shallow for any graph, and equal graphs give equal tables.
+import { LIMITS } from "../limits.ts";
+
+/** `[7]` refers to node 7. What JSON cannot say is tagged: `["bigint","12"]`, `["number","-0"]`, `["undefined"]`. */
+export type Slot = null | boolean | number | string | [node: number] | [tag: string, text?: string];
+
+/** A kind and its content, such as `["Map", key, value, key, value]` or `["Instance", class, field, value]`. */
+export type GraphNode = [kind: string, ...content: Slot[]];
+
+export const SNAPSHOT_LIMITS = {
+  bytes: LIMITS.blobBytes,
+  objects: 2_000_000,
+  bigintDigits: 10_000,
+} as const;
+
+export const SPECIAL_NUMBERS: ReadonlyMap<unknown, number> = new Map([
+  ["-0", -0],
+  ["NaN", NaN],
+  ["Infinity", Infinity],
+  ["-Infinity", -Infinity],
+]);
+
+export interface ViewType {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): ArrayBufferView;
+  readonly BYTES_PER_ELEMENT?: number;
+}
+
+export const VIEW_TYPES: ReadonlyMap<string, ViewType> = new Map<string, ViewType>(
+  Object.entries({
+    Int8Array,
+    Uint8Array,
+    Uint8ClampedArray,
+    Int16Array,
+    Uint16Array,
+    Int32Array,
+    Uint32Array,
+    Float32Array,
+    Float64Array,
+    BigInt64Array,
+    BigUint64Array,
+    DataView,
+  }),
+);
+
+/** The node that a slot refers to, if it is a reference. */
+export function referenceIn(slot: unknown): number | undefined {
+  return Array.isArray(slot) && slot.length === 1 && typeof slot[0] === "number" ? slot[0] : undefined;
+}

@@ -1,0 +1,48 @@
+// Paths are worked out from the node table only when something is refused, so a sound state pays nothing for them.
+import { referenceIn, VIEW_TYPES } from "./nodes.ts";
+import { quoted } from "./refusal.ts";
+
+type Table = readonly (readonly unknown[])[];
+
+const MAX_STEPS_SHOWN = 32;
+
+export function keyStep(key: PropertyKey): string {
+  if (typeof key !== "string") return `[${String(key)}]`;
+  return /^[A-Za-z_$][\w$]{0,79}$/.test(key) ? `.${key}` : `[${quoted(key)}]`;
+}
+
+/** The shortest path from the root to a node, or to the slot at `index` in it. */
+export function pathTo(nodes: Table, id: number, index?: number): string {
+  const holders = firstHolders(nodes, id);
+  const steps = index === undefined ? [] : [slotStep(nodes[id] ?? [], index)];
+  for (let holder = holders.get(id); holder; holder = holders.get(holder.id)) {
+    steps.push(slotStep(nodes[holder.id] ?? [], holder.index));
+  }
+  const elided = steps.length > MAX_STEPS_SHOWN ? "…" : "";
+  return `$${elided}${steps.slice(0, MAX_STEPS_SHOWN).reverse().join("")}`;
+}
+
+function firstHolders(nodes: Table, lastId: number): Map<number, { id: number; index: number }> {
+  const holders = new Map<number, { id: number; index: number }>();
+  for (const [id, node] of nodes.slice(0, lastId).entries()) {
+    for (const [index, slot] of node.entries()) {
+      const held = referenceIn(slot);
+      if (held !== undefined && held > id && !holders.has(held)) holders.set(held, { id, index });
+    }
+  }
+  return holders;
+}
+
+function slotStep(node: readonly unknown[], index: number): string {
+  const [kind] = node;
+  const key = node[index - 1];
+  if (kind === "Array" || kind === "Set") return `[${index - 1}]`;
+  if (kind === "Map") return mapStep(key, index);
+  if (typeof kind === "string" && VIEW_TYPES.has(kind)) return ".buffer";
+  return kind !== "Date" && typeof key === "string" ? keyStep(key) : "";
+}
+
+function mapStep(key: unknown, index: number): string {
+  if (index % 2 === 1) return `.keys()[${(index - 1) / 2}]`;
+  return typeof key === "string" || typeof key === "number" ? keyStep(key) : `.values()[${index / 2 - 1}]`;
+}
