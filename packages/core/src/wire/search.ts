@@ -1,9 +1,14 @@
 import * as z from "zod";
-import { id, name, position, timestamp } from "../events/fields.ts";
+import { count, id, name, position, timestamp } from "../events/fields.ts";
 import { budgetTokens, packetFormat, textPacket } from "./budget.ts";
 import { onBranch, type OperationSchema } from "./operation.ts";
 
-export const expandPacket = z.object({ items: z.array(z.unknown()), cursor: z.string() });
+export const expandPacket = z.object({
+  packet: z.literal("agent-continuity"),
+  items: z.array(z.string()).describe("Oldest first, each as `#POSITION [TIME] WHO: TEXT`"),
+  note: z.string().optional(),
+  cursor: z.string(),
+});
 
 const query = z.string().max(4000);
 const expansion = {
@@ -45,6 +50,12 @@ export const searchOperations = {
       project: name.optional(),
       limit: z.number().int().min(1).max(100).default(20),
     }),
-    output: z.object({ hits: z.array(searchHit) }),
+    output: z.object({
+      hits: z.array(searchHit),
+      unindexed_events: count.describe("Events that are not yet indexed, and were too many to scan"),
+    }),
   },
 } satisfies Record<string, OperationSchema>;
+
+export type ExpandPacket = z.infer<typeof expandPacket>;
+export type SearchHit = z.infer<typeof searchHit>;

@@ -1,0 +1,85 @@
+import type { EventType, LogEvent } from "../events/event.ts";
+import { defuseMarks } from "../packet/marker.ts";
+import { eventText } from "../search/event-text.ts";
+import { quoteSpans } from "../search/excerpt.ts";
+import { cutText } from "../text/cut.ts";
+import { forTerminal } from "../text/terminal.ts";
+import { isPause } from "./relevance.ts";
+import { type Span, spansLeft } from "./spans.ts";
+
+/** An event, and the parts of its text to show. */
+export interface Item {
+  event: LogEvent;
+  text: string;
+  spans: Span[];
+}
+
+const LABELS: Partial<Record<EventType, string>> = {
+  "message.user": "user",
+  "message.assistant": "assistant",
+  "tool.called": "tool call",
+  "tool.returned": "tool output",
+  "plan.updated": "plan",
+  "context.compacted": "summary",
+  "checkpoint.noted": "checkpoint",
+  "handoff.offered": "handoff",
+  "artifact.added": "artifact",
+};
+const MAX_NAME_CHARS = 24;
+
+/** All of an event but the offsets that were `shown`. */
+export function itemOf(event: LogEvent, shown: readonly Span[] = []): Item {
+  const text = eventText(event);
+  return { event, text, spans: spansLeft([0, text.length], shown) };
+}
+
+export function charsOf({ spans }: Item): number {
+  return spans.reduce((sum, [start, end]) => sum + end - start, 0);
+}
+
+/**
+ * One string an item, in the order of the log: `#12 2026-03-01 14:05 user: text`. Framing takes tokens from the
+ * history, so a time is given only after a pause, and authors only where there are several.
+ */
+export function describeItems(items: readonly Item[]): string[] {
+  const ordered = items.toSorted((a, b) => a.event.position - b.event.position);
+  const namesAuthors = new Set(items.map(({ event }) => event.author)).size > 1;
+  return ordered.map((item, index) => {
+    const previous = ordered[index - 1]?.event;
+    const time = previous && isSameSitting(previous, item.event) ? "" : timeOf(item.event);
+    const author = namesAuthors && previous?.author !== item.event.author ? authorOf(item.event) : "";
+    return describeItem(item, time, author);
+  });
+}
+
+export function describeItem({ event, text, spans }: Item, time = "", author = ""): string {
+  const heading = [`#${event.position}`, time, labelOf(event), author].filter(Boolean).join(" ");
+  const quote = quoteSpans(text, spans);
+  return defuseMarks(forTerminal(quote ? `${heading}: ${quote}` : heading));
+}
+
+export function isSameSitting(first: LogEvent, second: LogEvent): boolean {
+  return !isPause(first.at, second.at);
+}
+
+/** In UTC. Midnight stands for a date that came without a time. */
+export function timeOf({ at }: LogEvent): string {
+  return new Date(at).toISOString().slice(0, 16).replace("T00:00", "").replace("T", " ");
+}
+
+export function authorOf({ author }: LogEvent): string {
+  return `(${cutText(author, MAX_NAME_CHARS)})`;
+}
+
+function labelOf(event: LogEvent): string {
+  const label = LABELS[event.type] ?? event.type;
+  const remark = remarkOn(event);
+  return remark ? `${label}, ${remark}` : label;
+}
+
+function remarkOn(event: LogEvent): string | null {
+  if (event.type === "run.started") return cutText(event.agent, MAX_NAME_CHARS);
+  if (event.type === "tool.returned" && event.exit_code) return `exit ${event.exit_code}`;
+  if (event.type === "tool.returned" && event.is_error) return "failed";
+  return "status" in event && event.status !== "completed" ? event.status : null;
+}

@@ -1,0 +1,52 @@
+import { datesNamedIn, dateTerms } from "./dates.ts";
+import { type Term, wordsOf } from "./terms.ts";
+
+/** Terms that together make a passage a match. */
+export type Key = Term[];
+
+export interface Query {
+  /** How much each term counts. */
+  weights: Map<Term, number>;
+  /** A passage matches when it holds all the terms of any one of these. Other terms only add to its score. */
+  keys: Key[];
+  /** Finds the query as it was typed, whatever the case and the spacing. */
+  phrase: RegExp;
+}
+
+const PART_WEIGHT = 0.25;
+const DATE_WEIGHT = 1;
+const MAX_PHRASE_CHARS = 200;
+
+export function parseQuery(text: string): Query {
+  const weights = new Map<Term, number>();
+  const keys: Key[] = [];
+  const weigh = (terms: Term[], weight: number): void => {
+    for (const term of terms) weights.set(term, (weights.get(term) ?? 0) + weight);
+  };
+  for (const { whole, parts } of wordsOf(text)) {
+    weigh(whole, 1);
+    weigh(parts, PART_WEIGHT);
+    if (whole.length > 0) keys.push(whole);
+    // `cartTotal` also finds "the cart's total", but not every cart.
+    if (parts.length > 1) keys.push(parts);
+  }
+  for (const terms of datesNamedIn(text).map(dateTerms)) {
+    weigh(terms, DATE_WEIGHT);
+    keys.push(terms);
+  }
+  return { weights, keys: distinctKeys(keys), phrase: phrasePattern(text) };
+}
+
+export function distinctKeys(keys: Key[]): Key[] {
+  return [...new Map(keys.map((key) => [key.join(), key])).values()];
+}
+
+export function holdsKey(terms: readonly Term[], key: Key): boolean {
+  return key.every((term) => terms.includes(term));
+}
+
+function phrasePattern(text: string): RegExp {
+  const unquoted = text.trim().replace(/^["'`“](.+)["'`”]$/s, "$1");
+  const literal = unquoted.slice(0, MAX_PHRASE_CHARS).replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  return new RegExp(literal.trim().replace(/\s+/g, "\\s+"), "i");
+}
