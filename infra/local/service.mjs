@@ -1,0 +1,62 @@
+// Runs an installed server as a child of this process, for the local stack and for tests.
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:net";
+import path from "node:path";
+
+export const INSTALL_ADVICE =
+  "Install with `apt-get install postgresql redis-server` or `brew install postgresql@17 redis`.";
+
+/** A program on the PATH, or else in one of `otherFolders`. */
+export function findProgram(name, otherFolders = []) {
+  const folders = [...(process.env.PATH ?? "").split(path.delimiter).filter(Boolean), ...otherFolders];
+  return folders.map((folder) => path.join(folder, name)).find((file) => existsSync(file));
+}
+
+export function newPassword() {
+  return randomBytes(24).toString("hex");
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A server that can be started and stopped any number of times. It is up once its output matches `ready`. */
+export function childService({ program, args, options, ready, stopSignal = "SIGTERM", onOutput }) {
+  let child;
+  let ended;
+  return {
+    async start() {
+      child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+      ended = once(child, "close").then(([code]) => code);
+      const output = await Promise.race([untilOutput(child, ready, onOutput), ended.then(() => "")]);
+      if (output !== undefined) throw new Error(`${path.basename(program)} did not start:\n${output}`);
+    },
+    /** Gives its exit code. */
+    stop(signal = stopSignal) {
+      child?.kill(signal);
+      return ended;
+    },
+    ended: () => ended,
+  };
+}
+
+/** Resolves with nothing when the output matches, or with the output if the process ends first. */
+function untilOutput(child, pattern, onOutput) {
+  return new Promise((resolve) => {
+    let latest = "";
+    const read = (text) => {
+      onOutput?.(text);
+      latest = (latest + text).slice(-4000);
+      if (pattern.test(latest)) resolve();
+    };
+    for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", read);
+    child.on("close", () => resolve(latest));
+  });
+}
