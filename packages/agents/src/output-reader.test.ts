@@ -1,0 +1,142 @@
+import { readFileSync } from "node:fs";
+import { newEvent } from "@agent-continuity/core/wire/runs";
+import fc from "fast-check";
+import { agents, requireAgent } from "./agents.ts";
+import { OutputReader } from "./output-reader.ts";
+
+const recorded = (agent: string, name: string) => readFileSync(`tests/fixtures/${agent}/stream/${name}`, "utf8");
+
+/** The steps that `pieces` make, with each growing reply as one message. */
+async function read(agent: string, ...pieces: string[]) {
+  const reader = new OutputReader(await requireAgent(agent).streamReader());
+  const steps: any[] = [];
+  let growing: { type: string; text: string } | null = null;
+  for (const step of [...pieces.flatMap((piece) => reader.write(piece)), ...reader.end()]) {
+    if (step.type === "conversation") continue;
+    if (step.type === "delta") {
+      if (!growing) steps.push((growing = { type: "message.assistant", text: "" }));
+      growing.text += step.text;
+      continue;
+    }
+    growing = null;
+    if (step.type !== "reply_ended") steps.push(step);
+  }
+  return steps;
+}
+
+const ofType = (steps: any[], type: string) => steps.filter((step) => step.type === type);
+const replies = (steps: any[]) => ofType(steps, "message.assistant").map(({ text }) => text);
+
+describe.each(agents.map(({ name }) => name))("the stream of %s", (agent) => {
+  const main = recorded(agent, "main.jsonl");
+
+  test("gives each reply once, without reasoning or the prompt", async () => {
+    expect(replies(await read(agent, main))).toEqual([
+      "I will run the tests first.",
+      "The test fails: total() ignores the quantity.",
+      "Checking again.",
+      "Fixed: total() now multiplies by quantity. 测试已通过，下一步：添加折扣码。",
+    ]);
+  });
+
+  test("pairs each call with its result, and says what the call does", async () => {
+    const steps = await read(agent, main);
+    const calls = ofType(steps, "tool.called");
+    const results = ofType(steps, "tool.returned");
+    const firstTest = calls.find(({ intent }) => intent?.command === "node test.js");
+
+    expect(results).toHaveLength(calls.length);
+    expect(new Set(results.map(({ call_id }) => call_id))).toEqual(new Set(calls.map(({ call_id }) => call_id)));
+    expect(results.find(({ call_id }) => call_id === firstTest.call_id).output).toContain("FAIL: expected 500");
+    expect(calls.filter(({ intent }) => intent?.kind === "edit")).toHaveLength(2);
+    expect(ofType(steps, "plan.updated").at(-1).items.at(-1).status).toBe("completed");
+  });
+
+  test("reads the same however it is cut into pieces", async () => {
+    const whole = await read(agent, main);
+    const cuts = fc.array(fc.nat(main.length), { maxLength: 60 });
+    const property = fc.asyncProperty(cuts, async (places) => {
+      const sorted = [0, ...places.toSorted((a, b) => a - b)];
+      expect(await read(agent, ...sorted.map((from, index) => main.slice(from, sorted[index + 1])))).toEqual(whole);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
+  test("reads the same with a byte order mark, CRLF, blank lines and warnings between its records", async () => {
+    const noisy = `\uFEFF${main.replaceAll("\n", "\r\n\r\nwarning: slow\r\n")}{"type":"cut of`;
+    expect(await read(agent, noisy)).toEqual(await read(agent, main));
+  });
+
+  test("gives only valid events, whatever is done to its records", async () => {
+    const lines = main.trimEnd().split("\n");
+    const damage = fc.record({ line: fc.nat(lines.length - 1), field: fc.nat(40), value: fc.jsonValue() });
+    const property = fc.asyncProperty(fc.array(damage, { maxLength: 40 }), async (damages) => {
+      const damaged = [...lines];
+      for (const { line, field, value } of damages) {
+        let index = 0;
+        damaged[line] = JSON.stringify(JSON.parse(damaged[line]!), (_, old) => (index++ === field ? value : old));
+      }
+      for (const step of await read(agent, damaged.join("\n"))) {
+        newEvent.parse({ ...step, event_id: `evt_${"0".repeat(32)}` });
+      }
+    });
+    await fc.assert(property, { seed: 2, numRuns: 150 });
+  });
+
+  test("takes other output for the reply, to the last character", async () => {
+    const piece = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("\n", "{", "{\n", "}\n", " ", '{"a":1}\n'));
+    const property = fc.asyncProperty(fc.array(piece), async (pieces) => {
+      expect(replies(await read(agent, ...pieces)).join("")).toBe(pieces.join(""));
+    });
+    await fc.assert(property, { seed: 3, numRuns: 150 });
+  });
+});
+
+test.each([
+  ["claude", "limit.jsonl", ["Starting on discount codes."]],
+  ["codex", "limit.jsonl", ["Starting on discount codes."]],
+  ["gemini", "limit.jsonl", ["Starting on discount codes."]],
+  ["opencode", "rate.jsonl", []],
+])("%s: a limit ends the run as partial, and is no reply", async (agent, name, said) => {
+  const steps = await read(agent, recorded(agent, name));
+  expect(steps.at(-1)).toMatchObject({ type: "run.finished", status: "partial", stop_reason: "usage_limit" });
+  expect(replies(steps)).toEqual(said);
+});
+
+test.each([
+  ["claude", "partial.jsonl"],
+  ["claude", "json.jsonl"],
+  ["gemini", "json.json"],
+])("%s: %s gives its reply once", async (agent, name) => {
+  expect(await read(agent, recorded(agent, name))).toEqual([
+    { type: "message.assistant", text: "Hello. 你好。" },
+    { type: "run.finished", status: "completed" },
+  ]);
+});
+
+test("a subagent's work is not its parent's", async () => {
+  const steps = await read("claude", recorded("claude", "subagent.jsonl"));
+  expect(ofType(steps, "tool.called").map(({ name }) => name)).toEqual(["Agent"]);
+  expect(replies(steps)).not.toContain("cart.js has 4 lines.");
+});
+
+test("what an agent says to itself when it compacts is no reply", async () => {
+  const [compacted] = await read("claude", recorded("claude", "compact.jsonl"));
+  expect(compacted).toEqual({ type: "context.compacted", summary: expect.stringContaining("next step is discount") });
+  expect(replies(await read("opencode", recorded("opencode", "compact.jsonl"))).join()).not.toContain("Continue if");
+});
+
+test("a tool that Codex refused is an error, with the reason", async () => {
+  const [result] = ofType(await read("codex", recorded("codex", "mcp-default.jsonl")), "tool.returned");
+  expect(result).toMatchObject({ is_error: true, output: expect.stringContaining("requires approval") });
+});
+
+test.each([
+  [String.raw`/bin/bash -lc 'echo '\''a b'\'''`, "echo 'a b'"],
+  [String.raw`/bin/zsh -lc "grep \"a\\.b\" \d"`, String.raw`grep "a\.b" \d`],
+  ["bash -lc ls", "ls"],
+  ["git status", "git status"],
+])("Codex's %s is the command %s", async (command, typed) => {
+  const record = { type: "item.started", item: { id: "item_1", type: "command_execution", command } };
+  expect(await read("codex", JSON.stringify(record))).toMatchObject([{ intent: { kind: "shell", command: typed } }]);
+});
