@@ -1,0 +1,39 @@
+// Each file in src/entries/ becomes dist/<name>.cjs. Each source file that is loaded with `import()` becomes a bundle of
+// its own in dist/lazy/, so that a command never parses code that it does not run.
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { bundle } from "../../scripts/bundle.mjs";
+
+const root = path.resolve("../..");
+
+/** Leaves `import()` of our own sources out of a bundle, and notes each in `found` under its bundle's name. */
+function splitAtImports(found, lazyFolder) {
+  return {
+    name: "split-at-imports",
+    setup(build) {
+      build.onResolve({ filter: /^(\.|@agent-continuity\/)/ }, async ({ kind, path: request, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        const { path: file } = await build.resolve(request, { kind: "import-statement", resolveDir });
+        if (!file.endsWith(".ts")) return undefined;
+        const name = path.relative(root, file).replace(/^\w+\/|src\/|\.ts$/g, "").replaceAll("/", ".");
+        found.set(name, file);
+        return { path: `${lazyFolder}/${name}.cjs`, external: true };
+      });
+    },
+  };
+}
+
+const options = { format: "cjs", supported: { "dynamic-import": false }, minifySyntax: true, minifyWhitespace: true };
+const lazy = new Map();
+const built = new Set();
+
+const entries = readdirSync("src/entries").filter((name) => !name.includes(".test."));
+const entryPoints = entries.map((name) => `src/entries/${name}`);
+await bundle({ ...options, entryPoints, plugins: [splitAtImports(lazy, "./lazy")] });
+
+while (built.size < lazy.size) {
+  const wave = [...lazy].filter(([name]) => !built.has(name));
+  for (const [name] of wave) built.add(name);
+  const plugins = [splitAtImports(lazy, ".")];
+  await bundle({ ...options, entryPoints: Object.fromEntries(wave), outdir: "dist/lazy", plugins });
+}

@@ -1,0 +1,32 @@
+import type { Context } from "./context.ts";
+import type { Parameter } from "./parameters.ts";
+
+/** What a command gives back. The frame prints it as JSON, or for `--format text` as `text`. */
+export interface Outcome {
+  data: object;
+  /** Without it, `data` is shown as labelled fields. */
+  text?: () => string;
+  exitCode?: number;
+}
+
+export type Parameters = Record<string, Parameter<unknown>>;
+export type Values<P extends Parameters> = { [K in keyof P]: P[K] extends Parameter<infer T> ? T : never };
+
+export interface Command<P extends Parameters = Parameters> {
+  /** One line, without a full stop. */
+  summary: string;
+  details?: string;
+  /** Arguments in their order, and options. The key `dryRun` is the option `--dry-run`. */
+  parameters: P;
+  /** Whole command lines. */
+  examples: [string, ...string[]];
+  /** A command that prints for itself returns nothing. */
+  run(values: Values<P>, context: Context): Promise<Outcome | void>;
+}
+
+/** Commands by the words that users type, such as `admin rebuild`. Each is loaded only when it is needed. */
+export type CommandList = Record<string, () => Promise<{ command: Command }>>;
+
+export function defineCommand<P extends Parameters>(command: Command<P>): Command {
+  return command;
+}

@@ -1,0 +1,3 @@
+import type { CommandList } from "../../command.ts";
+
+export const packetCommands: CommandList = {};

@@ -1,0 +1,51 @@
+import type { Command, Outcome } from "../command.ts";
+import { type Context, createContext, type GlobalOptions } from "../context.ts";
+import { reportFailure } from "./failure.ts";
+import { assign, scan, type Typed } from "./parse.ts";
+import { globalParameters, labelOf } from "./syntax.ts";
+
+/** Parses, runs and prints one command, and sets the exit code. `name` is how its help shows it. */
+export async function runCommand(name: string, command: Command, argv: string[]): Promise<void> {
+  const typed = scan(argv, command);
+  const globals = globalsOf(typed);
+  try {
+    const context = createContext(globals);
+    if (typed.options.has("help")) {
+      const { commandHelp } = await import("./help.ts");
+      return await context.print(commandHelp(name, command));
+    }
+    const values = await readValues(assign(typed, name, command), command, context);
+    const outcome = await command.run(values, context).finally(() => context.progress(""));
+    if (!outcome) return;
+    await context.print(await render(outcome, globals));
+    process.exitCode = outcome.exitCode;
+  } catch (error) {
+    process.exitCode = reportFailure(error, globals.format);
+  }
+}
+
+export function globalsOf({ options }: Typed): GlobalOptions {
+  return {
+    home: options.get("home")?.at(-1),
+    server: options.get("server")?.at(-1),
+    local: options.has("local"),
+    format: options.get("format")?.at(-1) === "text" ? "text" : "json",
+    pretty: options.has("pretty"),
+  };
+}
+
+async function readValues(assigned: Map<string, string[]>, command: Command, context: Context) {
+  const values: Record<string, unknown> = {};
+  await globalParameters.format.read(assigned.get("format") ?? [], context, "--format");
+  for (const [key, parameter] of Object.entries(command.parameters)) {
+    values[key] = await parameter.read(assigned.get(key) ?? [], context, labelOf([key, parameter]));
+  }
+  return values;
+}
+
+async function render({ data, text }: Outcome, { format, pretty }: GlobalOptions): Promise<string> {
+  if (format === "json") return JSON.stringify(data, null, pretty ? 2 : undefined);
+  if (text) return text().trimEnd();
+  const { fields } = await import("../views/fields.ts");
+  return fields(data);
+}

@@ -1,0 +1,41 @@
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { idPattern } from "@agent-continuity/core/ids";
+import type { Context } from "./context.ts";
+import { argument, option, type Parameter, parsed } from "./parameters.ts";
+
+const KINDS = {
+  sess: { noun: "session", placeholder: "SESS", listedBy: "list --all" },
+  run: { noun: "run", placeholder: "RUN", listedBy: "run-list SESS" },
+  art: { noun: "artifact", placeholder: "ID", listedBy: "artifact-list SESS" },
+  snap: { noun: "snapshot", placeholder: "SNAP", listedBy: "snapshot-list SESS" },
+};
+
+export type IdKind = keyof typeof KINDS;
+
+/** The whole id that `typed` is, or is the unique start of. The `sess_` may be left out. */
+export async function resolveId(kind: IdKind, typed: string, context: Context): Promise<string> {
+  const prefix = typed.startsWith(`${kind}_`) ? typed : `${kind}_${typed}`;
+  if (idPattern(kind).test(prefix)) return prefix;
+
+  const { noun, listedBy } = KINDS[kind];
+  const couldMatch = /^[a-z]+_[0-9a-f]{1,31}$/.test(prefix);
+  const { ids } = couldMatch ? await context.client.completeId({ prefix }) : { ids: [] };
+  const [only, ...others] = ids;
+  if (only === undefined) {
+    throw new ContinuityError("not_found", `There is no ${noun} ${JSON.stringify(typed)}.`, {
+      hint: `See \`agent-continuity ${listedBy}\`.`,
+    });
+  }
+  if (others.length === 0) return only;
+  throw new ContinuityError("invalid_input", `More than one ${noun} starts with ${typed}.`, {
+    hint: `Type more of the id: ${ids.join(", ")}.`,
+  });
+}
+
+/** An id, or a unique start of one. The command gets the whole id. */
+export function id(kind: IdKind, help = `The ${KINDS[kind].noun}`): Parameter<string | undefined> {
+  return parsed(KINDS[kind].placeholder, help, (typed, context) => resolveId(kind, typed, context));
+}
+
+export const sessionArgument: Parameter<string> = argument(id("sess"));
+export const branchOption: Parameter<string | undefined> = option("BR", "A branch's id or name; by default your current one");

@@ -1,0 +1,18 @@
+const UNITS: [name: string, seconds: number][] = [
+  ["year", 365 * 86_400],
+  ["month", 30 * 86_400],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
+
+/** Such as "3 minutes ago" or "in 2 days". */
+export function relativeTime(timestamp: string, now: number = Date.now()): string {
+  const ahead = (Date.parse(timestamp) - now) / 1000;
+  const unit = UNITS.find(([, seconds]) => Math.abs(ahead) >= seconds);
+  if (!unit) return "just now";
+  const count = Math.round(Math.abs(ahead) / unit[1]);
+  const span = `${count} ${unit[0]}${count === 1 ? "" : "s"}`;
+  return ahead > 0 ? `in ${span}` : `${span} ago`;
+}
