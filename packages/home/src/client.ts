@@ -1,0 +1,63 @@
+import type { Redactor } from "@agent-continuity/core/redaction/redactor";
+import type { Input, Output } from "@agent-continuity/core/wire/contract";
+import { ENDPOINTS, type Operation } from "@agent-continuity/core/wire/endpoints";
+import { resolveHome } from "@agent-continuity/home/paths";
+import { Courier } from "./courier.ts";
+import { type DurableWrites, durableWrites } from "./durable.ts";
+import type { ConnectOptions } from "./options.ts";
+import { type Recovery, type RecoveryOptions, recover } from "./recover.ts";
+import { chooseTarget, isExposed, type Target } from "./target.ts";
+import type { RawRequest, RawResponse } from "./transport/raw.ts";
+import { Transport } from "./transport/transport.ts";
+
+export type { ConnectOptions };
+
+/** The input may be left out where none of its fields is required. */
+type Method<O extends Operation> =
+  Record<string, never> extends Input<O> ? (input?: Input<O>) => Promise<Output<O>> : (input: Input<O>) => Promise<Output<O>>;
+
+/** One method for each operation of the API. Each delivers the spool first, redacts its texts, and fails during an outage. */
+export type Operations = { [O in Operation]: Method<O> };
+
+export interface Client extends Operations {
+  readonly home: string;
+  /** `address` is a server's URL, `embedded`, or a database's URL without its password. */
+  readonly store: Pick<Target, "kind" | "address">;
+  readonly durable: DurableWrites;
+  /** Delivers the spool, and says what is left in it. An outage is part of the result, not an error. */
+  recover(options?: RecoveryOptions): Promise<Recovery>;
+  /** Sends or receives a stream. Nothing in it is redacted. */
+  stream(request: RawRequest): Promise<RawResponse>;
+  /** Redacts as this store's settings said when it last answered. */
+  redactor(): Redactor;
+}
+
+/**
+ * A client for one store. Nothing is contacted before its first call, and it needs no closing.
+ *
+ * @example
+ * const client = connect();
+ * const { session_id } = await client.durable.createSession({ title: "Fix the cart total" });
+ * const packet = await client.resume({ session_id, budget_tokens: 800 });
+ */
+export function connect(options: ConnectOptions = {}): Client {
+  const home = resolveHome(options.home);
+  const target = chooseTarget(home, options);
+  if (isExposed(target)) options.onWarning?.(`Warning: ${target.address} is plain HTTP, so your token and sessions travel unencrypted.`);
+
+  const transport = new Transport(home, target, options);
+  const courier = new Courier(home, target, transport);
+  const methods = (Object.keys(ENDPOINTS) as Operation[]).map((name) => [name, (input = {}) => courier.call(name, input)]);
+  return {
+    ...(Object.fromEntries(methods) as Operations),
+    home,
+    store: { kind: target.kind, address: target.address },
+    durable: durableWrites(home, courier),
+    recover: (recovery = {}) => recover(home, courier, recovery),
+    async stream(request) {
+      await courier.catchUp();
+      return transport.stream(request);
+    },
+    redactor: () => courier.profile.redactor,
+  };
+}

@@ -1,0 +1,56 @@
+import path from "node:path";
+import { ConfigError, isObject, readConfigFile, writeConfigFile } from "./config-file.ts";
+import { repositoryKey } from "./config-repository.ts";
+
+export interface Binding {
+  /** Overrides the project that the repository would have. */
+  project?: string | undefined;
+  /** The server that `login` chose. */
+  server?: string | undefined;
+}
+
+/** The settings in the home folder. At the top, `project` holds outside repositories and `server` in all unbound places. */
+export interface Config extends Binding {
+  capture: { visibility: "project" | "private" };
+  /** By `repositoryKey`. */
+  repositories: Record<string, Binding>;
+}
+
+function configPath(home: string): string {
+  return path.join(home, "config.json");
+}
+
+export function readConfig(home: string): Config {
+  const file = configPath(home);
+  const { capture = {}, repositories = {}, ...rest } = readConfigFile(file);
+  if (!isObject(capture)) throw new ConfigError(file, "capture must be an object");
+  const { visibility = "project" } = capture;
+  if (visibility !== "project" && visibility !== "private") {
+    throw new ConfigError(file, "capture.visibility must be project or private");
+  }
+  if (!isBinding(rest) || !isObject(repositories) || !Object.values(repositories).every(isBinding)) {
+    throw new ConfigError(file, "each project and server must be a string");
+  }
+  return { ...rest, capture: { ...capture, visibility }, repositories: repositories as Record<string, Binding> };
+}
+
+function isBinding(value: unknown): value is Binding {
+  return isObject(value) && [value.project, value.server].every((field) => field === undefined || typeof field === "string");
+}
+
+export function updateConfig(home: string, change: (config: Config) => Config): void {
+  writeConfigFile(configPath(home), change(readConfig(home)));
+}
+
+/** The project override and the server that hold in a folder. */
+export function bindingAt({ project, server, repositories }: Config, cwd: string): Binding {
+  const key = repositoryKey(cwd);
+  if (key === null) return { project, server };
+  return { project: repositories[key]?.project, server: repositories[key]?.server ?? server };
+}
+
+/** Changes one repository's binding, or with a null key the one at the top. */
+export function withBinding(config: Config, key: string | null, change: Binding): Config {
+  if (key === null) return { ...config, ...change };
+  return { ...config, repositories: { ...config.repositories, [key]: { ...config.repositories[key], ...change } } };
+}

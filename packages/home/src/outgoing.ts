@@ -1,0 +1,77 @@
+// What happens to a write before it goes to the wire or the spool.
+import type { IdPrefix } from "@agent-continuity/core/ids";
+import { assertSize, LIMITS } from "@agent-continuity/core/limits";
+import type { Redactor } from "@agent-continuity/core/redaction/redactor";
+import type { Input } from "@agent-continuity/core/wire/contract";
+import type { Operation } from "@agent-continuity/core/wire/endpoints";
+import type { NewEvent } from "@agent-continuity/core/wire/runs";
+import { newId } from "./new-id.ts";
+
+type Field<O extends Operation> = keyof Input<O> & string;
+
+/** The id that makes each write safe to repeat. */
+const IDS: { [O in Operation]?: [Field<O>, IdPrefix] } = {
+  createSession: ["session_id", "sess"],
+  beginRun: ["run_id", "run"],
+  createBranch: ["branch_id", "br"],
+  acquireLease: ["lease_id", "lease"],
+  addArtifact: ["artifact_id", "art"],
+  saveSnapshot: ["snapshot_id", "snap"],
+  handOff: ["event_id", "evt"],
+  noteCheckpoint: ["event_id", "evt"],
+  recordWorkspace: ["event_id", "evt"],
+};
+
+/** The fields that carry people's text. Ids, hashes and the bytes of snapshots and artifacts must stay exact. */
+const TEXTS: { [O in Operation]?: Field<O>[] } = {
+  createSession: ["title"],
+  updateSession: ["title"],
+  handOff: ["note"],
+  beginRun: ["agent", "model", "cwd", "git_branch"],
+  appendEvents: ["events"],
+  appendToRun: ["events"],
+  createBranch: ["name"],
+  acquireLease: ["agent"],
+  releaseLease: ["agent"],
+  noteCheckpoint: ["summary", "decisions", "next_actions"],
+  addArtifact: ["kind", "path", "meta"],
+  recordWorkspace: ["git_branch", "changed_files", "withheld_files"],
+};
+
+const EXACT_EVENT_FIELDS = new Set(["event_id", "type", "at", "status", "mode", "stop_reason", "resets_at"]);
+const MAX_TITLE_LENGTH = 1000;
+
+export function withId<O extends Operation>(operation: O, input: Input<O>): Input<O> {
+  const made = IDS[operation];
+  if (!made) return input;
+  const [field, prefix] = made;
+  return { ...input, [field]: input[field] ?? newId(prefix) };
+}
+
+export function carriesText(operation: Operation): boolean {
+  return operation in TEXTS;
+}
+
+/** Changes every text of a write, such as to redact it. */
+export function mapTexts<O extends Operation>(operation: O, input: Input<O>, change: Redactor["value"]): Input<O> {
+  const changed = (TEXTS[operation] ?? []).map((field: Field<O>) => [field, mapField(field, input[field], change)]);
+  return { ...input, ...Object.fromEntries(changed) };
+}
+
+function mapField(field: string, value: unknown, change: Redactor["value"]): unknown {
+  if (field === "events" && Array.isArray(value)) return value.map((event: NewEvent) => mapEvent(event, change));
+  // A marker may be longer than the secret that it replaces, and must not get a title refused.
+  if (field === "title" && typeof value === "string") return change(value).slice(0, Math.max(MAX_TITLE_LENGTH, value.length));
+  return change(value);
+}
+
+function mapEvent(event: NewEvent, change: Redactor["value"]): object {
+  const fields = Object.entries(event).map(([name, value]) => [name, EXACT_EVENT_FIELDS.has(name) ? value : change(value)]);
+  return Object.fromEntries(fields);
+}
+
+export function assertEventSizes(events: NewEvent[]): void {
+  for (const value of events.flatMap(Object.values)) {
+    if (typeof value === "string") assertSize("A message", Buffer.byteLength(value), LIMITS.messageBytes);
+  }
+}

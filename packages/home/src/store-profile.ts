@@ -1,0 +1,80 @@
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { createRedactor, type Redactor } from "@agent-continuity/core/redaction/redactor";
+import type { StoreSettings } from "@agent-continuity/core/settings";
+import { writeDurably } from "@agent-continuity/home/durable-write";
+import { privateFolder } from "@agent-continuity/home/paths";
+import { sha256Hex } from "./new-id.ts";
+import type { Destination } from "./spool/record.ts";
+import type { Target } from "./target.ts";
+import type { Call } from "./transport/call.ts";
+
+interface Profile {
+  store_id: string;
+  user: string;
+  redaction: StoreSettings["redaction"];
+  fetched_at: number;
+}
+
+const FOLDER = "stores";
+const FRESH_MS = 10_000;
+
+/** What a store last said about itself. It is kept in the home folder, so that its redaction settings hold offline. */
+export class StoreProfile {
+  readonly #home: string;
+  readonly #target: Target;
+  readonly #fileName: string;
+  #known: Profile | undefined;
+  #redactor: Redactor | undefined;
+
+  constructor(home: string, target: Target) {
+    this.#home = home;
+    this.#target = target;
+    this.#fileName = `${sha256Hex(JSON.stringify(target)).slice(0, 32)}.json`;
+    this.#known = this.#read(this.#fileName);
+  }
+
+  /** The store and the user that a record written now is meant for. A local store is the same one even after a restore. */
+  get destination(): Destination {
+    const { kind, address } = this.#target;
+    return kind === "local" ? { address } : { address, store_id: this.#known?.store_id, user: this.#known?.user };
+  }
+
+  get redactor(): Redactor {
+    return (this.#redactor ??= createRedactor(this.#known?.redaction ?? { patterns: this.#everyKnownPattern() }));
+  }
+
+  async refreshIfStale(call: Call): Promise<void> {
+    if (Math.abs(Date.now() - (this.#known?.fetched_at ?? 0)) > FRESH_MS) await this.refresh(call);
+  }
+
+  async refresh(call: Call): Promise<void> {
+    const [{ store_id, user }, { redaction }] = await Promise.all([call("whoami", {}), call("getSettings", {})]);
+    this.#known = { store_id, user, redaction, fetched_at: Date.now() };
+    this.#redactor = undefined;
+    try {
+      writeDurably(path.join(privateFolder(this.#home, FOLDER), this.#fileName), JSON.stringify(this.#known));
+    } catch {
+      // Only a cache: a read-only home must not stop a write that the store can take.
+    }
+  }
+
+  /** For a store that has never answered, removing too much is the safer guess. */
+  #everyKnownPattern(): string[] {
+    try {
+      const names = readdirSync(path.join(this.#home, FOLDER));
+      return [...new Set(names.flatMap((name) => this.#read(name)?.redaction.patterns ?? []))];
+    } catch {
+      return [];
+    }
+  }
+
+  #read(name: string): Profile | undefined {
+    try {
+      const profile = JSON.parse(readFileSync(path.join(this.#home, FOLDER, name), "utf8")) as Profile;
+      return Array.isArray(profile.redaction.patterns) ? profile : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { Agent, type ClientRequest, request, type RequestOptions } from "node:http";
+import { ensureDaemon } from "../daemon/ensure-daemon.ts";
+import type { RemoteTarget, Target } from "../target.ts";
+
+/** The way to a store. */
+export interface Route {
+  /** `path` is the API's own, without the server's prefix. */
+  request(options: RequestOptions & { path: string }): ClientRequest;
+  /** Called when the route has failed, and will not be used again. */
+  abandon?(): void;
+}
+
+const PROXY_VARIABLE = /^(?:https?|all)_proxy$/i;
+
+export async function findRoute(home: string, target: Target, waitForDaemon: boolean): Promise<Route> {
+  if (target.kind === "remote") return remoteRoute(target);
+  const socketPath = await ensureDaemon(home, { wait: waitForDaemon });
+  const agent = new Agent({ keepAlive: true });
+  return { request: (options) => request({ ...options, socketPath, agent }) };
+}
+
+async function remoteRoute(target: RemoteTarget): Promise<Route> {
+  const url = new URL(target.address);
+  const isPlain = url.protocol === "http:" && !Object.keys(process.env).some((name) => PROXY_VARIABLE.test(name));
+  const connect = isPlain ? plainRoute : (await import("./secure.ts")).secureRoute;
+  const route = connect(url, target.caFile);
+  const prefix = url.pathname.replace(/\/$/, "");
+  return { ...route, request: (options) => route.request({ ...options, path: prefix + options.path }) };
+}
+
+function plainRoute(url: URL): Route {
+  const agent = new Agent({ keepAlive: true });
+  return { request: (options) => request(url, { ...options, agent }) };
+}
