@@ -15,7 +15,10 @@ function splitAtImports(found, lazyFolder) {
         if (kind !== "dynamic-import") return undefined;
         const { path: file } = await build.resolve(request, { kind: "import-statement", resolveDir });
         if (!file.endsWith(".ts")) return undefined;
-        const name = path.relative(root, file).replace(/^\w+\/|src\/|\.ts$/g, "").replaceAll("/", ".");
+        const name = path
+          .relative(root, file)
+          .replace(/^\w+\/|src\/|\.ts$/g, "")
+          .replaceAll("/", ".");
         found.set(name, file);
         return { path: `${lazyFolder}/${name}.cjs`, external: true };
       });

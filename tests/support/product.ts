@@ -77,7 +77,10 @@ export class Product {
   }
 
   /** The exit code and the error of a command that must fail. */
-  async failure(args: string[], options?: RunOptions): Promise<{ exit: number | null; code: string; message: string; hint: string | null }> {
+  async failure(
+    args: string[],
+    options?: RunOptions,
+  ): Promise<{ exit: number | null; code: string; message: string; hint: string | null }> {
     const { code, stdout, stderr } = await this.run(args, options);
     if (code === 0) throw new Error(`\`${args.join(" ").slice(0, 200)}\` succeeded: ${stdout}`);
     return { exit: code, ...JSON.parse(stderr).error };

@@ -38,4 +38,7 @@ export function id(kind: IdKind, help = `The ${KINDS[kind].noun}`): Parameter<st
 }
 
 export const sessionArgument: Parameter<string> = argument(id("sess"));
-export const branchOption: Parameter<string | undefined> = option("BR", "A branch's id or name; by default your current one");
+export const branchOption: Parameter<string | undefined> = option(
+  "BR",
+  "A branch's id or name; by default your current one",
+);

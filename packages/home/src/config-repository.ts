@@ -18,5 +18,10 @@ function commonFolder(dotGit: string): string {
 }
 
 function pointedTo(file: string): string {
-  return path.resolve(path.dirname(file), readFileSync(file, "utf8").replace(/^gitdir:/, "").trim());
+  return path.resolve(
+    path.dirname(file),
+    readFileSync(file, "utf8")
+      .replace(/^gitdir:/, "")
+      .trim(),
+  );
 }

@@ -35,7 +35,9 @@ export function readConfig(home: string): Config {
 }
 
 function isBinding(value: unknown): value is Binding {
-  return isObject(value) && [value.project, value.server].every((field) => field === undefined || typeof field === "string");
+  return (
+    isObject(value) && [value.project, value.server].every((field) => field === undefined || typeof field === "string")
+  );
 }
 
 export function updateConfig(home: string, change: (config: Config) => Config): void {

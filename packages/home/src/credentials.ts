@@ -15,7 +15,10 @@ function credentialsPath(home: string): string {
 export function readCredentials(home: string): Record<string, Credential> {
   const file = credentialsPath(home);
   const { servers = {} } = readConfigFile(file);
-  if (!isObject(servers) || !Object.values(servers).every((entry) => isObject(entry) && typeof entry.token === "string")) {
+  if (
+    !isObject(servers) ||
+    !Object.values(servers).every((entry) => isObject(entry) && typeof entry.token === "string")
+  ) {
     throw new ConfigError(file, "each server must have a token", "Delete the file, and log in again.");
   }
   return servers as Record<string, Credential>;

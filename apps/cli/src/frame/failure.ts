@@ -35,7 +35,11 @@ const FILE_FAILURES: Record<string, [ErrorCode, string]> = {
 /** Any failure as one that users can act on. */
 export function explain(error: unknown): ContinuityError {
   if (isContinuityError(error)) return error;
-  const { code = "", path = "the file", message }: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
+  const {
+    code = "",
+    path = "the file",
+    message,
+  }: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
   const known = FILE_FAILURES[code];
   if (known) return new ContinuityError(known[0], `Cannot use ${path}: ${known[1]}.`);
   return new ContinuityError("internal", message, {

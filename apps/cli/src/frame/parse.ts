@@ -32,12 +32,19 @@ export function scan(argv: string[], command: Pick<Command, "parameters">): Type
 }
 
 function tokenize(args: string[], named: Named[]) {
-  const types = named.map((entry) => [labelOf(entry).slice(2), { type: entry[1].placeholder ? "string" : "boolean" }] as const);
+  const types = named.map(
+    (entry) => [labelOf(entry).slice(2), { type: entry[1].placeholder ? "string" : "boolean" }] as const,
+  );
   // Strict parsing would refuse a text that starts with a dash.
   return parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens;
 }
 
-function addOption({ options, faults }: Typed, label: string, value: string | undefined, byLabel: Map<string, Named>): void {
+function addOption(
+  { options, faults }: Typed,
+  label: string,
+  value: string | undefined,
+  byLabel: Map<string, Named>,
+): void {
   const known = byLabel.get(label);
   if (!known) {
     faults.push(`There is no option ${label}.${suggest(label, [...byLabel.keys()])}`);
@@ -58,7 +65,9 @@ export function assign(typed: Typed, name: string, command: Command): Map<string
   }
   for (const [key] of parametersOfKind(command, "rest")) assigned.set(key, typed.rest);
 
-  const missing = Object.entries(command.parameters).filter(([key, { required }]) => required && !assigned.get(key)?.length);
+  const missing = Object.entries(command.parameters).filter(
+    ([key, { required }]) => required && !assigned.get(key)?.length,
+  );
   const [fault] = [
     ...typed.faults,
     ...remaining.map((extra) => `${JSON.stringify(extra)} is one argument too many.`),

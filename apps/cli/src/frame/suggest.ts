@@ -2,8 +2,11 @@ import { distance } from "fastest-levenshtein";
 
 export function nearest(typed: string, candidates: string[]): string | undefined {
   const clipped = typed.slice(0, 100);
-  const gap = (candidate: string) => (clipped.length > 3 && candidate.includes(clipped) ? 1 : distance(clipped, candidate));
-  return candidates.toSorted((a, b) => gap(a) - gap(b)).find((candidate) => gap(candidate) <= Math.max(2, clipped.length / 2.5));
+  const gap = (candidate: string) =>
+    clipped.length > 3 && candidate.includes(clipped) ? 1 : distance(clipped, candidate);
+  return candidates
+    .toSorted((a, b) => gap(a) - gap(b))
+    .find((candidate) => gap(candidate) <= Math.max(2, clipped.length / 2.5));
 }
 
 /** A question to add to a message, if one of the candidates is close to what was typed. */

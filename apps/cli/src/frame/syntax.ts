@@ -12,7 +12,10 @@ export const globalParameters = {
 
 export type Named = [key: string, parameter: Parameter<unknown>];
 
-export function parametersOfKind({ parameters }: Pick<Command, "parameters">, kind: Parameter<unknown>["kind"]): Named[] {
+export function parametersOfKind(
+  { parameters }: Pick<Command, "parameters">,
+  kind: Parameter<unknown>["kind"],
+): Named[] {
   return Object.entries(parameters).filter(([, parameter]) => parameter.kind === kind);
 }
 

@@ -1,3 +1,5 @@
 import type { CommandList } from "../../command.ts";
 
-export const sessionCommands: CommandList = {};
+export const sessionCommands: CommandList = {
+  create: () => import("./create.ts"),
+};

@@ -49,7 +49,9 @@ function waitReason({ handoff, stop_reason }: Candidate): string | undefined {
 }
 
 function unclear(rivals: Candidate[]): ContinuityError {
-  const listed = rivals.map((session) => `${session.session_id} ${JSON.stringify(session.title.slice(0, 60))} (${waitReason(session)})`);
+  const listed = rivals.map(
+    (session) => `${session.session_id} ${JSON.stringify(session.title.slice(0, 60))} (${waitReason(session)})`,
+  );
   return new ContinuityError("invalid_input", `${rivals.length} sessions are waiting here: ${listed.join("; ")}.`, {
     hint: "Name the one that you mean.",
   });

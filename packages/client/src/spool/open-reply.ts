@@ -52,7 +52,10 @@ export function guardRun(run: RunRef, recorder: Pick<Recorder, "home" | "profile
 }
 
 /** The file only insures against this process's death, so a disk that refuses it must not stop the recording. */
-function createFile({ home, profile }: Pick<Recorder, "home" | "profile">, header: Omit<ReplyHeader, "destination" | "writer">) {
+function createFile(
+  { home, profile }: Pick<Recorder, "home" | "profile">,
+  header: Omit<ReplyHeader, "destination" | "writer">,
+) {
   let file: string | undefined;
   const attempt = (work: () => void) => {
     try {

@@ -32,7 +32,10 @@ export function filesOn(home: string, shelf: Shelf): string[] {
 export function nextFileOn(home: string, shelf: Shelf): string {
   const last = Number.parseInt(path.basename(filesOn(home, shelf).at(-1) ?? "0"), 10) || 0;
   const sequence = String(Math.max(Date.now() * 1000, last + 1)).padStart(SEQUENCE_DIGITS, "0");
-  return path.join(openShelf(home, shelf), `${sequence}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.jsonl`);
+  return path.join(
+    openShelf(home, shelf),
+    `${sequence}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.jsonl`,
+  );
 }
 
 /** Undefined if another process has dealt with the file first. */

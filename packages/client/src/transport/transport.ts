@@ -66,7 +66,12 @@ export class Transport {
       const route = await this.#findRoute();
       const startedAt = Date.now();
       const limitMs = manner.limitMs && Math.max(manner.limitMs - spentMs, this.#graceEndsAt - startedAt);
-      const attempt = await this.#attempt(route, request, { limitMs, repeatable: manner.repeatable && count <= 2 }, read);
+      const attempt = await this.#attempt(
+        route,
+        request,
+        { limitMs, repeatable: manner.repeatable && count <= 2 },
+        read,
+      );
       if ("result" in attempt) return attempt.result;
 
       const { failure, retryInMs } = attempt;
@@ -78,7 +83,12 @@ export class Transport {
     }
   }
 
-  async #attempt<T>(route: Route, request: RawRequest, manner: Manner, read: (response: IncomingMessage) => T | Promise<T>): Promise<Attempt<T>> {
+  async #attempt<T>(
+    route: Route,
+    request: RawRequest,
+    manner: Manner,
+    read: (response: IncomingMessage) => T | Promise<T>,
+  ): Promise<Attempt<T>> {
     const target = this.#target;
     const exchange = startExchange(route, target, request);
     const release = manner.limitMs ? abortAfter(exchange, manner.limitMs) : abortWhenDead(exchange, route, target);

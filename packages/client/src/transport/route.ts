@@ -1,5 +1,5 @@
 import { Agent, type ClientRequest, request, type RequestOptions } from "node:http";
-import { ensureDaemon } from "../daemon/ensure-daemon.ts";
+import { ensureDaemon } from "../daemon/daemon.ts";
 import type { RemoteTarget, Target } from "../target.ts";
 
 /** The way to a store. */
@@ -14,7 +14,10 @@ const PROXY_VARIABLE = /^(?:https?|all)_proxy$/i;
 
 export async function findRoute(home: string, target: Target, waitForDaemon: boolean): Promise<Route> {
   if (target.kind === "remote") return remoteRoute(target);
-  const socketPath = await ensureDaemon(home, { wait: waitForDaemon });
+  const socketPath = await ensureDaemon(home, {
+    wait: waitForDaemon,
+    env: { ...process.env, DATABASE_URL: target.databaseUrl },
+  });
   const agent = new Agent({ keepAlive: true });
   return { request: (options) => request({ ...options, socketPath, agent }) };
 }

@@ -14,7 +14,9 @@ export type { ConnectOptions };
 
 /** The input may be left out where none of its fields is required. */
 type Method<O extends Operation> =
-  Record<string, never> extends Input<O> ? (input?: Input<O>) => Promise<Output<O>> : (input: Input<O>) => Promise<Output<O>>;
+  Record<string, never> extends Input<O>
+    ? (input?: Input<O>) => Promise<Output<O>>
+    : (input: Input<O>) => Promise<Output<O>>;
 
 /** One method for each operation of the API. Each delivers the spool first, redacts its texts, and fails during an outage. */
 export type Operations = { [O in Operation]: Method<O> };
@@ -43,11 +45,15 @@ export interface Client extends Operations {
 export function connect(options: ConnectOptions = {}): Client {
   const home = resolveHome(options.home);
   const target = chooseTarget(home, options);
-  if (isExposed(target)) options.onWarning?.(`Warning: ${target.address} is plain HTTP, so your token and sessions travel unencrypted.`);
+  if (isExposed(target))
+    options.onWarning?.(`Warning: ${target.address} is plain HTTP, so your token and sessions travel unencrypted.`);
 
   const transport = new Transport(home, target, options);
   const courier = new Courier(home, target, transport);
-  const methods = (Object.keys(ENDPOINTS) as Operation[]).map((name) => [name, (input = {}) => courier.call(name, input)]);
+  const methods = (Object.keys(ENDPOINTS) as Operation[]).map((name) => [
+    name,
+    (input = {}) => courier.call(name, input),
+  ]);
   return {
     ...(Object.fromEntries(methods) as Operations),
     home,

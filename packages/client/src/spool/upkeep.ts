@@ -40,7 +40,10 @@ export function retrySetAside(home: string): void {
   for (const file of filesOn(home, "set-aside")) {
     const record = wholeLines<SetAside>(file)[0]?.record;
     if (!record) continue;
-    writeDurably(path.join(openShelf(home, "pending"), path.basename(file)), encodeLine({ ...record, failing_since: undefined }));
+    writeDurably(
+      path.join(openShelf(home, "pending"), path.basename(file)),
+      encodeLine({ ...record, failing_since: undefined }),
+    );
     removeFile(file);
   }
 }
@@ -49,7 +52,8 @@ export function retrySetAside(home: string): void {
 export function readdress(home: string, from: string, destination: Destination): void {
   for (const file of filesOn(home, "pending")) {
     const [record, ...others] = wholeLines<SpoolRecord>(file);
-    if (record?.destination.address === from && others.length === 0) writeDurably(file, encodeLine({ ...record, destination }));
+    if (record?.destination.address === from && others.length === 0)
+      writeDurably(file, encodeLine({ ...record, destination }));
   }
 }
 
@@ -66,6 +70,8 @@ export function pruneSpool(home: string, { keepDays, apply }: { keepDays: number
 
 function drafts(home: string): string[] {
   const folders = (["pending", "replies", "set-aside"] as const).map((shelf) => shelfPath(home, shelf));
-  const files = folders.filter(existsSync).flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)));
+  const files = folders
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)));
   return files.filter((file) => file.endsWith(".draft"));
 }

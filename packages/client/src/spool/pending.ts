@@ -30,10 +30,14 @@ export function spoolRecord(home: string, record: SpoolRecord): void {
     writeDurably(nextFileOn(home, "pending"), encodeLine(record));
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
-    throw new ContinuityError("unreachable", `Nothing was recorded: the store is out of reach, and the spool in ${home} cannot be written (${code ?? message}).`, {
-      hint: "Make room there, or make it writable. Inside an agent's sandbox, use the agent-continuity MCP tools.",
-      cause,
-    });
+    throw new ContinuityError(
+      "unreachable",
+      `Nothing was recorded: the store is out of reach, and the spool in ${home} cannot be written (${code ?? message}).`,
+      {
+        hint: "Make room there, or make it writable. Inside an agent's sandbox, use the agent-continuity MCP tools.",
+        cause,
+      },
+    );
   }
 }
 

@@ -27,7 +27,7 @@ const PIECE_LENGTH = 5 * 1024 * 1024;
 /** A reply as one event, or as several if it is too long for one. */
 export function replyEvents(eventId: string, text: string, status: "completed" | "partial"): NewEvent[] {
   const events: NewEvent[] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const splitsPair = (text.codePointAt(start + PIECE_LENGTH - 1) ?? 0) > 0xffff;
     const end = start + PIECE_LENGTH - (splitsPair ? 1 : 0);
     const event_id = start === 0 ? eventId : idFromHex("evt", sha256Hex(`${eventId}/${start}`));

@@ -61,12 +61,16 @@ export function mapTexts<O extends Operation>(operation: O, input: Input<O>, cha
 function mapField(field: string, value: unknown, change: Redactor["value"]): unknown {
   if (field === "events" && Array.isArray(value)) return value.map((event: NewEvent) => mapEvent(event, change));
   // A marker may be longer than the secret that it replaces, and must not get a title refused.
-  if (field === "title" && typeof value === "string") return change(value).slice(0, Math.max(MAX_TITLE_LENGTH, value.length));
+  if (field === "title" && typeof value === "string")
+    return change(value).slice(0, Math.max(MAX_TITLE_LENGTH, value.length));
   return change(value);
 }
 
 function mapEvent(event: NewEvent, change: Redactor["value"]): object {
-  const fields = Object.entries(event).map(([name, value]) => [name, EXACT_EVENT_FIELDS.has(name) ? value : change(value)]);
+  const fields = Object.entries(event).map(([name, value]) => [
+    name,
+    EXACT_EVENT_FIELDS.has(name) ? value : change(value),
+  ]);
   return Object.fromEntries(fields);
 }
 

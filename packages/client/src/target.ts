@@ -4,7 +4,7 @@ import { readCredentials } from "@agent-continuity/home/credentials";
 import type { ConnectOptions } from "./options.ts";
 
 /** The store that a client talks to. `address` names it, and holds no secret. */
-export type Target = { kind: "local"; address: string } | RemoteTarget;
+export type Target = { kind: "local"; address: string; databaseUrl: string | undefined } | RemoteTarget;
 
 export interface RemoteTarget {
   kind: "remote";
@@ -18,10 +18,13 @@ export interface RemoteTarget {
 export function chooseTarget(home: string, options: ConnectOptions): Target {
   const { env } = process;
   if (options.local && options.server) {
-    throw new ContinuityError("invalid_input", "--local and --server name different stores.", { hint: "Give one of them." });
+    throw new ContinuityError("invalid_input", "--local and --server name different stores.", {
+      hint: "Give one of them.",
+    });
   }
   const url = options.local ? undefined : options.server || env.AGENT_CONTINUITY_URL || loggedIn(home, options.cwd);
-  if (!url) return { kind: "local", address: localAddress(env.DATABASE_URL) };
+  const databaseUrl = options.local ? undefined : env.DATABASE_URL;
+  if (!url) return { kind: "local", address: localAddress(databaseUrl), databaseUrl };
 
   const address = serverAddress(url);
   const given = options.token || env.AGENT_CONTINUITY_TOKEN;
@@ -47,9 +50,13 @@ export function serverAddress(typed: string): string {
     throw new ContinuityError("invalid_input", "A server's URL must start with https:// or http://.");
   }
   if (url.username || url.password || url.search || url.hash) {
-    throw new ContinuityError("invalid_input", "A server's URL cannot have a user, a password, a query or a fragment.", {
-      hint: "The token goes to `agent-continuity login`, or in AGENT_CONTINUITY_TOKEN.",
-    });
+    throw new ContinuityError(
+      "invalid_input",
+      "A server's URL cannot have a user, a password, a query or a fragment.",
+      {
+        hint: "The token goes to `agent-continuity login`, or in AGENT_CONTINUITY_TOKEN.",
+      },
+    );
   }
   return url.origin + url.pathname.replace(/\/+$/, "");
 }

@@ -17,7 +17,11 @@ export function startExchange(route: Route, target: Target, raw: RawRequest): Ex
   const request = route.request({
     method: raw.method,
     path: raw.path + queryString(raw.query),
-    headers: { "user-agent": `agent-continuity/${VERSION}`, ...(token && { authorization: `Bearer ${token}` }), ...raw.headers },
+    headers: {
+      "user-agent": `agent-continuity/${VERSION}`,
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...raw.headers,
+    },
     signal: raw.signal,
   });
   let incoming: IncomingMessage | undefined;

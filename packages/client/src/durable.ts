@@ -15,10 +15,14 @@ export type DurableAppend = Input<"appendToRun"> & { session_id?: string | undef
 
 /** Writes that succeed into the spool during an outage. They arrive in the order in which they were called. */
 export interface DurableWrites {
-  createSession(input: Input<"createSession">): Promise<Durable<Output<"createSession">, { session_id: string; branch_id: string }>>;
+  createSession(
+    input: Input<"createSession">,
+  ): Promise<Durable<Output<"createSession">, { session_id: string; branch_id: string }>>;
   /** A spooled run's branch is known only if it was given by its id. */
   beginRun(input: Input<"beginRun">): Promise<Durable<Output<"beginRun">, RunRef & { branch_id: string | null }>>;
-  createBranch(input: Input<"createBranch">): Promise<Durable<Output<"createBranch">, { session_id: string; branch_id: string }>>;
+  createBranch(
+    input: Input<"createBranch">,
+  ): Promise<Durable<Output<"createBranch">, { session_id: string; branch_id: string }>>;
   appendEvents(input: DurableAppend): Promise<Durable<Output<"appendEvents">, { events: { event_id: string }[] }>>;
   /** A reply that grows on disk. If this process dies first, the next command records it as a partial message. */
   openReply(run: RunRef): OpenReply;
@@ -52,7 +56,8 @@ export function durableWrites(home: string, courier: Courier): DurableWrites {
     },
     appendEvents,
     openReply({ session_id, run_id }) {
-      const append = (event: NewEvent) => appendEvents({ session_id, run_id, events: [event], late: true, make_run: true });
+      const append = (event: NewEvent) =>
+        appendEvents({ session_id, run_id, events: [event], late: true, make_run: true });
       return openReply({ session_id, run_id }, { home, profile: courier.profile, append });
     },
     guardRun: ({ session_id, run_id }) => guardRun({ session_id, run_id }, { home, profile: courier.profile }),

@@ -14,7 +14,10 @@ type Rewrite = (text: string) => string;
 export function rewriteSpool(home: string, rewrite: Rewrite, { apply }: { apply: boolean }): string[] {
   collectAbandoned(home);
   const record = (content: SpoolRecord): SpoolRecord =>
-    ({ ...content, input: mapTexts(content.operation, content.input, (json) => rewriteJson(json, rewrite)) }) as SpoolRecord;
+    ({
+      ...content,
+      input: mapTexts(content.operation, content.input, (json) => rewriteJson(json, rewrite)),
+    }) as SpoolRecord;
   const entry = (content: SetAside): SetAside => ({
     ...content,
     record: content.record && record(content.record),
@@ -26,7 +29,12 @@ export function rewriteSpool(home: string, rewrite: Rewrite, { apply }: { apply:
   ];
 }
 
-function rewriteFile<T extends object>(file: string, change: (content: T) => T, rewrite: Rewrite, apply: boolean): boolean {
+function rewriteFile<T extends object>(
+  file: string,
+  change: (content: T) => T,
+  rewrite: Rewrite,
+  apply: boolean,
+): boolean {
   const lines = decodeLines<T>(readIfThere(file) ?? "");
   let before = "";
   let after = "";
@@ -50,5 +58,7 @@ function rewriteJson<Json>(json: Json, rewrite: Rewrite): Json {
   if (typeof json === "string") return rewrite(json) as Json;
   if (typeof json !== "object" || json === null) return json;
   if (Array.isArray(json)) return json.map((item) => rewriteJson(item, rewrite)) as Json;
-  return Object.fromEntries(Object.entries(json).map(([key, value]) => [rewrite(key), rewriteJson(value, rewrite)])) as Json;
+  return Object.fromEntries(
+    Object.entries(json).map(([key, value]) => [rewrite(key), rewriteJson(value, rewrite)]),
+  ) as Json;
 }
