@@ -15,6 +15,8 @@ export interface Agent {
   executable: string;
   /** The one part that the hook needs, and so is always loaded. */
   readHook: HookReader;
+  /** Set where no hook says that the context was compacted, and only the transcript shows it. */
+  compactsSilently?: true;
   launcher(): Promise<Launcher>;
   /** Gives a new reader, for one run. */
   streamReader(): Promise<StreamReader>;

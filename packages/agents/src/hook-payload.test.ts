@@ -22,22 +22,17 @@ test("a failure hook gives the reason why the turn stopped", () => {
   expect(reasons("codex")).toEqual(["interrupted"]);
 });
 
-test("compaction is seen once, where context can be added, and is no subagent", () => {
+test("compaction is seen once, where context can be added", () => {
   for (const agent of ["claude", "opencode"]) {
     const compactions = calls(agent, "compact").filter(({ moment }) => moment === "compacted");
     expect(compactions).toMatchObject([{ contextEvent: expect.any(String) }]);
   }
-  expect(calls("claude", "compact").some(({ subagent }) => subagent)).toBe(false);
 });
 
-test.each(["claude", "codex"])("%s: a subagent has its own transcript, and takes no context", (agent) => {
+test.each(["claude", "codex"])("%s: a subagent's events, and its report, are only its parent's work", (agent) => {
   const all = calls(agent, "subagent");
-  const subagents = all.filter(({ subagent }) => subagent);
-  expect(subagents.length).toBeGreaterThan(0);
-  for (const call of subagents) {
-    expect(call.transcript).toContain(call.conversationId);
-    expect(call.contextEvent).toBeNull();
-  }
+  expect(new Set(all.map(({ conversationId }) => conversationId)).size).toBe(1);
+  expect(new Set(all.flatMap(({ transcript }) => transcript ?? [])).size).toBe(1);
   expect(all.filter(({ moment }) => moment === "prompted")).toHaveLength(1);
 });
 

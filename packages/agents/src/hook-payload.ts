@@ -1,4 +1,4 @@
-// What an agent's hook says, in words that all agents share. The hook's bundle loads this, so it imports only types.
+// What an agent's hook says, in words that all agents share.
 import type { Ending } from "./tools/stop.ts";
 
 export type Moment = "started" | "compacted" | "prompted" | "worked" | "turn_ended" | "closed";
@@ -7,10 +7,8 @@ export interface HookCall {
   moment: Moment;
   conversationId: string;
   cwd: string;
-  /** Null where the agent keeps all its conversations in one database. */
+  /** Null where the hook does not name it. */
   transcript: string | null;
-  /** The conversation is a subagent's own. */
-  subagent: boolean;
   /** Set when the turn did not end by itself. */
   ending?: Ending;
   /** The event to name in a reply that adds context. Null where context would be lost, or would do harm. */
@@ -41,7 +39,6 @@ export function commandCall(payload: CommandPayload, moment: Moment, takesContex
     conversationId: payload.session_id,
     cwd: payload.cwd,
     transcript: textAt(payload, "transcript_path"),
-    subagent: false,
     contextEvent: takesContext ? payload.hook_event_name : null,
   };
 }
@@ -52,11 +49,9 @@ export function sessionStartCall(payload: CommandPayload): HookCall {
   return commandCall(payload, payload.source === "compact" ? "compacted" : "started", true);
 }
 
-export function subagentStopCall(payload: CommandPayload): HookCall | null {
-  const conversationId = textAt(payload, "agent_id");
-  const transcript = textAt(payload, "agent_transcript_path");
-  if (conversationId === null || transcript === null) return null;
-  return { ...commandCall(payload, "turn_ended"), conversationId, transcript, subagent: true };
+/** A subagent is recorded along with its parent, whose id its events carry. It must not take the parent's context. */
+export function subagentCall(payload: CommandPayload): HookCall {
+  return { ...commandCall(payload, "worked"), transcript: null };
 }
 
 export function contextReply(contextEvent: string, additionalContext: string): string {

@@ -4,28 +4,25 @@ import {
   commandPayload,
   type HookCall,
   sessionStartCall,
-  subagentStopCall,
+  subagentCall,
   textAt,
 } from "../hook-payload.ts";
 import { endingOnError } from "../tools/stop.ts";
 
-export function readClaudeHook(input: unknown): HookCall | null {
+export function readClaudeHook(input: unknown): HookCall {
   const payload = commandPayload(input);
+  if (payload.agent_id !== undefined) return subagentCall(payload);
   switch (payload.hook_event_name) {
     case "SessionStart":
       return sessionStartCall(payload);
     case "UserPromptSubmit":
       return isTaskNotification(payload) ? commandCall(payload, "worked") : commandCall(payload, "prompted", true);
     case "PostToolUse":
-      // A subagent's tool calls come under its parent's id, and must not take the context that waits for the parent.
-      return commandCall(payload, "worked", payload.agent_id === undefined);
+      return commandCall(payload, "worked", true);
     case "Stop":
       return commandCall(payload, "turn_ended");
     case "StopFailure":
       return { ...commandCall(payload, "turn_ended"), ending: endingOnError("", payload.error) };
-    case "SubagentStop":
-      // Compaction runs as a subagent with no type.
-      return payload.agent_type === "" ? null : subagentStopCall(payload);
     case "SessionEnd":
       return commandCall(payload, "closed");
     default:

@@ -1,20 +1,9 @@
-import {
-  commandCall,
-  commandPayload,
-  type HookCall,
-  sessionStartCall,
-  subagentStopCall,
-  textAt,
-} from "../hook-payload.ts";
+import { commandCall, commandPayload, type HookCall, sessionStartCall, subagentCall } from "../hook-payload.ts";
 import { INTERRUPTED } from "../tools/stop.ts";
 
-export function readCodexHook(input: unknown): HookCall | null {
+export function readCodexHook(input: unknown): HookCall {
   const payload = commandPayload(input);
-  if (payload.hook_event_name === "SubagentStop") return subagentStopCall(payload);
-  // A subagent's events carry its parent's session id, and its own transcript.
-  const subagentId = textAt(payload, "agent_id");
-  if (subagentId !== null) return { ...commandCall(payload, "worked"), conversationId: subagentId, subagent: true };
-
+  if (payload.agent_id !== undefined) return subagentCall(payload);
   switch (payload.hook_event_name) {
     case "SessionStart":
       return sessionStartCall(payload);

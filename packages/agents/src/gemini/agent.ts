@@ -7,6 +7,7 @@ export const gemini: Agent = {
   title: "Gemini CLI",
   executable: "gemini",
   readHook: readGeminiHook,
+  compactsSilently: true,
   launcher: async () => (await import("./launch.ts")).geminiLauncher,
   streamReader: async () => (await import("./stream.ts")).readGeminiStream(),
 };

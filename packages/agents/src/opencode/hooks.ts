@@ -1,4 +1,4 @@
-// Reads what plugin.js sends: `{ hook, args, cwd, subagent }`, where `args` is the part of OpenCode's that we use.
+// Reads what plugin.js sends: `{ hook, args, cwd }`, where `args` is the part of OpenCode's that we use.
 import { type HookCall, type Moment, textAt, valueAt } from "../hook-payload.ts";
 
 /** A retry further off than this waits for a quota, not for a busy server. */
@@ -21,14 +21,12 @@ export function readOpenCodeHook(payload: unknown): HookCall | null {
   const conversationId = textAt(details, "sessionID");
   if (moment === undefined || conversationId === null) return null;
 
-  const subagent = valueAt(payload, "subagent") === true;
-  const takesContext = !subagent && (moment === "prompted" || moment === "compacted");
+  const takesContext = moment === "prompted" || moment === "compacted";
   const call: HookCall = {
     moment,
     conversationId,
     cwd: textAt(payload, "cwd") ?? process.cwd(),
     transcript: null,
-    subagent,
     contextEvent: takesContext ? event : null,
   };
   return event === "session.status" ? limitCall(call, valueAt(details, "status", "next")) : call;

@@ -30,13 +30,16 @@ function isWanted({ type, properties }) {
 
 export const AgentContinuity = async ({ directory }) => {
   if (!existsSync(LAUNCHER)) return {};
-  const subagents = new Set();
+  const parents = new Map();
   const lastCalls = new Map();
   const packetsAfterCompaction = new Map();
 
   /** OpenCode does not wait for event handlers, so each session's calls are put in order here. */
   function send(sessionID, hook, args) {
-    const payload = { hook, args, cwd: directory, subagent: subagents.has(sessionID) };
+    // A subagent is recorded along with its parent, for which all that it does is a tool's work.
+    const parent = parents.get(sessionID);
+    if (parent) return send(parent, "tool.execute.after", { input: { sessionID: parent } });
+    const payload = { hook, args, cwd: directory };
     const call = Promise.resolve(lastCalls.get(sessionID)).then(() => runHook(payload));
     lastCalls.set(sessionID, call);
     return call;
@@ -46,7 +49,7 @@ export const AgentContinuity = async ({ directory }) => {
     event: async ({ event }) => {
       if (!isWanted(event)) return;
       const { sessionID, info, status } = event.properties;
-      if (info?.parentID) subagents.add(sessionID);
+      if (info?.parentID) parents.set(sessionID, info.parentID);
       const args = { type: event.type, properties: { sessionID, status: { next: status?.next } } };
       const reply = send(sessionID, "event", args);
       if (event.type === "session.compacted") packetsAfterCompaction.set(sessionID, reply);

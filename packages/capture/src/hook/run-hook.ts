@@ -52,7 +52,6 @@ async function answer(lane: Lane, agent: string, { contextEvent, ...call }: Hook
 }
 
 function expectsBriefing(home: string, note: Note): boolean {
-  if (note.subagent) return false;
   if (note.moment !== "prompted") return note.moment === "started" || note.moment === "compacted";
   const pauseMs = ageMs(conversationFile(home, note));
   return pauseMs > LONG_PAUSE_MS && pauseMs < Infinity;
