@@ -1,0 +1,75 @@
+// What this machine knows about each conversation that it has captured. It holds ids and paths, and no text.
+import { rmSync } from "node:fs";
+import { takeBriefing, clearDue } from "../hook/briefings.ts";
+import { ageMs, filesIn, readJson, writeJson } from "../hook/files.ts";
+import { captureFolder, conversationFile, type ConversationName } from "../hook/layout.ts";
+
+export interface Link {
+  session_id: string;
+  branch_id: string;
+  run_id: string;
+}
+
+export interface Conversation extends ConversationName {
+  cwd: string;
+  transcript?: string | undefined;
+  /** Where it is recorded. It has none before its first message. */
+  link?: Link | undefined;
+  /** When it last did anything. */
+  seenAtMs: number;
+  /** A prompt was given, and no hook has yet said that its turn is over. */
+  midTurn?: boolean | undefined;
+  /** Its run's last event is a `run.finished`. */
+  finished?: boolean | undefined;
+  /** A lease was taken in its name, which nothing else will give up. */
+  leased?: boolean | undefined;
+  /** The latest run of another conversation's that a briefing has told it about. */
+  briefedOnRun?: string | undefined;
+  unknown?: number | undefined;
+  damaged?: number | undefined;
+}
+
+/** For how long silence in the middle of a turn is taken for thought, or for a slow tool. */
+export const MID_TURN_PATIENCE_MS = 60_000;
+const KEPT_FOR_MS = 90 * 86_400_000;
+
+export function readConversation(home: string, name: ConversationName): Conversation | null {
+  return readJson<Conversation>(conversationFile(home, name));
+}
+
+/** Changes only the given fields, since `continue` and the catch-up process may both be following it. */
+export function updateConversation(
+  home: string,
+  { agent, conversationId, cwd }: ConversationName & { cwd: string },
+  changes: Partial<Conversation>,
+): Conversation {
+  const name = { agent, conversationId };
+  const conversation = { ...name, cwd, seenAtMs: 0, ...readConversation(home, name), ...changes };
+  writeJson(conversationFile(home, name), conversation);
+  return conversation;
+}
+
+export function allConversations(home: string): Conversation[] {
+  return filesIn(captureFolder(home, "conversations")).flatMap((file) => readJson<Conversation>(file) ?? []);
+}
+
+export function conversationsOf(home: string, sessionId: string): Conversation[] {
+  return allConversations(home).filter(({ link }) => link?.session_id === sessionId);
+}
+
+export function isWorking({ midTurn, finished, seenAtMs }: Conversation): boolean {
+  return midTurn === true && !finished && Date.now() - seenAtMs < MID_TURN_PATIENCE_MS;
+}
+
+/** Nothing is lost: the importer keeps its own bookmarks, and a conversation that comes back is known again. */
+export function forgetOldConversations(home: string): void {
+  for (const file of filesIn(captureFolder(home, "conversations"))) {
+    if (ageMs(file) < KEPT_FOR_MS) continue;
+    const conversation = readJson<Conversation>(file);
+    if (conversation !== null) {
+      takeBriefing(home, conversation);
+      clearDue(home, conversation);
+    }
+    rmSync(file, { force: true });
+  }
+}
