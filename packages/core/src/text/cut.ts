@@ -12,6 +12,13 @@ export function cutText(text: string, maxChars: number): string {
   return `${room.slice(0, lastBreak(room)).trimEnd()}${ELLIPSIS}`;
 }
 
+/** The end of `text` in at most `maxChars`, from the best break near the cut. */
+export function cutStart(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const room = tail(text, maxChars - ELLIPSIS.length);
+  return `${ELLIPSIS}${room.slice(firstBreak(room)).trimStart()}`;
+}
+
 /** The start and the end of `text` in at most `maxChars`, since a long message often ends with its point. */
 export function cutMiddle(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;

@@ -2,18 +2,22 @@ import * as z from "zod";
 import { id, position } from "../events/fields.ts";
 import { sessionBodies } from "../events/session-bodies.ts";
 import { budgetTokens, packetFormat, textPacket } from "./budget.ts";
+import { checkpointView, recentStep } from "./checkpoint-view.ts";
 import { onBranch, type OperationSchema, stamp } from "./operation.ts";
 
-const checkpointView = z.record(z.string(), z.unknown());
-
 export const resumePacket = z.object({
+  packet: z.literal("agent-continuity"),
   session_id: id("sess"),
   branch_id: id("br"),
   checkpoint: checkpointView,
-  next_actions: z.array(z.unknown()),
-  recent: z.array(z.unknown()).optional(),
+  /** The most pressing first. */
+  next_actions: z.array(z.string()),
+  /** Oldest first. `probe` leaves it out. */
+  recent: z.array(recentStep).optional(),
   cursor: z.string(),
 });
+
+export type ResumePacket = z.infer<typeof resumePacket>;
 
 const packetRequest = onBranch.extend({
   format: packetFormat,
@@ -32,6 +36,7 @@ const branchCheckpoint = z.object({
   branch_id: id("br"),
   position,
   checkpoint: checkpointView,
+  next_actions: z.array(z.string()),
 });
 
 export const packetOperations = {

@@ -1,0 +1,32 @@
+import { defuseMarks, stripPackets } from "../packet/marker.ts";
+import { cutMiddle } from "../text/cut.ts";
+import { forTerminal } from "../text/terminal.ts";
+
+/** Words from the log, with the position that `expand --at` opens in full. */
+export interface Quote {
+  position: number;
+  text: string;
+}
+
+/** The fold reads this much of any text, from its start and its end, so that its cost per event is bounded. */
+const READ_CHARS = 24_000;
+
+/** Stored text as the fold reads it: bounded, safe to print, without packets, and with paths relative to `cwd`. */
+export function readable(text: string, cwd: string | null = null): string {
+  const safe = forTerminal(cutMiddle(stripPackets(text), READ_CHARS)).replace(/[\u2028\u2029]/g, "\n");
+  return defuseMarks(relativeTo(cwd, safe)).trim();
+}
+
+function relativeTo(cwd: string | null, text: string): string {
+  if (cwd === null || !text.includes(cwd)) return text;
+  const separator = cwd.includes("/") ? "/" : "\\";
+  const [first = "", ...rest] = text.split(`${cwd}${separator}`);
+  // `/srv/app/` is no prefix of `/mnt/srv/app/x`.
+  return rest.reduce((done, part) => (/[\w/~]/.test(done.at(-1) ?? "") ? done + cwd + separator : done) + part, first);
+}
+
+/** Adds to the end of a list, and lets the oldest items go. */
+export function pushBounded<T>(list: T[], item: T, max: number): void {
+  list.push(item);
+  if (list.length > max) list.splice(0, list.length - max);
+}

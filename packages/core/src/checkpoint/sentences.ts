@@ -1,0 +1,30 @@
+import { oneLine } from "../text/cut.ts";
+
+/** Longer than this is a blob or a log line, not something that a person said. */
+const MAX_SENTENCE_CHARS = 500;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) (?=\S)|(?<=[。！？；])/u;
+const LIST_MARK = /^(?:[-*•] |\d{1,2}[.)、] ?)/;
+/** Quoted, tabular or printed by a program: a prompt, a log prefix, a comment, a diff, a `file:line` report. */
+const NOT_PROSE =
+  /^(?:[>|$❯#{}<+@]|\/[/*]|\[[^\]]{1,40}\] |at \S+ \(|\S{1,200}:\d+[:)]|\d{4}-\d\d-\d\d|(?:npm )?\w{0,30}(?:error|exception|warn(?:ing)?|fatal|hint)\b[:! ])|[;{]$/i;
+
+/** The sentences that the writer of a message said themselves: not code, quotations or pasted output. */
+export function sentencesOf(text: string): string[] {
+  const sentences: string[] = [];
+  let fenced = false;
+  for (const rawLine of text.split("\n")) {
+    const line = oneLine(rawLine).replace(LIST_MARK, "");
+    if (line.startsWith("```")) fenced = !fenced;
+    else if (!fenced && line !== "" && !NOT_PROSE.test(line)) sentences.push(...line.split(SENTENCE_END));
+  }
+  return sentences.map((sentence) => sentence.trim()).filter((sentence) => sentence.length <= MAX_SENTENCE_CHARS);
+}
+
+export function isQuestion(sentence: string): boolean {
+  return /[?？]$|吗[。]?$/.test(sentence);
+}
+
+/** One case-insensitive pattern out of several, so that each cue can have its own line and comment. */
+export function anyOf(...cues: RegExp[]): RegExp {
+  return new RegExp(cues.map((cue) => cue.source).join("|"), "iu");
+}

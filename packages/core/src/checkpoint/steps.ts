@@ -1,0 +1,83 @@
+// Recent activity: messages, and tool calls with how they ended.
+import type { LogEvent } from "../events/event.ts";
+import type { ToolIntent } from "../events/run-bodies.ts";
+import { canonicalJson } from "../json/canonical.ts";
+import { cutMiddle, cutText, ELLIPSIS, oneLine } from "../text/cut.ts";
+import { type Quote, readable } from "./quote.ts";
+
+export interface Step extends Quote {
+  role: "user" | "assistant" | "tool";
+  /** Whether `text` is all that the event says. */
+  whole: boolean;
+  /** For a reply: it was cut short. */
+  partial: boolean;
+  /** For a call: null until it returns. `output` is a few telling lines, or empty. */
+  result: { position: number; failed: boolean; exitCode: number | null; output: string; whole: boolean } | null;
+}
+
+/** How much recent activity is kept: `chars` in all, where only the latest messages may be longer than `olderChars`. */
+export interface StepLimits {
+  steps: number;
+  chars: number;
+  latestChars: number;
+  olderChars: number;
+}
+
+export const CHECKPOINT_STEPS: StepLimits = { steps: 60, chars: 16_000, latestChars: 5000, olderChars: 900 };
+const LATEST_MESSAGES = 2;
+const CALL_CHARS = 300;
+
+export function messageStep(
+  event: LogEvent<"message.user" | "message.assistant">,
+  text: string,
+  limits: StepLimits,
+): Step {
+  return {
+    position: event.position,
+    role: event.type === "message.user" ? "user" : "assistant",
+    text: cutMiddle(text, limits.latestChars),
+    whole: text.length <= limits.latestChars,
+    partial: event.status === "partial",
+    result: null,
+  };
+}
+
+export function callStep(event: LogEvent<"tool.called">, intent: ToolIntent | null, cwd: string | null): Step {
+  const text = cutText(oneLine(readable(describeCall(event, intent), cwd).slice(0, 4 * CALL_CHARS)), CALL_CHARS);
+  const whole = intent?.kind !== "edit" && intent?.kind !== "delegate" && !text.endsWith(ELLIPSIS);
+  return { position: event.position, role: "tool", text, whole, partial: false, result: null };
+}
+
+export function addStep(steps: Step[], step: Step, limits: StepLimits): void {
+  steps.push(step);
+  if (step.role !== "tool") {
+    const older = steps.filter(({ role }) => role !== "tool").at(-1 - LATEST_MESSAGES);
+    if (older && older.text.length > limits.olderChars) {
+      older.text = cutMiddle(older.text, limits.olderChars);
+      older.whole = false;
+    }
+  }
+  let chars = steps.reduce((sum, each) => sum + sizeOf(each), 0);
+  while (steps.length > limits.steps || chars > limits.chars) chars -= sizeOf(steps.shift());
+}
+
+function sizeOf(step: Step | undefined): number {
+  return (step?.text.length ?? 0) + (step?.result?.output.length ?? 0);
+}
+
+function describeCall({ name, input }: LogEvent<"tool.called">, intent: ToolIntent | null): string {
+  switch (intent?.kind) {
+    case "shell":
+      return `$ ${intent.command}`;
+    case "read":
+    case "edit":
+      return `${intent.kind} ${intent.paths.join(", ")}`;
+    case "search":
+      return `search ${intent.query}`;
+    case "delegate":
+      return `delegate: ${intent.task}`;
+    default:
+      // Canonical, because the order of an input's keys does not survive storage.
+      return `${name} ${canonicalJson(input ?? {}).replace(/^\{\}$/, "")}`;
+  }
+}

@@ -1,0 +1,84 @@
+import type { Allowance } from "./draft.ts";
+import type { Part } from "./parts.ts";
+
+/**
+ * How a budget is spent. Everything that matters first gets a short form, in order of need; what is left makes the
+ * same things longer and adds context. A share grows with the budget, and has a floor for small ones.
+ */
+export function needsFor(tokens: number): [Part, Allowance][] {
+  const share = (percent: number, least = 0): number => Math.max(least, Math.round((tokens * percent) / 100));
+  return [
+    ["goal", { each: share(5, 30) }],
+    ["next_actions", { count: 1, each: share(5, 36) }],
+    ["latest_request", { each: share(6, 30) }],
+    ["status", {}],
+    ["rules", { each: share(4, 40), total: share(14, 45) }],
+    ["in_reply_to", { each: share(4, 30) }],
+    ["handoff", { each: share(10, 45) }],
+    ["summary", { each: share(12, 40) }],
+    ["next_actions", { each: share(5, 36), total: share(16, 60) }],
+    ["last_run", { each: 80 }],
+    ["title", { each: 30 }],
+    ["notices", { each: share(8, 50), total: share(16, 50) }],
+    ["plan", { each: share(2.5, 28), total: share(14) }],
+    ["decisions", { each: share(3, 36), total: share(8, 45) }],
+    ["failures", { count: 1, each: share(7, 55) }],
+    ["files_changed", { count: 10, total: share(10, 30) }],
+    ["recent", { count: 1, each: share(8, 45) }],
+    ["artifacts", { count: 3, total: share(8, 45) }],
+    ["earlier_requests", { count: 1, each: share(3, 30) }],
+    ["former_goal", { each: share(3, 30) }],
+    ["failures", { count: 3, each: share(4, 45), total: share(14) }],
+    ["files_in_use", { count: 6, total: share(5) }],
+    ["agent_summary", { each: share(14, 40) }],
+    ["earlier_runs", { each: share(2, 55), total: share(16, 110) }],
+
+    ["recent", { count: 5, each: share(3, 36) }],
+    ["latest_request", { each: share(14) }],
+    ["goal", { each: share(9) }],
+    ["earlier_requests", { each: share(2, 30), total: share(7) }],
+    ["last_passed", { each: 36 }],
+    ["failed_lookup", { each: 50 }],
+    ["files_in_use", { count: 12, total: share(7) }],
+    ["recent", { count: 1, each: share(14) }],
+    ["code", { total: share(22) }],
+    ["done", { count: 5, each: 22, total: share(4) }],
+    ["recent", { each: share(3, 36), total: share(30) }],
+
+    ["rules", { total: share(25) }],
+    ["next_actions", {}],
+    ["plan", {}],
+    ["handoff", {}],
+    ["summary", {}],
+    ["decisions", { total: share(16) }],
+    ["latest_request", { each: share(30) }],
+    ["goal", { each: share(20) }],
+    ["files_changed", { total: share(12) }],
+    ["recent", { each: share(3, 36) }],
+    ...EVERYTHING.map((part): [Part, Allowance] => [part, {}]),
+  ];
+}
+
+/** With room to spare, nothing is cut. */
+const EVERYTHING: Part[] = [
+  "title",
+  "notices",
+  "rules",
+  "latest_request",
+  "goal",
+  "in_reply_to",
+  "decisions",
+  "failures",
+  "artifacts",
+  "files_changed",
+  "earlier_runs",
+  "agent_summary",
+  "recent",
+  "earlier_requests",
+  "former_goal",
+  "done",
+  "files_in_use",
+  "last_passed",
+  "failed_lookup",
+  "code",
+];

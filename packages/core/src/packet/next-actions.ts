@@ -1,0 +1,79 @@
+import { isLookup } from "../checkpoint/failures.ts";
+import type { Checkpoint } from "../checkpoint/fold.ts";
+import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
+import { standingRequest } from "../checkpoint/requests.ts";
+import { anyOf, isQuestion, sentencesOf } from "../checkpoint/sentences.ts";
+import type { SessionStatus } from "../events/fields.ts";
+import { cutText } from "../text/cut.ts";
+
+const COMMAND_CHARS = 80;
+const SENTENCE_CHARS = 240;
+/** An agent says what it is about to do at the end of a reply. */
+const CLOSING_SENTENCES = 3;
+
+const INTENT = anyOf(
+  /\b(?:let me(?! know)|let.s|i.ll|i will|i.m (?:now )?\w+ing|i (?:still )?need to|next(?: step)?s?[,: ]|remaining|todo)\b|^(?:now|next)\b|:$/u,
+  /接下来|下一步|现在我|我将|我会|让我|我来|还需要|待办/u,
+);
+const OFFER = /\bif you(?:.d)? (?:want|like|prefer)\b|\bwant me to\b|如果你?(?:需要|愿意)/iu;
+
+/** What to do next, the most pressing first. A noted action is given word for word, until a later request outdates it. */
+export function nextActionsOf(checkpoint: Checkpoint, status: SessionStatus): string[] {
+  const askedAt = standingRequest(checkpoint.requests)?.position ?? 0;
+  const { nextActions } = checkpoint.notes;
+  const noted = nextActions.filter(({ position }) => position > askedAt).map(({ text }) => text);
+  const outdated = nextActions
+    .filter(({ position }) => position < askedAt)
+    .map(({ text, position }) => `If it still applies (noted at #${position}, before the latest request): ${text}`);
+  if (status === "completed") return [...noted, "The session is marked completed. Ask the user before doing more."];
+
+  const step = currentPlanStep(checkpoint);
+  const planned =
+    step && `${step.status === "in_progress" ? "Finish" : "Start"} the plan item (#${step.position}): ${step.text}`;
+  const lead = noted.length > 0 ? [...noted, planned] : [planned ?? fromLastExchange(checkpoint, askedAt)];
+  return [...lead, unreturnedCall(checkpoint), failingCommand(checkpoint), ...outdated].filter(
+    (action) => typeof action === "string",
+  );
+}
+
+/** The open item to work on, unless the user has asked for something since the plan last moved. */
+export function currentPlanStep({ plan, requests }: Checkpoint): PlanStep | undefined {
+  const askedAt = standingRequest(requests)?.position ?? 0;
+  if (!plan.some(({ position }) => position > askedAt)) return undefined;
+  return plan.find(({ status }) => status === "in_progress") ?? plan.find(isOpen);
+}
+
+function fromLastExchange({ steps, reply, requests, runs }: Checkpoint, askedAt: number): string | null {
+  const last = steps.at(-1);
+  if (!last) return null;
+  const request = askedAt === requests.goal ? `the goal (#${askedAt})` : `the latest request (#${askedAt})`;
+  const carryOn = askedAt === 0 ? "Carry on" : `Carry on with ${request}`;
+  if (last.position === askedAt) return `Act on ${request}. No work on it is recorded yet.`;
+  if (!reply || reply.position < askedAt || last.role === "user")
+    return `${carryOn}, from the last step (#${last.position}).`;
+
+  const closing = sentencesOf(reply.text).slice(-CLOSING_SENTENCES);
+  const quote = (sentence: string): string => `"${cutText(sentence, SENTENCE_CHARS)}"`;
+  const ended = last.position === reply.position && !last.partial;
+  const question = closing.findLast((sentence) => isQuestion(sentence) || OFFER.test(sentence));
+  if (ended && question)
+    return `Get the user's answer to the agent's question (#${reply.position}): ${quote(question)}`;
+  const intent = closing.findLast((sentence) => INTENT.test(sentence));
+  if (intent) return `${carryOn}. The agent last said (#${reply.position}): ${quote(intent)}`;
+  if (!ended || runs.list.at(-1)?.status === "partial") return `${carryOn}, from the last step (#${last.position}).`;
+  return `Check whether the reply at #${reply.position} settles ${askedAt === 0 ? "the task" : request}. It names no next step.`;
+}
+
+/** A command or an edit that was under way when the record ends. */
+function unreturnedCall({ openCalls, steps }: Checkpoint): string | null {
+  const lastMessageAt = steps.findLast(({ role }) => role !== "tool")?.position ?? 0;
+  const call = openCalls.findLast(
+    ({ kind, position }) => position > lastMessageAt && (kind === "shell" || kind === "edit"),
+  );
+  return call ? `The call at #${call.position} has no recorded result. Check whether it took effect.` : null;
+}
+
+function failingCommand({ checks }: Checkpoint): string | null {
+  const failure = checks.failures.findLast((each) => !isLookup(each));
+  return failure ? `Get \`${cutText(failure.text, COMMAND_CHARS)}\` to pass (failed at #${failure.position}).` : null;
+}

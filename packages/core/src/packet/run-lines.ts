@@ -1,0 +1,60 @@
+import type { Checkpoint } from "../checkpoint/fold.ts";
+import { describeWork } from "../checkpoint/run-summary.ts";
+import { didSomething, type Run } from "../checkpoint/runs.ts";
+import type { StopReason } from "../events/fields.ts";
+import { ageOf } from "./age.ts";
+import type { Items } from "./parts.ts";
+
+const STOPS: Record<StopReason, string> = {
+  usage_limit: "stopped by a usage limit",
+  context_full: "stopped by a full context",
+  interrupted: "interrupted",
+  error: "stopped by an error",
+};
+const ENDS: Record<Run["status"], string> = {
+  running: "no end recorded",
+  completed: "finished",
+  partial: "stopped early",
+  failed: "failed",
+};
+
+export function endingOf(status: Run["status"], stopReason: StopReason | null | undefined): string {
+  return stopReason ? STOPS[stopReason] : ENDS[status];
+}
+
+export function lastRunOf(checkpoint: Checkpoint, now: string): Items["last_run"] | null {
+  const run = lastRun(checkpoint);
+  if (!run) return null;
+  return {
+    agent: run.agent,
+    user: run.user,
+    status: run.status,
+    ...(run.stopReason !== null && { stop_reason: run.stopReason }),
+    ...(run.detail !== null && { detail: run.detail }),
+    ...(run.resetsAt !== null && { resets_at: run.resetsAt }),
+    ...(run.gitBranch !== null && { git_branch: run.gitBranch }),
+    at: run.at,
+    age: ageOf(run.at, now),
+  };
+}
+
+/** The run before the last, then the first, then the rest from the newest back: even two of them show the arc. */
+export function earlierRunsOf(checkpoint: Checkpoint): Items["earlier_runs"][] {
+  const last = lastRun(checkpoint);
+  const newestFirst = checkpoint.runs.list.filter((run) => run !== last && didSomething(run)).reverse();
+  const runs = new Set([...newestFirst.slice(0, 1), ...newestFirst.slice(-1), ...newestFirst]);
+  return [...runs].map((run) => ({
+    position: run.position,
+    // Where the run began with the goal, the packet has said so already.
+    text: describeWork(run.request?.position === checkpoint.requests.goal ? { ...run, request: null } : run),
+    agent: run.agent,
+    date: run.at.slice(0, "2000-01-01".length),
+    ended: endingOf(run.status, run.stopReason),
+  }));
+}
+
+/** The reader's own run may have begun already. It is the one before it that stopped. */
+function lastRun({ runs, steps }: Checkpoint): Run | undefined {
+  const lastStepAt = steps.at(-1)?.position ?? Infinity;
+  return runs.list.findLast((run) => run.position < lastStepAt || run.status !== "running") ?? runs.list.at(-1);
+}
