@@ -9,7 +9,7 @@ import { byImportance } from "../checkpoint/rules.ts";
 import { excerptsOf } from "./excerpts.ts";
 import { currentPlanStep, nextActionsOf } from "./next-actions.ts";
 import { noticesOf } from "./notices.ts";
-import type { Contents, Entry, Items, Part, Situation } from "./parts.ts";
+import type { Contents, Items, Part, Situation } from "./parts.ts";
 import { recentEntries } from "./recent.ts";
 import { earlierRunsOf, lastRunOf } from "./run-lines.ts";
 
@@ -92,7 +92,7 @@ function requestsOf(
     .filter((request) => request.position !== goal && request !== latest && request !== former && !request.nudge)
     .filter((request) => request === standing || (isNew(request) && !isOnlyARule(request)))
     .filter(({ position }) => !goalChanged || position > (goal ?? 0));
-  const entryOf = (request: Request): Entry<"goal"> => ({
+  const entryOf = (request: Request): { item: Quote; shows: number[] } => ({
     item: quoteOf(request),
     shows: request.whole ? [request.position] : [],
   });
