@@ -1,6 +1,7 @@
 // Where a daemon's files are. One daemon serves the embedded store, and one each database that DATABASE_URL names.
 import { lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import { fingerprint } from "./fingerprint.ts";
 
 /** Systems allow 104 to 108 bytes for a socket's path. This leaves room for its name. */
 const MAX_SOCKET_FOLDER_BYTES = 80;
@@ -54,11 +55,4 @@ function shortcutTo(folder: string): string {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
   }
   return link;
-}
-
-/** FNV-1a, which spares every command the time that node:crypto takes to load. */
-function fingerprint(text: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16);
 }

@@ -1,13 +1,16 @@
 // What a daemon tells whoever connects to its owner socket: one line of JSON at once, and one at each change.
 // Releases replace each other through this, so fields may be added but never changed.
+import { existsSync, readFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
+import { fingerprint } from "./fingerprint.ts";
+import { installedPath } from "./installation.ts";
 
 export interface DaemonReport {
   state: "starting" | "ready" | "stopping" | "failed";
   pid: number;
   version: string;
-  /** The file that it runs, and that file's time when it started. */
-  program: { path: string; modified_ms: number };
+  /** The file that it runs, and what `buildOf` gave for it at the start. */
+  program: { path: string; build: string | null };
   engine: "embedded" | "postgres";
   started_at: string;
   /** Why it failed. */
@@ -16,6 +19,16 @@ export interface DaemonReport {
 
 /** The only thing that a client can say on the owner socket. */
 export const STOP_REQUEST = "stop\n";
+
+/** The server's bundle. The user's side only ever starts it by path. */
+export function serverProgram(): string {
+  return installedPath("apps/api/dist/server.mjs");
+}
+
+/** Tells one build from another. The file is small, and names the bundle's other parts by their hashes. */
+export function buildOf(program: string): string | null {
+  return existsSync(program) ? fingerprint(readFileSync(program, "utf8")) : null;
+}
 
 /** Connects to an owner socket. Null means that its daemon is certainly gone. */
 export function reachOwner(socketPath: string): Promise<Socket | null> {

@@ -2,15 +2,10 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { DaemonAddress } from "@agent-continuity/home/daemon-address";
-import { installedPath } from "@agent-continuity/home/installation";
+import { serverProgram } from "@agent-continuity/home/daemon-report";
 import { privateFolder } from "@agent-continuity/home/paths";
 
 const MAX_LOG_BYTES = 1024 * 1024;
-
-/** The server's bundle. The user's side only ever starts it by path. */
-export function serverProgram(): string {
-  return installedPath("apps/api/dist/server.mjs");
-}
 
 /** Starts a daemon, and gives the channel of its reports. One that loses the race to own the store ends in silence. */
 export function launchDaemon(home: string, address: DaemonAddress, env: NodeJS.ProcessEnv): Socket {

@@ -1,7 +1,9 @@
-import { statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { buildOf } from "@agent-continuity/home/daemon-report";
 import { isOutdated } from "./outdated.ts";
 
-const program = { path: process.execPath, modified_ms: statSync(process.execPath).mtimeMs };
+const path = fileURLToPath(import.meta.url);
+const program = { path, build: buildOf(path) };
 
 test.each([
   ["0.9.0", "0.10.0"],
@@ -15,5 +17,5 @@ test.each([
 
 test("a daemon of the same version stays, until its program is built again", () => {
   expect(isOutdated({ version: "1.0.0", program }, "1.0.0")).toBe(false);
-  expect(isOutdated({ version: "1.0.0", program: { ...program, modified_ms: 1 } }, "1.0.0")).toBe(true);
+  expect(isOutdated({ version: "1.0.0", program: { path, build: "earlier" } }, "1.0.0")).toBe(true);
 });

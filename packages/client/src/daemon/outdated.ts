@@ -1,12 +1,10 @@
-import { statSync } from "node:fs";
-import type { DaemonReport } from "@agent-continuity/home/daemon-report";
+import { buildOf, type DaemonReport } from "@agent-continuity/home/daemon-report";
 
 /** Whether a client of `version` should replace this daemon. An older client never replaces a newer daemon. */
 export function isOutdated(daemon: Pick<DaemonReport, "version" | "program">, version: string): boolean {
   if (daemon.version !== version) return isEarlier(daemon.version, version);
   // A checkout that was pulled and built again has new code under the same version.
-  const onDisk = statSync(daemon.program.path, { throwIfNoEntry: false });
-  return onDisk?.mtimeMs !== daemon.program.modified_ms;
+  return buildOf(daemon.program.path) !== daemon.program.build;
 }
 
 function isEarlier(version: string, other: string): boolean {
