@@ -66,7 +66,7 @@ export function claudeResult(block: Row, name: string | undefined): RunFact[] {
     call_id: asText(block.tool_use_id),
     output: (failed ? taggedText(text, "tool_use_error") : undefined) ?? text,
     exit_code: stated ? Number(stated[1]) : unstatedExitCode(name, failed, text),
-    is_error: failed || undefined,
+    is_error: failed,
   };
   // A task's id is only in its result.
   const created = name === "TaskCreate" ? /^Task #(\S+) created successfully: (.+)/s.exec(text) : null;

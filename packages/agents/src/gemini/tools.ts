@@ -38,7 +38,7 @@ export function geminiCall(call: ToolCall): RunFact[] {
 /** A failed command counts as a success: its exit code is only in the text that follows its output. */
 export function geminiResult(call: Omit<ToolCall, "input">, text: string, failed: boolean): RunFact<"tool.returned"> {
   const unwrapped = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s.exec(text)?.[1] ?? text;
-  const returned = { type: "tool.returned", call_id: call.id, is_error: failed || undefined } as const;
+  const returned = { type: "tool.returned", call_id: call.id, is_error: failed } as const;
   if (call.name !== "run_shell_command") return { ...returned, output: unwrapped, exit_code: null };
 
   const lines = unwrapped.split("\n");
@@ -46,8 +46,9 @@ export function geminiResult(call: Omit<ToolCall, "input">, text: string, failed
   const stated = /^Exit Code: (-?\d{1,10})$/m.exec(trailer)?.[1];
   const ended = !failed && !/^(?:Exit Code: \(none\)|Signal: (?!\(none\)|0))/m.test(trailer);
   const unstated = ended ? 0 : null;
-  const output = lines.join("\n").replace(/^Output: /, "");
-  return { ...returned, output, exit_code: stated === undefined ? unstated : Number(stated) };
+  const exit_code = stated === undefined ? unstated : Number(stated);
+  const output = lines.join("\n").replace(/^(?:Command: .*?\nDirectory: [^\n]*\n)?Output: /s, "");
+  return { ...returned, output, exit_code, is_error: failed || (exit_code ?? 0) !== 0 };
 }
 
 const TRAILER_LINE = /^(?:Exit Code: |Signal: |Background PIDs: |Process Group PGID: |Error: \(none\)$)/;

@@ -40,12 +40,13 @@ export function opencodeToolPart(part: Row): RunFact[] {
   const call = { id: asText(part.callID), name: asText(part.tool) ?? "unknown", input };
   const facts = callFacts(call, opencodeIntent(call.name, input), call.name === "todowrite" ? input.todos : undefined);
   if (state.status !== "completed" && state.status !== "error") return facts;
+  const exit_code = asInteger(asRow(state.metadata).exit) ?? null;
   const returned: RunFact = {
     type: "tool.returned",
     call_id: call.id,
     output: asText(state.output ?? state.error) ?? "",
-    exit_code: asInteger(asRow(state.metadata).exit) ?? null,
-    is_error: state.status === "error" || undefined,
+    exit_code,
+    is_error: state.status === "error" || (exit_code ?? 0) !== 0,
   };
   return [...facts, returned];
 }

@@ -1,5 +1,7 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
+import type { PacketOrigin } from "@agent-continuity/core/packet/marker";
 import type { Row } from "./loose-json.ts";
+import type { RowSource } from "./row-source.ts";
 
 /** What a transcript says about itself. */
 export interface Conversation {
@@ -13,8 +15,6 @@ export interface Conversation {
   gitBranch?: string | undefined;
   /** The conversation that started this one as a subagent. */
   parentId?: string | undefined;
-  /** For a fork that holds only a pointer: the conversation whose records, up to an ordinal, come first. */
-  base?: { id: string; endOrdinal: number } | undefined;
 }
 
 /** Something that happened. Its `key` is the same in every copy and fork of the transcript, and holds no typed text. */
@@ -35,7 +35,14 @@ export interface Rewind {
   before: string;
 }
 
-export type Step = Entry | Rewind;
+/** The conversation opened with one of our packets, and so carries on the session that the packet came from. */
+export interface Takeover {
+  key: string;
+  at?: string | undefined;
+  origin: PacketOrigin;
+}
+
+export type Step = Entry | Rewind | Takeover;
 
 /** What a format reads into. */
 export interface Reading<State> {
@@ -44,7 +51,7 @@ export interface Reading<State> {
   readonly conversation: Conversation;
   /** The transcript's absolute path. */
   readonly file: string;
-  add(step: Step): void;
+  add(step: Entry | Rewind): void;
   /** Counts a record of a kind that the format does not know. */
   unknown(kind: unknown): void;
   /** A keyed hash, for formats whose records have no identity but their content. */
@@ -58,6 +65,8 @@ export interface TranscriptFormat<State = unknown> {
   recognises(row: Row): boolean;
   start(): State;
   read(row: Row, reading: Reading<State>): void;
+  /** Called at the end of the file, for endings that only silence shows. `quietMs` have passed since a time. */
+  finish?(reading: Reading<State>, quietMs: (since: string | undefined) => number): void;
   /** Set where people edit files by hand, so that a file which grew may also have changed in the middle. */
   handEdited?: true;
 }
@@ -87,9 +96,16 @@ export interface AgentTranscripts {
   format: TranscriptFormat;
   /** The conversations that people held, without those of subagents. */
   find(search: TranscriptSearch): Promise<FoundTranscript[]>;
-  /** Where the agent keeps the conversation `id`, which is the parent or the base of the one in `near`. */
-  relative(near: TranscriptRef, id: string): Promise<TranscriptRef | undefined>;
+  /** Where the agent keeps the conversation `id`, which started the one in `child`. */
+  parent(child: TranscriptRef, id: string): Promise<TranscriptRef | undefined>;
   subagents(parent: TranscriptRef, id: string): Promise<TranscriptRef[]>;
+  /** For a fork that only points at its parent: the rows that come between its first and its second. */
+  inherited?(file: string, first: Row): AsyncIterable<Row>;
+  /** For an agent that keeps many conversations in one database. */
+  database?: {
+    conversations(file: string): Promise<FoundTranscript[]>;
+    open(file: string, conversationId: string): Promise<RowSource>;
+  };
   /** The working folder, for an agent that keeps it outside the transcript. */
   folderOf?(file: string): string | undefined;
 }

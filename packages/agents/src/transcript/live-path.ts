@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import type { Conversation, Entry, TranscriptRef } from "./format.ts";
+import { openTranscript } from "./open.ts";
+import { TranscriptReader } from "./reader.ts";
+import { type Flaws, noFlaws } from "./row-source.ts";
+
+export interface LivePath {
+  format: string | undefined;
+  conversation: Conversation;
+  entries: Entry[];
+  flaws: Flaws;
+  unknown: Record<string, number>;
+}
+
+/** What a transcript's live branch would hold, read into memory with no store: for tests, benchmarks and tuning. */
+export async function readLivePath(ref: TranscriptRef): Promise<LivePath> {
+  const transcript = await openTranscript(ref);
+  if (!transcript) return { format: undefined, conversation: {}, entries: [], flaws: noFlaws(), unknown: {} };
+  try {
+    const reader = await TranscriptReader.start(transcript, plainHash);
+    const entries: Entry[] = [];
+    const seen = new Set<string>();
+    for await (const step of reader.steps()) {
+      if (seen.has(step.key)) continue;
+      seen.add(step.key);
+      if ("fact" in step && step.lane === undefined) entries.push(step);
+      const abandoned = "before" in step ? entries.findIndex(({ key }) => key === step.before) : -1;
+      if (abandoned >= 0) entries.length = abandoned;
+    }
+    const { conversation, flaws, unknown } = reader;
+    return { format: transcript.format.name, conversation, entries, flaws, unknown: Object.fromEntries(unknown) };
+  } finally {
+    await transcript.source.close();
+  }
+}
+
+function plainHash(...parts: string[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+}

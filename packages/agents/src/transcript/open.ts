@@ -1,0 +1,77 @@
+import path from "node:path";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { agents } from "../agents.ts";
+import { atifFormat } from "../atif/transcript.ts";
+import { chatLogFormat } from "../chat-log/transcript.ts";
+import { fileSource } from "./file/file-source.ts";
+import { TextBytes } from "./file/text-bytes.ts";
+import type { AgentTranscripts, TranscriptFormat, TranscriptRef } from "./format.ts";
+import { noFlaws, type RowSource } from "./row-source.ts";
+
+const SQLITE_MAGIC = "SQLite format 3\0";
+/** Agents put bookkeeping before their first message, but not this much of it. */
+const MAX_PROBED_ROWS = 2000;
+
+export interface OpenTranscript extends TranscriptRef {
+  source: RowSource;
+  format: TranscriptFormat;
+  /** Absent for the formats that belong to no one agent. */
+  owner: AgentTranscripts | undefined;
+}
+
+/** The conversations in a file: one, unless it is a database. */
+export async function conversationsIn(given: string): Promise<TranscriptRef[]> {
+  const file = path.resolve(given);
+  const bytes = await TextBytes.open(file);
+  bytes.close();
+  return isDatabase(bytes) ? (await databaseOwner()).database.conversations(file) : [{ file }];
+}
+
+/** Knows a transcript by its content. Undefined for a file that has no whole record yet. The caller closes `source`. */
+export async function openTranscript(ref: TranscriptRef): Promise<OpenTranscript | undefined> {
+  const file = path.resolve(ref.file);
+  const bytes = await TextBytes.open(file);
+  let opened: OpenTranscript | undefined;
+  try {
+    if (!isDatabase(bytes)) return (opened = await recognise(file, bytes));
+    const owner = await databaseOwner();
+    return { ...ref, file, owner, format: owner.format, source: await owner.database.open(file, ref.conversationId ?? "") };
+  } finally {
+    if (!opened) bytes.close();
+  }
+}
+
+async function recognise(file: string, bytes: TextBytes): Promise<OpenTranscript | undefined> {
+  const source = fileSource(bytes);
+  const owners = await allAgentTranscripts();
+  const formats = [...owners.map(({ format }) => format), atifFormat, chatLogFormat];
+  const flaws = noFlaws();
+  let rows = 0;
+  for await (const row of source.rows(flaws)) {
+    const format = formats.find((candidate) => candidate.recognises(row));
+    if (format) return { file, source, format, owner: owners.find((owner) => owner.format === format) };
+    if ((rows += 1) > MAX_PROBED_ROWS) break;
+  }
+  const begun = !flaws.unfinished || /^\W*\{/.test(bytes.head.toString());
+  if (rows + flaws.damaged === 0 && begun) return undefined;
+  throw new ContinuityError("invalid_input", `${file} is not a transcript in any format that we read.`, {
+    hint:
+      `We read the transcripts of ${agents.map(({ title }) => title).join(", ")}, ATIF, ` +
+      'and chat logs in JSON whose entries have a "role" and a "text" or "content".',
+  });
+}
+
+function isDatabase(bytes: TextBytes): boolean {
+  return bytes.head.toString("latin1") === SQLITE_MAGIC;
+}
+
+function allAgentTranscripts(): Promise<AgentTranscripts[]> {
+  return Promise.all(agents.map((agent) => agent.transcripts()));
+}
+
+async function databaseOwner(): Promise<AgentTranscripts & Required<Pick<AgentTranscripts, "database">>> {
+  for (const owner of await allAgentTranscripts()) {
+    if (owner.database) return { ...owner, database: owner.database };
+  }
+  throw new Error("No agent keeps its transcripts in a database.");
+}
