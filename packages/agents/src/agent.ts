@@ -1,3 +1,4 @@
+import type { AgentTranscripts } from "./transcript/format.ts";
 import type { HookReader } from "./hook-payload.ts";
 import type { Launcher } from "./launch.ts";
 import type { StreamReader } from "./stream.ts";
@@ -13,6 +14,7 @@ export interface Agent {
   /** What its makers call it. */
   title: string;
   executable: string;
+  transcripts(): Promise<AgentTranscripts>;
   /** The one part that the hook needs, and so is always loaded. */
   readHook: HookReader;
   /** Set where no hook says that the context was compacted, and only the transcript shows it. */

@@ -15,13 +15,27 @@ export function restoredFact(value: unknown): RunFact[] {
   const call_id = asId(event.call_id);
   switch (type) {
     case "tool.called":
-      return [{ type, call_id, name: asText(event.name) ?? "unknown", input: event.input ?? {}, intent: intent(asRow(event.intent)) }];
+      return [
+        {
+          type,
+          call_id,
+          name: asText(event.name) ?? "unknown",
+          input: event.input ?? {},
+          intent: intent(asRow(event.intent)),
+        },
+      ];
     case "tool.returned": {
       const is_error = typeof event.is_error === "boolean" ? event.is_error : undefined;
-      return [{ type, call_id, output: contentText(event.output), exit_code: asInteger(event.exit_code) ?? null, is_error }];
+      return [
+        { type, call_id, output: contentText(event.output), exit_code: asInteger(event.exit_code) ?? null, is_error },
+      ];
     }
     case "plan.updated": {
-      const items = asRows(event.items).map(({ id, text, status }) => ({ id: asId(id), text: asText(text), status: planStatus(status) }));
+      const items = asRows(event.items).map(({ id, text, status }) => ({
+        id: asId(id),
+        text: asText(text),
+        status: planStatus(status),
+      }));
       return [{ type, mode: event.mode === "merge" ? "merge" : "replace", items }];
     }
     case "context.compacted":
@@ -29,7 +43,15 @@ export function restoredFact(value: unknown): RunFact[] {
     case "run.finished": {
       const status = RUN_STATUSES.find((known) => known === event.status) ?? "completed";
       const stop_reason = STOP_REASONS.find((known) => known === event.stop_reason);
-      return [{ type, status, stop_reason, detail: asText(event.detail)?.slice(0, 2000), resets_at: isoTime(event.resets_at) }];
+      return [
+        {
+          type,
+          status,
+          stop_reason,
+          detail: asText(event.detail)?.slice(0, 2000),
+          resets_at: isoTime(event.resets_at),
+        },
+      ];
     }
     default:
       return [];

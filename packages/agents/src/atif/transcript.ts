@@ -47,14 +47,19 @@ function factsOf(step: Row, reading: Reading<State>): RunFact[] {
   const isSummary = state.awaitsSummary;
   state.awaitsSummary = source === "system" && /^.{0,40}context (?:summari[sz]ation|compaction)/i.test(text);
 
-  if (source === "user") return [isSummary ? { type: "context.compacted", summary: text } : message("message.user", text, ours)];
+  if (source === "user")
+    return [isSummary ? { type: "context.compacted", summary: text } : message("message.user", text, ours)];
   if (source === "system") return [...results(step, ours, false), ...restoredFact(ours.event)];
   if (source !== "agent" && source !== "assistant") {
     reading.unknown(`source ${source}`);
     return [];
   }
   const reply = /\S/.test(text) ? [message("message.assistant", text, ours)] : [];
-  return [...reply, ...asRows(step.tool_calls).flatMap((call, index) => calls(call, asRows(ours.calls)[index])), ...results(step, ours, true)];
+  return [
+    ...reply,
+    ...asRows(step.tool_calls).flatMap((call, index) => calls(call, asRows(ours.calls)[index])),
+    ...results(step, ours, true),
+  ];
 }
 
 function message(type: "message.user" | "message.assistant", text: string, ours: Row): RunFact {

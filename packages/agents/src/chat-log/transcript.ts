@@ -48,7 +48,8 @@ function factsOf(role: string, entry: Row): RunFact[] | undefined {
   const text = typeof content === "number" ? String(content) : contentText(content);
   const blocks = asRows(content);
   const message = (type: "message.user" | "message.assistant"): RunFact[] => (/\S/.test(text) ? [{ type, text }] : []);
-  if (USER.test(role)) return [...blocks.filter(({ type }) => type === "tool_result").map(result), ...message("message.user")];
+  if (USER.test(role))
+    return [...blocks.filter(({ type }) => type === "tool_result").map(result), ...message("message.user")];
   if (TOOL.test(role)) return [result({ ...entry, content: text })];
   if (!ASSISTANT.test(role)) return HARNESS.test(role) ? [] : undefined;
   const calls = [...blocks.filter(({ type }) => type === "tool_use"), ...asRows(entry.tool_calls)];

@@ -6,6 +6,7 @@ export const claude: Agent = {
   aliases: ["claude-code"],
   title: "Claude Code",
   executable: "claude",
+  transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readClaudeHook,
   launcher: async () => (await import("./launch.ts")).claudeLauncher,
   streamReader: async () => (await import("./stream.ts")).readClaudeStream(),

@@ -60,7 +60,13 @@ function readConversationRow(row: Row, reading: Reading<State>): void {
     }
     reading.add({ key, at, fact, lane, delegated });
   }
-  if (lane === undefined) leaveRow(state.tree, row, uuid, facts.some((fact) => fact !== COMPLETED));
+  if (lane === undefined)
+    leaveRow(
+      state.tree,
+      row,
+      uuid,
+      facts.some((fact) => fact !== COMPLETED),
+    );
 }
 
 function describe(conversation: Conversation, row: Row): void {
@@ -124,6 +130,8 @@ function promptFacts(row: Row, content: unknown): RunFact[] {
 /** A summary comes between a line that introduces it and instructions to the model. */
 function summaryOf(text: string): string {
   const body = text.replace(/^This session is being continued[^\n]*\n/, "");
-  const end = body.search(/^(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where)/m);
+  const end = body.search(
+    /^(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where)/m,
+  );
   return (end < 0 ? body : body.slice(0, end)).trim();
 }

@@ -6,6 +6,7 @@ export const codex: Agent = {
   aliases: ["codex-cli"],
   title: "Codex",
   executable: "codex",
+  transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readCodexHook,
   launcher: async () => (await import("./launch.ts")).codexLauncher,
   streamReader: async () => (await import("./stream.ts")).readCodexStream(),

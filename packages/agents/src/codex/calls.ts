@@ -64,7 +64,15 @@ export function readCallOutput(calls: Calls, item: Row, id: string): RunFact[] {
   // A script that is over will get no item, and must not take that of the next one like it.
   const running = exitCode === null && (processId !== undefined || output.startsWith("aborted"));
   if (!running) calls.scripts = calls.scripts.filter(([, waiting]) => waiting !== id);
-  return [{ type: "tool.returned", call_id: id, output, exit_code: exitCode, is_error: running && !failed ? undefined : failed }];
+  return [
+    {
+      type: "tool.returned",
+      call_id: id,
+      output,
+      exit_code: exitCode,
+      is_error: running && !failed ? undefined : failed,
+    },
+  ];
 }
 
 /** What a script did, as its item tells it. Other items repeat a call that is in the file already. */
@@ -103,7 +111,12 @@ function describeItem(item: Row): ItemCall | undefined {
   }
   if (item.type !== "McpToolCall") return undefined;
   const output = contentText(asRow(item.result).content ?? asRow(item.error).message);
-  return { name: `mcp__${asText(item.server)}__${asText(item.tool)}`, input: item.arguments, intent: undefined, output };
+  return {
+    name: `mcp__${asText(item.server)}__${asText(item.tool)}`,
+    input: item.arguments,
+    intent: undefined,
+    output,
+  };
 }
 
 function itemSignature(name: string, intent: ToolIntent | undefined): string {

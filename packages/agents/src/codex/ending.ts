@@ -5,7 +5,9 @@ import { isoTime } from "../transcript/time.ts";
 /** When the limit that is used up will reset, from a `token_count` event. */
 export function exhaustedUntil(event: Row): string | undefined {
   const { primary, secondary } = asRow(event.rate_limits);
-  const exhausted = [secondary, primary].map(asRow).find(({ used_percent: used }) => typeof used === "number" && used >= 100);
+  const exhausted = [secondary, primary]
+    .map(asRow)
+    .find(({ used_percent: used }) => typeof used === "number" && used >= 100);
   return isoTime(exhausted?.resets_at);
 }
 

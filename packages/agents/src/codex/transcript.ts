@@ -140,7 +140,9 @@ function shown(state: State, facts: RunFact[]): RunFact[] {
 
 function prompt(text: string): RunFact[] {
   if (HARNESS_TEXT.test(text)) return [];
-  const request = /^\s*# (?:Context from my IDE|Files mentioned|Selected text|In app browser)/.test(text) ? text.indexOf(IDE_REQUEST) : -1;
+  const request = /^\s*# (?:Context from my IDE|Files mentioned|Selected text|In app browser)/.test(text)
+    ? text.indexOf(IDE_REQUEST)
+    : -1;
   return [{ type: "message.user", text: request < 0 ? text : text.slice(request + IDE_REQUEST.length).trim() }];
 }
 

@@ -6,6 +6,7 @@ export const gemini: Agent = {
   aliases: ["gemini-cli"],
   title: "Gemini CLI",
   executable: "gemini",
+  transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readGeminiHook,
   compactsSilently: true,
   launcher: async () => (await import("./launch.ts")).geminiLauncher,

@@ -9,7 +9,8 @@ import { isoTime } from "../transcript/time.ts";
 import { geminiCall, geminiResult } from "./tools.ts";
 
 const INJECTED_TAG = /^(?:session_context|hook_context|loaded_context)$/;
-const HARNESS_TEXT = /^(?:This is the Gemini CLI\. We are setting up|System: Please continue|I ran the following shell command:)/;
+const HARNESS_TEXT =
+  /^(?:This is the Gemini CLI\. We are setting up|System: Please continue|I ran the following shell command:)/;
 const REFERENCED_FILES = "--- Content from referenced files ---";
 const SETTLED_CALL = /^(?:success|error|cancelled)$/;
 const MAX_MESSAGES = 1000;
@@ -111,18 +112,24 @@ function userParts(message: Row): Part[] {
   const whole = contentBlocks(message.displayContent ?? message.content).join("\n");
   const typed = withoutElements(whole.split(REFERENCED_FILES, 1)[0] ?? "", (tag) => INJECTED_TAG.test(tag)).trim();
   const isSnapshot = /^<(?:state_snapshot|scratchpad)>/.test(typed);
-  if (isSnapshot) return [["summary", { type: "context.compacted", summary: taggedText(typed, "state_snapshot") ?? "" }]];
+  if (isSnapshot)
+    return [["summary", { type: "context.compacted", summary: taggedText(typed, "state_snapshot") ?? "" }]];
   return typed === "" || HARNESS_TEXT.test(typed) ? [] : [["text", { type: "message.user", text: typed }]];
 }
 
 function callParts(given: Row, index: number): Part[] {
   const call = { id: asText(given.id), name: asText(given.name) ?? "unknown", input: given.args };
   const facts = geminiCall(call);
-  if (SETTLED_CALL.test(asText(given.status) ?? "")) facts.push(geminiResult(call, resultText(given), given.status !== "success"));
+  if (SETTLED_CALL.test(asText(given.status) ?? ""))
+    facts.push(geminiResult(call, resultText(given), given.status !== "success"));
   return facts.map((fact) => [`${call.id ?? index}:${fact.type}`, fact]);
 }
 
 function resultText(call: Row): string {
   const responses = asRows(call.result).map((part) => asRow(asRow(part.functionResponse).response));
-  return contentText(responses.map(({ output, error }) => output ?? error)) || contentText(call.result) || contentText(call.resultDisplay);
+  return (
+    contentText(responses.map(({ output, error }) => output ?? error)) ||
+    contentText(call.result) ||
+    contentText(call.resultDisplay)
+  );
 }

@@ -18,9 +18,12 @@ export const transcripts: AgentTranscripts = {
     }
     return undefined;
   },
-  subagents: async ({ file }, id) => pathsIn(path.resolve(file, "..", path.basename(id)), CHAT).map((child) => ({ file: child })),
+  subagents: async ({ file }, id) =>
+    pathsIn(path.resolve(file, "..", path.basename(id)), CHAT).map((child) => ({ file: child })),
   folderOf(file) {
-    const chats = [path.resolve(file, ".."), path.resolve(file, "../..")].find((folder) => path.basename(folder) === "chats");
+    const chats = [path.resolve(file, ".."), path.resolve(file, "../..")].find(
+      (folder) => path.basename(folder) === "chats",
+    );
     return chats && projectRoot(path.dirname(chats));
   },
 };

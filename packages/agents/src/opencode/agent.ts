@@ -6,6 +6,7 @@ export const opencode: Agent = {
   aliases: [],
   title: "OpenCode",
   executable: "opencode",
+  transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readOpenCodeHook,
   launcher: async () => (await import("./launch.ts")).openCodeLauncher,
   streamReader: async () => (await import("./stream.ts")).readOpenCodeStream(),

@@ -27,7 +27,11 @@ export async function openSession(file: string, id: string): Promise<RowSource> 
     const [session] = await database.all(`${SESSIONS} WHERE id = ?`, id);
     if (!session) throw new ContinuityError("not_found", `${file} has no conversation ${id}.`);
     const messages = await database.all(MESSAGES, id);
-    return sessionSource(database, session, messages.map((message) => asText(message.id) ?? ""));
+    return sessionSource(
+      database,
+      session,
+      messages.map((message) => asText(message.id) ?? ""),
+    );
   } catch (error) {
     await database.close();
     throw error;

@@ -6,7 +6,8 @@ import { asId, asRow, asRows, asText, isRow, type Row } from "../transcript/loos
 import { isoTime } from "../transcript/time.ts";
 import { opencodeToolPart } from "./tools.ts";
 
-const KNOWN_PART = /^(?:text|reasoning|tool|step-start|step-finish|patch|compaction|file|snapshot|agent|subtask|retry)$/;
+const KNOWN_PART =
+  /^(?:text|reasoning|tool|step-start|step-finish|patch|compaction|file|snapshot|agent|subtask|retry)$/;
 /** On a usage limit OpenCode waits for the reset and writes nothing: a reply that stays empty is the only sign. */
 const STALLED_MS = 60_000;
 const STALLED: Ending = {
@@ -65,7 +66,8 @@ function readMessage(info: Row, parts: Row[], reading: Reading<State>): void {
   const settled = time.completed !== undefined || isRow(info.error);
   if (!settled && parts.length === 0) state.emptyReply = { key: `${key}:stalled`, at };
   if (info.summary !== true) readReply(parts, { key, at, settled }, reading);
-  else if (settled && !info.error) reading.add({ key, at, fact: { type: "context.compacted", summary: contentText(parts) } });
+  else if (settled && !info.error)
+    reading.add({ key, at, fact: { type: "context.compacted", summary: contentText(parts) } });
   const ending = settled ? endingOf(info) : undefined;
   if (ending) reading.add({ key: `${key}:end`, at: isoTime(time.completed) ?? at, fact: ending });
 }
@@ -77,7 +79,11 @@ function messageKey(state: State, stamp: string): string {
 }
 
 /** Parts are updated in place, so an unfinished reply is read only as far as it has settled. */
-function readReply(parts: Row[], reply: { key: string; at: string | undefined; settled: boolean }, reading: Reading<State>): void {
+function readReply(
+  parts: Row[],
+  reply: { key: string; at: string | undefined; settled: boolean },
+  reading: Reading<State>,
+): void {
   let texts = 0;
   for (const [index, part] of parts.entries()) {
     const state = asRow(part.state);
@@ -86,7 +92,11 @@ function readReply(parts: Row[], reply: { key: string; at: string | undefined; s
     if (part.type === "text" && part.synthetic !== true) {
       if (!reply.settled && end === undefined) return;
       texts += 1;
-      reading.add({ key: `${reply.key}:text:${texts}`, at, fact: { type: "message.assistant", text: contentText(part) } });
+      reading.add({
+        key: `${reply.key}:text:${texts}`,
+        at,
+        fact: { type: "message.assistant", text: contentText(part) },
+      });
     }
     if (part.type !== "tool") continue;
     if (state.status === "pending" && !reply.settled) return;
@@ -107,7 +117,8 @@ function endingOf(info: Row): Ending | undefined {
 
 function typedText(parts: Row[]): string {
   const typed = parts.filter((part) => part.synthetic !== true && part.ignored !== true);
-  const isMedia = (part: Row): boolean => part.type === "file" && /^(?:image|application\/pdf)/.test(asText(part.mime) ?? "");
+  const isMedia = (part: Row): boolean =>
+    part.type === "file" && /^(?:image|application\/pdf)/.test(asText(part.mime) ?? "");
   return unquoted(contentText(typed.filter((part) => part.type === "text" || isMedia(part))));
 }
 

@@ -9,7 +9,10 @@ import { callFacts, pathIntent, shellIntent, type ToolCall } from "./call.ts";
 
 /** The facts of a call in a format that any agent may have written. Its arguments may be JSON inside a string. */
 export function anyAgentCall(given: ToolCall): RunFact[] {
-  const call = { ...given, input: typeof given.input === "string" ? (parseJson(given.input) ?? given.input) : given.input };
+  const call = {
+    ...given,
+    input: typeof given.input === "string" ? (parseJson(given.input) ?? given.input) : given.input,
+  };
   const input = asRow(call.input);
   const intent =
     claudeIntent(call.name, input) ??

@@ -35,7 +35,13 @@ export async function openTranscript(ref: TranscriptRef): Promise<OpenTranscript
   try {
     if (!isDatabase(bytes)) return (opened = await recognise(file, bytes));
     const owner = await databaseOwner();
-    return { ...ref, file, owner, format: owner.format, source: await owner.database.open(file, ref.conversationId ?? "") };
+    return {
+      ...ref,
+      file,
+      owner,
+      format: owner.format,
+      source: await owner.database.open(file, ref.conversationId ?? ""),
+    };
   } finally {
     if (!opened) bytes.close();
   }

@@ -34,7 +34,11 @@ export class TranscriptReader {
   #begun: boolean;
 
   /** Starts at `place` if the transcript is unchanged up to there, and else at its beginning. */
-  static async start(transcript: OpenTranscript, fingerprint: Fingerprint, place?: ReaderPlace): Promise<TranscriptReader> {
+  static async start(
+    transcript: OpenTranscript,
+    fingerprint: Fingerprint,
+    place?: ReaderPlace,
+  ): Promise<TranscriptReader> {
     const { format, source } = transcript;
     const fits = place?.version === READER_VERSION && place.format === format.name;
     const holds = fits && (await source.holds(place.mark, format.handEdited ?? false));

@@ -16,7 +16,7 @@ export class Clipper {
   #string: LongString | undefined;
 
   push(chunk: Buffer): void {
-    for (let from = 0; from < chunk.length && this.#kept; ) {
+    for (let from = 0; from < chunk.length && this.#kept;) {
       const quote = this.#string ? this.#scanner.end(chunk, from) : chunk.indexOf(QUOTE, from);
       const end = quote < 0 ? chunk.length : quote + 1;
       if (this.#string) this.#string.push(chunk.subarray(from, quote < 0 ? end : quote));

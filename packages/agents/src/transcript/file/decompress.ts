@@ -60,7 +60,7 @@ function* unzstd(
 /** The decoder frees its memory only when it comes to the end of its input. */
 function drain(output: Iterator<Uint8Array>): void {
   try {
-    for (let steps = 0; steps < 64 && !output.next().done; ) steps += 1;
+    for (let steps = 0; steps < 64 && !output.next().done;) steps += 1;
   } catch {
     // It reports the input as cut short, which it was.
   }
@@ -90,9 +90,13 @@ function endless(file: string): ContinuityError {
 }
 
 function largeGzip(file: string): ContinuityError {
-  return new ContinuityError("limit_exceeded", `${file} expands past the limit of ${MAX_GZIP_BYTES / MIB} MiB for gzip.`, {
-    hint: "Decompress it and import the result.",
-  });
+  return new ContinuityError(
+    "limit_exceeded",
+    `${file} expands past the limit of ${MAX_GZIP_BYTES / MIB} MiB for gzip.`,
+    {
+      hint: "Decompress it and import the result.",
+    },
+  );
 }
 
 function damaged(file: string, cause?: unknown): ContinuityError {

@@ -38,7 +38,7 @@ export class TextBytes {
   }
 
   *stored(from: number, to: number = this.size): Generator<Buffer> {
-    for (let position = from; position < to; ) {
+    for (let position = from; position < to;) {
       const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - position));
       const length = readSync(this.#descriptor, chunk, 0, chunk.length, position);
       if (length === 0) return;
