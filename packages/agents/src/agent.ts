@@ -1,6 +1,7 @@
 import type { AgentTranscripts } from "./transcript/format.ts";
 import type { HookReader } from "./hook-payload.ts";
 import type { Launcher } from "./launch.ts";
+import type { AgentSettings } from "./settings/agent-settings.ts";
 import type { StreamReader } from "./stream.ts";
 
 /**
@@ -19,6 +20,7 @@ export interface Agent {
   readHook: HookReader;
   /** Set where no hook says that the context was compacted, and only the transcript shows it. */
   compactsSilently?: true;
+  settings(): Promise<AgentSettings>;
   launcher(): Promise<Launcher>;
   /** Gives a new reader, for one run. */
   streamReader(): Promise<StreamReader>;

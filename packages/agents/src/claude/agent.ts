@@ -8,6 +8,7 @@ export const claude: Agent = {
   executable: "claude",
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readClaudeHook,
+  settings: async () => (await import("./settings.ts")).settings,
   launcher: async () => (await import("./launch.ts")).claudeLauncher,
   streamReader: async () => (await import("./stream.ts")).readClaudeStream(),
 };

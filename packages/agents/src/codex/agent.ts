@@ -8,6 +8,7 @@ export const codex: Agent = {
   executable: "codex",
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readCodexHook,
+  settings: async () => (await import("./settings.ts")).settings,
   launcher: async () => (await import("./launch.ts")).codexLauncher,
   streamReader: async () => (await import("./stream.ts")).readCodexStream(),
 };

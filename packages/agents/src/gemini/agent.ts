@@ -9,6 +9,7 @@ export const gemini: Agent = {
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readGeminiHook,
   compactsSilently: true,
+  settings: async () => (await import("./settings.ts")).settings,
   launcher: async () => (await import("./launch.ts")).geminiLauncher,
   streamReader: async () => (await import("./stream.ts")).readGeminiStream(),
 };

@@ -8,6 +8,7 @@ export const opencode: Agent = {
   executable: "opencode",
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   readHook: readOpenCodeHook,
+  settings: async () => (await import("./settings.ts")).settings,
   launcher: async () => (await import("./launch.ts")).openCodeLauncher,
   streamReader: async () => (await import("./stream.ts")).readOpenCodeStream(),
 };
