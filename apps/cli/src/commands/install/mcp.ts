@@ -1,0 +1,12 @@
+import { type Command, defineCommand } from "../../command.ts";
+
+export const command: Command = defineCommand({
+  summary: "Serve the tools list, resume, expand, search and checkpoint over MCP",
+  details: "An agent starts it, and talks to it on standard input and output. `install` sets that up.",
+  parameters: {},
+  examples: ["agent-continuity mcp"],
+  async run(_values, context) {
+    const { serve } = await import("../../mcp/server.ts");
+    serve(context);
+  },
+});

@@ -1,0 +1,20 @@
+import { requireAgent } from "@agent-continuity/agents/agents";
+import { uninstall } from "@agent-continuity/capture/install/install";
+import { type Command, defineCommand } from "../../command.ts";
+import { flag, optionalArgument, repeated } from "../../parameters.ts";
+import { setupView } from "./setup-view.ts";
+
+export const command: Command = defineCommand({
+  summary: "Take out what install added, and opt out of capture",
+  details: "The sessions that were captured stay.",
+  parameters: {
+    agents: optionalArgument(repeated("AGENT", "claude, codex, opencode or gemini; by default all")),
+    global: flag("Undo `install --global`, instead of this repository's"),
+    dryRun: flag("Show what would change"),
+  },
+  examples: ["agent-continuity uninstall", "agent-continuity uninstall codex --global"],
+  async run({ agents, ...options }, context) {
+    const report = await uninstall(context, { ...options, agents: agents.map(requireAgent) });
+    return { data: report, text: () => setupView(report) };
+  },
+});

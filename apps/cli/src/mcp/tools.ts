@@ -1,0 +1,127 @@
+import { projectAt } from "@agent-continuity/capture/project";
+import { chooseSession, findCandidates } from "@agent-continuity/client/choose-session";
+import { LIMITS } from "@agent-continuity/core/limits";
+import { findRepository, normaliseProject } from "@agent-continuity/workspace/repository";
+import * as z from "zod";
+import type { Context } from "../context.ts";
+import { resolveId } from "../id-parameters.ts";
+import { defineTool, type RegisterTool } from "./define-tool.ts";
+
+const branch = z.string().optional().describe("A branch's id or name; by default the current one");
+const project = z.string().optional().describe("A project's name or clone URL; by default this repository");
+const allProjects = z.boolean().optional().describe("Look in every project");
+const limit = z.number().int().min(1).max(100).default(10);
+const budget = z.number().int().min(LIMITS.minBudgetTokens).max(LIMITS.maxBudgetTokens).optional();
+const optionalSession = z.string().optional().describe("By default the task that stopped or was handed over here");
+
+const list = defineTool({
+  name: "list",
+  description:
+    "List this repository's tasks (sessions), the latest first: who worked on each, when, and why it stopped.",
+  input: z.object({
+    status: z.enum(["active", "completed", "archived"]).optional(),
+    project,
+    all_projects: allProjects,
+    limit,
+  }),
+  async run({ status, limit, ...where }, context) {
+    const { sessions } = await context.client.listSessions({ status, limit, project: projectOf(where, context) });
+    return JSON.stringify({
+      sessions: sessions.map(
+        ({ session_id, title, status, project, owner, agent, stop_reason, handoff, updated_at }) => {
+          return { session_id, title, status, project, owner, agent, stop_reason, handoff, updated_at };
+        },
+      ),
+    });
+  },
+});
+
+const resume = defineTool({
+  name: "resume",
+  description:
+    "Get what you need to carry a task on: its goal, rules, decisions, failures, next step and latest turns. " +
+    "The answer ends with a cursor for `expand`.",
+  input: z.object({
+    session_id: optionalSession,
+    branch,
+    brief: z.boolean().optional().describe("Leave out the latest turns, to check that this is the right task"),
+    budget_tokens: budget.describe("The most that the answer may take: by default 1600, or 600 when brief"),
+  }),
+  async run({ session_id, brief, ...request }, context) {
+    const head_commit = findRepository(context.cwd)?.head ?? undefined;
+    const session = await sessionOf(session_id, context);
+    return textOf(
+      await context.client[brief ? "probe" : "resume"]({ ...request, ...session, head_commit, format: "text" }),
+    );
+  },
+});
+
+const expand = defineTool({
+  name: "expand",
+  description:
+    "Get more of one task's history when `resume` lacks a fact: what matches a query, what surrounds a position, " +
+    "or else older turns. With a cursor, nothing that you have seen is repeated.",
+  input: z.object({
+    cursor: z.string().optional().describe("From the last `resume` or `expand`"),
+    session_id: optionalSession.describe("The task, if you have no cursor"),
+    branch,
+    query: z.string().optional().describe("Words that the missing fact would contain"),
+    at: z.number().int().min(1).optional().describe("An event's position"),
+    budget_tokens: budget.describe("The most that the answer may take: by default 1600"),
+  }),
+  async run({ cursor, session_id, branch, ...wanted }, context) {
+    const request = { ...wanted, format: "text" } as const;
+    if (cursor) return textOf(await context.client.expandCursor({ ...request, cursor }));
+    const session = await sessionOf(session_id, context);
+    return textOf(await context.client.expand({ ...request, branch, session_id: session.session_id }));
+  },
+});
+
+const search = defineTool({
+  name: "search",
+  description: "Find words across tasks. Each hit has a session and a position, which `expand` opens with `at`.",
+  input: z.object({ query: z.string().min(1), project: project.describe("Only this project; by default all"), limit }),
+  async run({ project, ...request }, { client }) {
+    return JSON.stringify(
+      await client.search({ ...request, project: project ? normaliseProject(project) : undefined }),
+    );
+  },
+});
+
+const checkpoint = defineTool({
+  name: "checkpoint",
+  description: "Record decisions, next steps or a summary in a task, for whoever carries it on. Never record a secret.",
+  writes: true,
+  input: z.object({
+    session_id: z.string().describe("The task that you are working on"),
+    branch,
+    summary: z.string().optional().describe("Where things stand"),
+    decisions: z.array(z.string()).optional().describe("Each with its reason"),
+    next_actions: z.array(z.string()).optional().describe("The very next step first"),
+  }),
+  async run({ session_id: typed, ...note }, context) {
+    const session_id = await resolveId("sess", typed, context);
+    const { branch_id, position } = await context.client.noteCheckpoint({ ...note, session_id });
+    return JSON.stringify({ recorded: true, session_id, branch_id, position });
+  },
+});
+
+export const tools: readonly RegisterTool[] = [list, resume, expand, search, checkpoint];
+
+function projectOf(where: { project?: string; all_projects?: boolean }, { home, cwd }: Context): string | undefined {
+  if (where.project) return normaliseProject(where.project);
+  return where.all_projects ? undefined : projectAt(home, cwd);
+}
+
+async function sessionOf(
+  typed: string | undefined,
+  context: Context,
+): Promise<{ session_id: string; notice?: string }> {
+  if (typed) return { session_id: await resolveId("sess", typed, context) };
+  const { session, reason } = chooseSession(await findCandidates(context.client, projectAt(context.home, context.cwd)));
+  return { session_id: session.session_id, notice: `Chose this session: ${reason}.` };
+}
+
+function textOf(packet: object): string {
+  return "text" in packet ? String(packet.text) : JSON.stringify(packet);
+}

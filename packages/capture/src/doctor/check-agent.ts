@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import type { Agent } from "@agent-continuity/agents/agent";
+import type { AgentSettings, Problem, Scope } from "@agent-continuity/agents/settings/agent-settings";
+import { withSettings } from "@agent-continuity/agents/settings/saved-text";
+import { realPath } from "@agent-continuity/workspace/work-tree";
+import type { CaptureStatus } from "../catch-up/status.ts";
+import { isOptedIn, isPaused, placeOf, readConsent } from "../consent.ts";
+import { launcherFault } from "../install/launchers.ts";
+import { skillFolder } from "../install/skill.ts";
+import { isInstalled, scopeOf, type Surroundings } from "../install/surroundings.ts";
+import { attempt, type Finding } from "./finding.ts";
+
+interface Setup {
+  hooks: boolean;
+  mcp: boolean;
+  skill: boolean;
+  /** Null while there are no hooks to trust. */
+  trusted: boolean | null;
+}
+
+export interface AgentStatus extends Setup {
+  agent: string;
+  /** Whether the agent itself is on this machine. */
+  installed: boolean;
+  opted_in: boolean;
+  /** Whether a conversation begun here now would be captured. */
+  capturing: boolean;
+  /** These three are about its conversations in this repository. */
+  last_seen_at: string | null;
+  unknown: number;
+  damaged: number;
+}
+
+const NOT_SET_UP: Setup = { hooks: false, mcp: false, skill: false, trusted: null };
+
+export async function checkAgent(
+  agent: Agent,
+  around: Surroundings,
+  conversations: CaptureStatus["conversations"],
+): Promise<Finding<AgentStatus>> {
+  const consent = readConsent(around.home);
+  const installed = await isInstalled(agent, around);
+  const optedIn = isOptedIn(consent, around.cwd, agent.name);
+  const setup = await attempt(async () => checkSetup(await agent.settings(), around), NOT_SET_UP);
+  const { hooks, trusted } = setup.status;
+  const canRun = hooks && trusted === true && launcherFault(scopeOf(around, true).userHome) === null;
+
+  const here = conversations.filter((seen) => seen.agent === agent.name && placeOf(seen.cwd) === placeOf(around.cwd));
+  const status: AgentStatus = {
+    agent: agent.name,
+    installed,
+    ...setup.status,
+    opted_in: optedIn,
+    capturing: canRun && optedIn && !isPaused(consent),
+    last_seen_at:
+      here
+        .map((seen) => seen.last_seen_at)
+        .sort()
+        .at(-1) ?? null,
+    unknown: here.reduce((sum, { unknown }) => sum + unknown, 0),
+    damaged: here.reduce((sum, { damaged }) => sum + damaged, 0),
+  };
+  const problems = installed || optedIn ? [...setup.problems, ...gaps(agent, status), ...unread(agent, status)] : [];
+  return { status, problems };
+}
+
+function checkSetup(settings: AgentSettings, around: Surroundings): Finding<Setup> {
+  const scopes = [scopeOf(around, false), scopeOf(around, true)];
+  const hooked = scopes.filter((scope) => has(settings, scope, /hooks|plugin/));
+  const distrust = hooked.map((scope) => settings.distrust(scope, realPath(around.cwd)));
+  const trusted = distrust.some((problems) => problems.length === 0);
+  return {
+    status: {
+      hooks: hooked.length > 0,
+      mcp: scopes.some((scope) => has(settings, scope, /mcp/)),
+      skill: scopes.some((scope) => existsSync(path.join(skillFolder(settings.folder(scope)), "SKILL.md"))),
+      trusted: hooked.length > 0 ? trusted : null,
+    },
+    problems: trusted ? [] : (distrust[0] ?? []),
+  };
+}
+
+function has(settings: AgentSettings, scope: Scope, part: RegExp): boolean {
+  return settings
+    .files(scope)
+    .filter(({ holds }) => part.test(holds))
+    .every((file) => withSettings(file.path, (text) => file.has(text)));
+}
+
+function gaps({ name, title }: Agent, status: AgentStatus): Problem[] {
+  const fix = `Run \`agent-continuity install ${name}\`.`;
+  if (!status.opted_in) return [{ message: `${title} is not captured here: you have not opted in.`, fix }];
+  const parts = { hooks: status.hooks, "MCP server": status.mcp, skill: status.skill };
+  const missing = Object.entries(parts).flatMap(([part, isThere]) => (isThere ? [] : [part]));
+  return missing.length === 0 ? [] : [{ message: `${title} lacks our ${missing.join(", ")}.`, fix }];
+}
+
+function unread({ title }: Agent, { unknown, damaged }: AgentStatus): Problem[] {
+  if (unknown + damaged === 0) return [];
+  return [
+    {
+      message: `Records of ${title} were skipped: ${unknown} of unknown kinds, ${damaged} damaged.`,
+      fix: "The rest was captured. Unknown kinds come from a newer agent: upgrade agent-continuity.",
+    },
+  ];
+}

@@ -1,0 +1,58 @@
+import { lstatSync, rmSync } from "node:fs";
+import type { SettingsFile } from "@agent-continuity/agents/settings/agent-settings";
+import { OUR_NAME } from "@agent-continuity/agents/settings/commands";
+import { withSettings } from "@agent-continuity/agents/settings/saved-text";
+import { noteEmptyFolder, type Receipt, type Receipts, removeEmptiedFolders } from "./receipts.ts";
+import { type Step, writeInPlace } from "./step.ts";
+
+/** Agents go on to keep keys in their settings. */
+const NEW_FILE_MODE = 0o600;
+
+export function addToSettings(file: SettingsFile, receipts: Receipts): Step {
+  const { path, holds } = file;
+  return withSettings(path, (text, saved): Step => {
+    const edited = file.add(text);
+    if (edited === text) return { change: { path, holds, action: "unchanged" } };
+    return {
+      change: { path, holds, action: saved.exists ? "updated" : "created" },
+      perform() {
+        noteEmptyFolder(receipts, path);
+        if (!saved.exists) receipts.delete(path);
+        else if (!text.includes(OUR_NAME)) receipts.set(path, receiptFor(file, text, edited));
+        writeInPlace(path, saved.encode(edited), NEW_FILE_MODE);
+      },
+    };
+  });
+}
+
+function receiptFor(file: SettingsFile, before: string, after: string): Receipt {
+  const emptySections = file.emptySections?.(before) ?? [];
+  if (!hasNoSettings(before)) return { emptySections };
+  return { blank: { text: before, whenLeftWith: file.remove(after, []) } };
+}
+
+function hasNoSettings(text: string): boolean {
+  return /^[\s{}]*$/.test(text.replace(/\/\/.*|\/\*[^]*?\*\//g, ""));
+}
+
+export function removeFromSettings(file: SettingsFile, receipts: Receipts): Step {
+  const { path, holds } = file;
+  const { emptySections = [], blank } = receipts.get(path) ?? {};
+  return withSettings(path, (text, saved): Step => {
+    // A file that we are not in need not parse.
+    const left = text.includes(OUR_NAME) ? file.remove(text, emptySections) : text;
+    if (left === text) return { change: { path, holds, action: "unchanged" } };
+
+    const wasThere = blank?.whenLeftWith === left;
+    const goes = left === "" && !wasThere && !lstatSync(path).isSymbolicLink();
+    return {
+      change: { path, holds, action: goes ? "removed" : "updated" },
+      perform() {
+        receipts.delete(path);
+        if (!goes) return writeInPlace(path, saved.encode(wasThere ? blank.text : left), NEW_FILE_MODE);
+        rmSync(path);
+        removeEmptiedFolders(receipts, path);
+      },
+    };
+  });
+}

@@ -1,0 +1,50 @@
+import { accessSync, chmodSync, constants, existsSync, mkdirSync, readlinkSync, statSync } from "node:fs";
+import path from "node:path";
+import { writeDurably } from "@agent-continuity/home/durable-write";
+import { realPath } from "@agent-continuity/workspace/work-tree";
+
+export interface Change {
+  path: string;
+  holds: string;
+  /** `kept` is something in our place that is not as we wrote it, and so was left alone. */
+  action: "created" | "updated" | "replaced" | "removed" | "unchanged" | "kept";
+  backup?: string;
+}
+
+/** A change that is decided but not yet made. */
+export interface Step {
+  change: Change;
+  perform?: () => void;
+}
+
+/** Makes the changes, or none if a place is read-only. */
+export function performAll(steps: Step[]): void {
+  const due = steps.filter(({ perform }) => perform !== undefined);
+  for (const { change } of due) accessSync(nearestFolder(targetOf(change.path)), constants.W_OK);
+  for (const { perform } of due) perform?.();
+}
+
+/** Writes through a link. A file that exists keeps its mode. */
+export function writeInPlace(file: string, content: string | Buffer, modeIfNew: number): void {
+  const target = targetOf(file);
+  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
+  mkdirSync(path.dirname(target), { recursive: true });
+  writeDurably(target, content, { mode: mode ?? modeIfNew });
+  if (mode !== undefined) chmodSync(target, mode);
+}
+
+/** The closest folder above `file` that exists. */
+export function nearestFolder(file: string): string {
+  const folder = path.dirname(file);
+  return existsSync(folder) ? folder : nearestFolder(folder);
+}
+
+/** Where a file's content lives, even behind a link whose target is yet to be made. */
+function targetOf(file: string): string {
+  const resolved = realPath(file);
+  try {
+    return realPath(path.resolve(path.dirname(resolved), readlinkSync(resolved)));
+  } catch {
+    return resolved;
+  }
+}

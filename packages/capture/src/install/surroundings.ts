@@ -1,0 +1,25 @@
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import type { Agent } from "@agent-continuity/agents/agent";
+import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
+import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+
+/** Where a command runs. `home` is our home folder, not the user's. */
+export interface Surroundings {
+  home: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export function scopeOf({ cwd, env }: Surroundings, global: boolean): Scope {
+  const project = global ? null : (findWorkTree(cwd)?.root ?? realPath(cwd));
+  return { project, userHome: env.HOME || homedir(), env };
+}
+
+/** An agent that runs inside an editor is not on PATH, but has its folder. */
+export async function isInstalled(agent: Agent, around: Surroundings): Promise<boolean> {
+  const programs = (around.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, agent.executable));
+  if (programs.some((program) => existsSync(program) && statSync(program).isFile())) return true;
+  return existsSync((await agent.settings()).folder(scopeOf(around, true)));
+}
