@@ -8,6 +8,7 @@ const KINDS = {
   run: { noun: "run", placeholder: "RUN", listedBy: "run-list SESS" },
   art: { noun: "artifact", placeholder: "ID", listedBy: "artifact-list SESS" },
   snap: { noun: "snapshot", placeholder: "SNAP", listedBy: "snapshot-list SESS" },
+  tok: { noun: "token", placeholder: "ID", listedBy: "admin token-list" },
 };
 
 export type IdKind = keyof typeof KINDS;
@@ -19,7 +20,7 @@ export async function resolveId(kind: IdKind, typed: string, context: Context): 
 
   const { noun, listedBy } = KINDS[kind];
   const couldMatch = /^[a-z]+_[0-9a-f]{1,31}$/.test(prefix);
-  const { ids } = couldMatch ? await context.client.completeId({ prefix }) : { ids: [] };
+  const ids = couldMatch ? await idsStartingWith(prefix, context) : [];
   const [only, ...others] = ids;
   if (only === undefined) {
     throw new ContinuityError("not_found", `There is no ${noun} ${JSON.stringify(typed)}.`, {
@@ -32,12 +33,19 @@ export async function resolveId(kind: IdKind, typed: string, context: Context): 
   });
 }
 
+async function idsStartingWith(prefix: string, { client }: Context): Promise<string[]> {
+  if (!prefix.startsWith("tok_")) return (await client.completeId({ prefix })).ids;
+  const { tokens } = await client.listTokens();
+  return tokens.map(({ token_id }) => token_id).filter((tokenId) => tokenId.startsWith(prefix));
+}
+
 /** An id, or a unique start of one. The command gets the whole id. */
 export function id(kind: IdKind, help = `The ${KINDS[kind].noun}`): Parameter<string | undefined> {
   return parsed(KINDS[kind].placeholder, help, (typed, context) => resolveId(kind, typed, context));
 }
 
 export const sessionArgument: Parameter<string> = argument(id("sess"));
+export const branchArgument: Parameter<string> = argument(option("BR", "A branch's id or name"));
 export const branchOption: Parameter<string | undefined> = option(
   "BR",
   "A branch's id or name; by default your current one",

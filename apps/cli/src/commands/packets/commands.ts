@@ -1,3 +1,9 @@
 import type { CommandList } from "../../command.ts";
 
-export const packetCommands: CommandList = {};
+export const packetCommands: CommandList = {
+  resume: () => import("./resume.ts"),
+  probe: () => import("./probe.ts"),
+  expand: () => import("./expand.ts"),
+  search: () => import("./search.ts"),
+  checkpoint: () => import("./checkpoint.ts"),
+};

@@ -1,3 +1,7 @@
 import type { CommandList } from "../../command.ts";
 
-export const teamCommands: CommandList = {};
+export const teamCommands: CommandList = {
+  login: () => import("./login.ts"),
+  logout: () => import("./logout.ts"),
+  whoami: () => import("./whoami.ts"),
+};

@@ -1,0 +1,47 @@
+import { isUtf8 } from "node:buffer";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { sha256Hex } from "@agent-continuity/client/new-id";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { LIMITS } from "@agent-continuity/core/limits";
+import { type Command, defineCommand } from "../../command.ts";
+import type { Context } from "../../context.ts";
+import { branchOption, sessionArgument } from "../../id-parameters.ts";
+import { flag, option, repeated, required } from "../../parameters.ts";
+import { readBytes } from "../../text-input.ts";
+import { digestFile, recordedPath } from "./local-file.ts";
+
+export const command: Command = defineCommand({
+  summary: "Record a file's path, SHA-256 and size",
+  details:
+    "Packets name a branch's artifacts. The content is stored only with --copy, and then exactly, without redaction.",
+  parameters: {
+    session: sessionArgument,
+    kind: required(option("K", "What it is, such as report or patch")),
+    path: required(option("P", "The file")),
+    meta: repeated("K=V", "A fact about it"),
+    copy: flag("Store its content too, up to 64 MiB"),
+    branch: branchOption,
+  },
+  examples: ["agent-continuity artifact-add sess_4f2a --kind report --path coverage.txt --meta tool=jest --copy"],
+  async run({ session, kind, path, meta, copy, branch }, context) {
+    if (!statSync(path).isFile()) throw new ContinuityError("invalid_input", `${path} is not a plain file.`);
+    const described = { kind, path: recordedPath(path, context.cwd), meta: Object.fromEntries(meta.map(splitPair)) };
+    const content = copy ? await readCopy(resolve(path), context) : await digestFile(path);
+    return { data: await context.client.addArtifact({ session_id: session, branch, ...described, ...content }) };
+  },
+});
+
+function splitPair(pair: string): [string, string] {
+  const equals = pair.indexOf("=");
+  if (equals < 1) throw new ContinuityError("invalid_input", "--meta must be a name, then =, then a value.");
+  return [pair.slice(0, equals), pair.slice(equals + 1)];
+}
+
+async function readCopy(file: string, context: Context) {
+  const bytes = await readBytes(file, "A copied artifact", LIMITS.blobBytes);
+  if (isUtf8(bytes) && context.client.redactor().findsSecret(bytes.toString())) {
+    context.warn(`Warning: ${file} seems to hold a secret, and its copy is stored as it is.`);
+  }
+  return { sha256: sha256Hex(bytes), size: bytes.length, content_base64: bytes.toString("base64") };
+}

@@ -1,0 +1,16 @@
+import { type Command, defineCommand } from "../../command.ts";
+import { branchArgument, sessionArgument } from "../../id-parameters.ts";
+import { option, required } from "../../parameters.ts";
+
+export const command: Command = defineCommand({
+  summary: "Give up a branch's lease",
+  parameters: {
+    session: sessionArgument,
+    branch: branchArgument,
+    agent: required(option("A", "The agent that holds it")),
+  },
+  examples: ["agent-continuity lease-release sess_4f2a main --agent codex"],
+  run: async ({ session, ...lease }, { client }) => ({
+    data: await client.releaseLease({ session_id: session, ...lease }),
+  }),
+});

@@ -1,0 +1,30 @@
+import { type Command, defineCommand } from "../../command.ts";
+import type { Context } from "../../context.ts";
+import { branchOption, resolveId } from "../../id-parameters.ts";
+import { option, optionalArgument } from "../../parameters.ts";
+import { sessionOrChosen } from "../../session-choice.ts";
+import { budgetOption, type PacketSource, showPacket } from "./packet.ts";
+
+export const command: Command = defineCommand({
+  summary: "Print what another agent needs to carry on",
+  details:
+    "The packet has the checkpoint, the next actions and the recent activity, within a budget that always holds. Without an argument, it is for this repository's session that a limit has just stopped or that was handed over, else the latest.",
+  parameters: {
+    source: optionalArgument(option("SESS|FILE", "A session, or a transcript to import first")),
+    branch: branchOption,
+    budgetTokens: budgetOption(1600),
+  },
+  examples: [
+    "agent-continuity resume --format text",
+    "agent-continuity resume examples/cart-fix.jsonl --budget-tokens 800",
+  ],
+  async run({ source, branch, budgetTokens }, context) {
+    const found = await findSource(source, context);
+    return showPacket("resume", { ...found, branch: branch ?? found.branch }, budgetTokens, context);
+  },
+});
+
+async function findSource(typed: string | undefined, context: Context): Promise<PacketSource> {
+  if (typed === undefined) return sessionOrChosen(undefined, context);
+  return { sessionId: await resolveId("sess", typed, context) };
+}

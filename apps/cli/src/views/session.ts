@@ -1,0 +1,36 @@
+import type { LeaseView } from "@agent-continuity/core/wire/branches";
+import type { SessionView } from "@agent-continuity/core/wire/sessions";
+import { clip, table } from "./table.ts";
+import { relativeTime } from "./time.ts";
+
+const SHORT_ID_DIGITS = 10;
+
+/** The start of an id, which commands accept in its place. */
+export function shortId(id: string): string {
+  return id.slice(0, id.indexOf("_") + 1 + SHORT_ID_DIGITS);
+}
+
+export function leaseLine(lease: LeaseView | null): string | null {
+  return lease && `${lease.user} (${lease.agent}), ends ${relativeTime(lease.expires_at)}`;
+}
+
+export function sessionTable(sessions: SessionView[]): string {
+  const rows = sessions.map((session) => [
+    shortId(session.session_id),
+    clip(session.title, 48),
+    stateOf(session),
+    clip(session.project, 32),
+    session.owner,
+    session.agent,
+    relativeTime(session.updated_at),
+  ]);
+  return table(["SESSION", "TITLE", "STATE", "PROJECT", "OWNER", "AGENT", "UPDATED"], rows, "No sessions.");
+}
+
+function stateOf({ status, moved_to, handoff, stop_reason, lease }: SessionView): string {
+  if (moved_to) return "moved";
+  if (status !== "active") return status;
+  if (handoff) return handoff.to ? `handed to ${handoff.to}` : "handed off";
+  if (lease) return `held by ${lease.user}`;
+  return stop_reason ? `stopped: ${stop_reason.replace("_", " ")}` : status;
+}
