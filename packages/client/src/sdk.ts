@@ -1,7 +1,24 @@
 // The public SDK: everything that a program outside this repository may rely on.
+import * as daemon from "./daemon/daemon.ts";
+
 export { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
+export type { EventType, LogEvent } from "@agent-continuity/core/events/event";
+export type { Input, Output } from "@agent-continuity/core/wire/contract";
+export type { Operation } from "@agent-continuity/core/wire/endpoints";
+export type { NewEvent } from "@agent-continuity/core/wire/runs";
+export type { SessionView } from "@agent-continuity/core/wire/sessions";
 export { type Client, connect, type ConnectOptions } from "./client.ts";
-export { stopDaemon } from "./daemon/daemon.ts";
+export type { Durable, DurableAppend, DurableWrites } from "./durable.ts";
+export { newId } from "./new-id.ts";
+export { readEvents, type ReadEventsOptions } from "./read-events.ts";
+export type { Recovery } from "./recover.ts";
+export type { OpenReply } from "./spool/open-reply.ts";
+export type { RawRequest, RawResponse } from "./transport/raw.ts";
+
+/** Ends the daemon of a home folder, which would otherwise exit once it is idle. False if none was running. */
+export function stopDaemon(home: string): Promise<boolean> {
+  return daemon.stopDaemon(home);
+}
 
 export type { Snapshot } from "@agent-continuity/core/snapshot/document";
 export { anyNumber } from "@agent-continuity/core/snapshot/exact-schema";
