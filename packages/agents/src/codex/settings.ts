@@ -6,7 +6,8 @@ import { withSettings } from "../settings/saved-text.ts";
 import { type CodexConfig, configFile, parseConfig } from "./config-file.ts";
 
 const FOLDER = ".codex";
-const TIMEOUT_SECONDS = 5;
+/** Codex warns at each start if SessionEnd or Interrupt asks for more. */
+const TIMEOUT_SECONDS = 3;
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SubagentStop", "SessionEnd"];
 
 /** Codex gives a server only the variables that are named for it. */
