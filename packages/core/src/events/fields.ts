@@ -14,7 +14,9 @@ export const name: z.ZodString = z
 
 export const title: z.ZodString = z.string().min(1).max(1000);
 export const sha256: z.ZodString = z.string().regex(/^[0-9a-f]{64}$/, "must be 64 hex digits");
-export const timestamp: z.ZodISODateTime = z.iso.datetime({ offset: true });
+export const timestamp: z.ZodISODateTime = z.iso
+  .datetime({ offset: true })
+  .refine((time) => time >= "1900" && time < "9000", "must be in the years 1900 to 8999");
 export const position: z.ZodNumber = z
   .number()
   .int()

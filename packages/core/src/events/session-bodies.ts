@@ -22,6 +22,8 @@ export const sessionBodies = {
   "erasure.applied": z.strictObject({
     remainders: z.array(z.strictObject({ event_id: id("evt"), body_digest: sha256 })),
     blobs: z.array(sha256),
+    /** The blob that holds the fingerprints' key. No route serves it. */
+    key_sha256: sha256,
     fingerprints: z.array(z.strictObject({ length: count, rolling: count, mac: sha256 })),
   }),
 

@@ -1,0 +1,42 @@
+import type { Body, EventType, Fact } from "./event.ts";
+
+/** The fields that hold what people and tools wrote. Redaction and erasure change these, and leave the structure. */
+const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
+  "message.user": ["text"],
+  "message.assistant": ["text"],
+  "tool.called": ["name", "input", "intent"],
+  "tool.returned": ["output"],
+  "plan.updated": ["items"],
+  "context.compacted": ["summary"],
+  "run.started": ["cwd", "git_branch"],
+  "run.finished": ["detail"],
+  "session.created": ["title"],
+  "session.renamed": ["title"],
+  "session.status_changed": [],
+  "session.visibility_changed": [],
+  "session.transferred": [],
+  "session.moved": [],
+  "session.sealed": ["moved_to"],
+  "erasure.applied": [],
+  "branch.created": [],
+  "branch.switched": [],
+  "lease.acquired": [],
+  "lease.ended": [],
+  "checkpoint.noted": ["summary", "decisions", "next_actions"],
+  "handoff.offered": ["note"],
+  "artifact.added": ["path", "meta"],
+  "snapshot.saved": [],
+  "snapshot.granted": [],
+  "snapshot.revoked": [],
+  "workspace.captured": ["git_branch", "changed_files", "withheld_files"],
+};
+
+/** A copy of `fact` with each of its text fields passed through `change`, which must keep the field's shape. */
+export function mapTextFields<F extends Fact>(fact: F, change: (value: unknown, field: string) => unknown): F {
+  const changed = { ...fact };
+  for (const field of TEXT_FIELDS[fact.type]) {
+    const value: unknown = Reflect.get(fact, field);
+    if (value !== undefined && value !== null) Reflect.set(changed, field, change(value, field));
+  }
+  return changed;
+}
