@@ -1,0 +1,62 @@
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { assertSize, LIMITS } from "@agent-continuity/core/limits";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
+import type { Db } from "../schema.ts";
+
+export interface Blob {
+  sha256: string;
+  size: number;
+  content: Buffer;
+}
+
+export function blobOf(content: Buffer): Blob {
+  return { sha256: sha256Hex(content), size: content.length, content };
+}
+
+export function decodeBlob(what: string, base64: string): Blob {
+  assertSize(what, Buffer.byteLength(base64, "base64"), LIMITS.blobBytes);
+  const content = Buffer.from(base64, "base64");
+  // Node skips what is not base64, which would store other bytes than were meant.
+  if (content.toString("base64") !== base64)
+    throw new ContinuityError("invalid_input", "content_base64 is not base64.");
+  return blobOf(content);
+}
+
+export async function saveBlob(db: Db, session_id: string, { sha256, content }: Blob): Promise<void> {
+  await db
+    .insertInto("blobs")
+    .values({ session_id, sha256, content })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export async function readBlob(db: Db, sessionId: string, sha256: string): Promise<Buffer | undefined> {
+  const row = await db
+    .selectFrom("blobs")
+    .select("content")
+    .where("session_id", "=", sessionId)
+    .where("sha256", "=", sha256)
+    .executeTakeFirst();
+  return row && Buffer.from(row.content.buffer, row.content.byteOffset, row.content.length);
+}
+
+export async function listBlobs(db: Db, sessionId: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom("blobs")
+    .select("sha256")
+    .where("session_id", "=", sessionId)
+    .orderBy("sha256")
+    .execute();
+  return rows.map((row) => row.sha256);
+}
+
+/** A blob's content for a reply, checked against its name on the way. */
+export async function encodeBlob(db: Db, sessionId: string, sha256: string): Promise<string> {
+  const content = await readBlob(db, sessionId, sha256);
+  const hint = `Run: agent-continuity verify ${sessionId}`;
+  if (!content) throw new ContinuityError("gone", "The content is no longer stored: it was erased.", { hint });
+  if (sha256Hex(content) !== sha256) {
+    throw new ContinuityError("integrity_failure", "The stored content does not match its hash.", { hint });
+  }
+  return content.toString("base64");
+}

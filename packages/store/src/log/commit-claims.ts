@@ -1,0 +1,59 @@
+import { sql } from "kysely";
+import type { Db } from "../schema.ts";
+import { EVENT_COLUMNS, eventsAsTable } from "./event-rows.ts";
+import type { Head, SealedEvent } from "./seal.ts";
+
+/** Plain events for one session, which were decided when it stood at `epoch`. */
+export interface Claim {
+  session_id: string;
+  epoch: number;
+  events: SealedEvent[];
+  /** Where they leave each branch, by its id. */
+  heads: Map<string, Head>;
+}
+
+/**
+ * Stores each claim whose session is still at its epoch, and returns those sessions.
+ * A session that someone else has locked is skipped rather than waited for, so that it cannot hold up the rest.
+ */
+export async function commitClaims(db: Db, claims: Claim[]): Promise<Set<string>> {
+  if (claims.length === 0) return new Set();
+  const epochs = claims.map(({ session_id, epoch, events }) => ({
+    session_id,
+    epoch,
+    occurred_at: latestTime(events),
+  }));
+  const heads = claims.flatMap(({ session_id, heads }) => [...heads.values()].map((head) => ({ session_id, ...head })));
+  const { rows } = await sql<{ session_id: string }>`
+    with clock as (
+      select clock_timestamp()::timestamptz(3) as now
+    ), claimed as (
+      select claim.session_id, claim.occurred_at
+      from json_to_recordset(${JSON.stringify(epochs)}::json) as claim (session_id text, epoch integer, occurred_at timestamptz),
+      lateral (
+        select from sessions where session_id = claim.session_id and epoch = claim.epoch for no key update skip locked
+      ) as locked
+    ), moved_sessions as (
+      update sessions set epoch = epoch + 1, updated_at = greatest(updated_at, least(claimed.occurred_at, clock.now))
+      from claimed, clock
+      where sessions.session_id = claimed.session_id
+    ), moved_branches as (
+      update branches
+      set head_position = head.head_position, head_hash = head.head_hash, written_at = clock.now, renewed_at = clock.now
+      from json_to_recordset(${JSON.stringify(heads)}::json)
+        as head (session_id text, branch_id text, head_position integer, head_hash text), clock
+      where (branches.session_id, branches.branch_id) = (head.session_id, head.branch_id)
+        and head.session_id in (select session_id from claimed)
+    ), stored as (
+      insert into events (${EVENT_COLUMNS}, recorded_at)
+      select ${EVENT_COLUMNS}, clock.now from ${eventsAsTable(claims.flatMap((claim) => claim.events))}, clock
+      where incoming.session_id in (select session_id from claimed)
+    )
+    select session_id from claimed
+  `.execute(db);
+  return new Set(rows.map((row) => row.session_id));
+}
+
+function latestTime(events: SealedEvent[]): string {
+  return events.reduce((latest, { occurred_at }) => (occurred_at > latest ? occurred_at : latest), "");
+}

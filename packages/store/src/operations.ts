@@ -1,0 +1,38 @@
+import type { Operation } from "@agent-continuity/core/wire/endpoints";
+import { identityOperations } from "./access/identity.ts";
+import { tokenOperations } from "./access/tokens.ts";
+import { artifactOperations } from "./attachments/artifacts.ts";
+import { snapshotOperations } from "./attachments/snapshots.ts";
+import { workspaceOperations } from "./attachments/workspace.ts";
+import { leaseOperations } from "./branches/leases.ts";
+import { branchOperations } from "./branches/operations.ts";
+import type { Handlers } from "./handlers.ts";
+import { logOperations } from "./log/operations.ts";
+import { packetOperations } from "./packets/operations.ts";
+import { runOperations } from "./runs/operations.ts";
+import { searchOperations } from "./search/operations.ts";
+import { completionOperations } from "./sessions/complete-id.ts";
+import { createOperations } from "./sessions/create.ts";
+import { listOperations } from "./sessions/list.ts";
+import { sessionOperations } from "./sessions/operations.ts";
+import { settingsOperations } from "./settings.ts";
+
+/** The store's side of the contract. */
+export const operations: Handlers<Operation> = {
+  ...identityOperations,
+  ...createOperations,
+  ...listOperations,
+  ...completionOperations,
+  ...sessionOperations,
+  ...runOperations,
+  ...logOperations,
+  ...branchOperations,
+  ...leaseOperations,
+  ...packetOperations,
+  ...searchOperations,
+  ...artifactOperations,
+  ...snapshotOperations,
+  ...workspaceOperations,
+  ...tokenOperations,
+  ...settingsOperations,
+};

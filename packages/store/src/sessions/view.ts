@@ -1,0 +1,33 @@
+import type { Branch } from "@agent-continuity/core/session/branch";
+import { liveLease } from "@agent-continuity/core/session/lease";
+import type { Session } from "@agent-continuity/core/session/session";
+import type { SessionView } from "@agent-continuity/core/wire/sessions";
+
+/** A session as one caller sees it: `branch` is their current one. */
+export function viewSession({ session, branch, now }: { session: Session; branch: Branch; now: string }): SessionView {
+  const { session_id, title, status, project, visibility, owner, latest_run, moved_to, created_at, updated_at } =
+    session;
+  return {
+    session_id,
+    branch_id: branch.branch_id,
+    title,
+    status,
+    project,
+    visibility,
+    owner,
+    agent: latest_run?.agent ?? null,
+    user: latest_run?.user ?? null,
+    stop_reason: latest_run?.stop_reason ?? null,
+    lease: liveLease(branch, now),
+    handoff: pendingHandoff(session),
+    moved_to,
+    created_at,
+    updated_at,
+  };
+}
+
+function pendingHandoff({ handoff }: Session): SessionView["handoff"] {
+  if (!handoff?.pending) return null;
+  const { from, to, note, branch_id, at } = handoff;
+  return { from, to, note, branch_id, at };
+}

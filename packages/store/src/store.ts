@@ -1,0 +1,62 @@
+import { callersByTokenHash, type TokenCaller } from "./access/authenticate.ts";
+import { BriefCache } from "./brief-cache.ts";
+import type { Engine } from "./engine.ts";
+import { type Append, appendAlone } from "./log/append-alone.ts";
+import { AppendQueue } from "./log/append-queue.ts";
+import { appendTogether } from "./log/append-together.ts";
+import { SessionCache } from "./log/session-cache.ts";
+import { migrate } from "./migrations/migrate.ts";
+import { randomId } from "./random.ts";
+import type { Db } from "./schema.ts";
+import { loadPolicy, type Policy } from "./settings.ts";
+
+export interface BranchRef {
+  session_id: string;
+  branch_id: string;
+}
+
+export interface StoreOptions {
+  /** Told of each branch that a commit has moved. It must neither throw nor make the commit wait. */
+  onAppend?: (branch: BranchRef) => void;
+}
+
+/** One process's handle on a store. All that it holds besides the database can be lost at any time. */
+export interface Store {
+  id: string;
+  db: Db;
+  policy: BriefCache<Policy>;
+  callers: BriefCache<TokenCaller>;
+  sessions: SessionCache;
+  appends: AppendQueue<Append>;
+  onAppend(branch: BranchRef): void;
+  close(): Promise<void>;
+}
+
+export async function openStore(engine: Engine, { onAppend = () => {} }: StoreOptions = {}): Promise<Store> {
+  const { db } = engine;
+  await migrate(db);
+  const store: Store = {
+    id: await claimStoreId(db),
+    db,
+    policy: new BriefCache(() => loadPolicy(db)),
+    callers: callersByTokenHash(db),
+    sessions: new SessionCache(db),
+    appends: new AppendQueue({
+      together: (appends) => appendTogether(store, appends),
+      alone: (append) => appendAlone(store, append),
+    }),
+    onAppend,
+    close: () => engine.close(),
+  };
+  return store;
+}
+
+/** Made at first use rather than by a migration, so that stores copied from one template differ. */
+async function claimStoreId(db: Db): Promise<string> {
+  await db
+    .insertInto("store")
+    .values({ store_id: randomId("store") })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  return (await db.selectFrom("store").select("store_id").executeTakeFirstOrThrow()).store_id;
+}
