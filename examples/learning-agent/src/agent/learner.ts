@@ -9,7 +9,7 @@ import { CELLS, DIRECTIONS, scentAt } from "./world.ts";
 
 const EXPLORE_ONE_IN = 4;
 const REPLAYS_PER_TURN = 16;
-const NURSERY_MOVES = 100_000;
+const NURSERY_MOVES = 160_000;
 
 export interface Move {
   action: string;

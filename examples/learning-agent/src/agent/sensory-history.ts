@@ -1,4 +1,4 @@
-const CAPACITY = 6000;
+const CAPACITY = 10_000;
 
 export interface Reading {
   cell: number;

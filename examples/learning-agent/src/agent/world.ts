@@ -1,6 +1,6 @@
 // A square field whose edges wrap round. It never changes, so it is no part of the agent's state.
 
-const SIDE = 64;
+const SIDE = 90;
 export const CELLS: number = SIDE * SIDE;
 export const DIRECTIONS = ["north", "east", "south", "west"] as const;
 

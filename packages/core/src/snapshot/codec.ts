@@ -24,7 +24,7 @@ export function captureState<State extends object>(
   assertFields(profile, graph);
   const { name, version, sourceHash: source_hash } = profile;
   const terminal = standing.terminal || profile.isTerminal(state);
-  return writeDocument({ ...standing, terminal, profile: { name, version, source_hash } }, graph.nodes);
+  return writeDocument({ ...standing, terminal, profile: { name, version, source_hash } }, graph);
 }
 
 export function restoreState<State extends object>(
@@ -38,8 +38,7 @@ export function restoreState<State extends object>(
 }
 
 export function restoreDocument<State extends object>(profile: Profile<State>, document: Document): Restored<State> {
-  const graph = decodeGraph(profile, document.nodes);
-  document.assertCanonical(graph.nodes);
+  const graph = decodeGraph(profile, document.table);
   assertFields(profile, graph);
   const state = graph.objects[0] as State;
   const { terminal, lineage, origin } = document.header;

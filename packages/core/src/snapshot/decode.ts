@@ -1,31 +1,49 @@
-import type { Graph } from "./field-check.ts";
-import { type GraphNode, referenceIn, SNAPSHOT_LIMITS, SPECIAL_NUMBERS, VIEW_TYPES, type ViewType } from "./nodes.ts";
-import { pathTo } from "./paths.ts";
+import {
+  type Graph,
+  referenceIn,
+  type Shape,
+  type Table,
+  SNAPSHOT_LIMITS,
+  SPECIAL_NUMBERS,
+  VIEW_TYPES,
+  type ViewType,
+} from "./nodes.ts";
+import { keyStep, pathTo } from "./paths.ts";
 import type { Profile } from "./profile.ts";
 import { quoted, type RefusalReason, SnapshotError } from "./refusal.ts";
 
 /**
- * Builds fresh objects from a node table that nothing has checked yet. It accepts only what `encodeGraph` would write.
+ * Builds fresh objects from a node table that nothing has checked yet.
  * A name in the table only ever selects among the profile's prototypes and the built-ins: nothing from it is run.
  */
-export function decodeGraph(profile: Profile<object>, nodes: unknown[]): Graph {
-  return new Decoder(profile, nodes).decode();
+export function decodeGraph(profile: Profile<object>, table: Table): Graph {
+  return new Decoder(profile, table).decode();
+}
+
+const ORDINARY_PROPERTY = { writable: true, enumerable: true, configurable: true };
+
+/** A shape that has been checked. */
+interface Mould {
+  prototype: object | null;
+  fields: string[];
+  /** Assigning to a name that the prototype has could run a setter, and so let the file choose code to run. */
+  shadowsPrototype: boolean;
 }
 
 class Decoder {
   readonly #profile: Profile<object>;
+  readonly #table: Table;
   readonly #nodes: unknown[][];
+  readonly #moulds = new Map<number, Mould>();
   /** Made empty when first referred to, and filled in their turn, so cycles need no special care. */
   readonly #objects: object[] = [];
   /** A view cannot be made without its buffer, which is thus made ahead of its turn. */
   readonly #buffers = new Map<number, ArrayBuffer>();
 
-  constructor(profile: Profile<object>, nodes: unknown[]) {
-    if (!nodes.every(Array.isArray) || nodes.length === 0) {
-      throw new SnapshotError("malformed", "values", "Expected a list of nodes");
-    }
+  constructor(profile: Profile<object>, table: Table) {
     this.#profile = profile;
-    this.#nodes = nodes;
+    this.#table = table;
+    this.#nodes = table.nodes;
   }
 
   decode(): Graph {
@@ -35,22 +53,20 @@ class Decoder {
       if (!object) throw new SnapshotError("malformed", `values[${id}]`, "Nothing refers to this node");
       this.#fill(object, node, id);
     });
-    return { nodes: this.#nodes as GraphNode[], objects: this.#objects };
+    if (this.#moulds.size < this.#table.shapes.length) {
+      throw new SnapshotError("malformed", "header.shapes", "A shape is not used");
+    }
+    return { ...this.#table, objects: this.#objects };
   }
 
   #create(id: number): object {
     const node = this.#nodes[id] ?? [];
     const kind = node[0];
+    if (typeof kind === "number") return Object.create(this.#mould(kind, id).prototype);
     if (typeof kind !== "string") throw this.#refuse("malformed", "A node has no kind", id);
     switch (kind) {
       case "Array":
         return node.slice(1);
-      case "Object":
-        return {};
-      case "Instance":
-        return Object.create(this.#prototypeOf(node[1], id));
-      case "Dictionary":
-        return Object.create(null);
       case "Map":
         return new Map();
       case "Set":
@@ -66,8 +82,26 @@ class Decoder {
     return this.#view(viewType, node, id);
   }
 
-  #prototypeOf(name: unknown, id: number): object {
-    if (typeof name !== "string") throw this.#refuse("malformed", "An instance names no class", id);
+  #mould(index: number, id: number): Mould {
+    const known = this.#moulds.get(index);
+    if (known) return known;
+    const shape = this.#table.shapes[index];
+    if (!shape) throw this.#refuse("dangling_reference", "A node refers to no shape", id);
+    const { fields } = shape;
+    if (fields.includes("__proto__")) {
+      const path = pathTo(this.#table, id) + keyStep("__proto__");
+      throw new SnapshotError("forbidden_key", path, "No field may be named __proto__");
+    }
+    if (new Set(fields).size < fields.length) throw this.#refuse("malformed", "A field is named twice", id);
+    const prototype = this.#prototypeOf(shape, id);
+    const mould = { prototype, fields, shadowsPrototype: fields.some((field) => prototype && field in prototype) };
+    this.#moulds.set(index, mould);
+    return mould;
+  }
+
+  #prototypeOf({ kind, class: name }: Shape, id: number): object | null {
+    if ((kind === "Instance") === (name === null)) throw this.#refuse("malformed", "Only an instance has a class", id);
+    if (name === null) return kind === "Object" ? Object.prototype : null;
     const saved = this.#profile.byName.get(name);
     if (!saved) throw this.#refuse("unknown_class", `The class ${quoted(name)} is not in the profile`, id);
     return saved.prototype;
@@ -100,9 +134,8 @@ class Decoder {
 
   #fill(object: object, node: unknown[], id: number): void {
     const kind = node[0];
-    if (Array.isArray(object)) this.#fillArray(object, node, id);
-    else if (kind === "Object" || kind === "Dictionary") this.#fillFields(object, node, id, 1);
-    else if (kind === "Instance") this.#fillFields(object, node, id, 2);
+    if (typeof kind === "number") this.#fillFields(object, this.#mould(kind, id), node, id);
+    else if (Array.isArray(object)) this.#fillArray(object, node, id);
     else if (object instanceof Map) this.#fillMap(object, node, id);
     else if (object instanceof Set) this.#fillSet(object, node, id);
     else if (object instanceof Date) this.#fillDate(object, node, id);
@@ -115,16 +148,13 @@ class Decoder {
     }
   }
 
-  #fillFields(object: object, node: unknown[], id: number, first: number): void {
-    let previous: string | undefined;
-    for (let index = first; index < node.length; index += 2) {
-      const key = node[index];
-      if (key === "__proto__") throw this.#refuse("forbidden_key", "No field may be named __proto__", id, index + 1);
-      if (typeof key !== "string" || (previous !== undefined && key <= previous)) {
-        throw this.#refuse("malformed", "Fields must be named once each, in order", id);
-      }
-      setField(object, key, this.#value(node, id, index + 1));
-      previous = key;
+  #fillFields(object: object, { fields, shadowsPrototype }: Mould, node: unknown[], id: number): void {
+    if (node.length > fields.length + 1) throw this.#refuse("unknown_field", "A value belongs to no field", id);
+    let index = 1;
+    for (const field of fields) {
+      const value = this.#value(node, id, index++);
+      if (shadowsPrototype) Object.defineProperty(object, field, { ...ORDINARY_PROPERTY, value });
+      else (object as Record<string, unknown>)[field] = value;
     }
   }
 
@@ -155,7 +185,7 @@ class Decoder {
 
   #value(node: unknown[], id: number, index: number): unknown {
     const slot = node[index];
-    if (slot === undefined) throw this.#refuse("malformed", "A value is missing", id, index);
+    if (slot === undefined) throw this.#refuse("missing_field", "A value is missing", id, index);
     if (typeof slot !== "object" || slot === null) return slot;
     const reference = referenceIn(slot);
     if (reference === undefined) return this.#tagged(slot, id, index);
@@ -187,17 +217,10 @@ class Decoder {
   }
 
   #refuse(reason: RefusalReason, problem: string, id: number, index?: number): SnapshotError {
-    return new SnapshotError(reason, pathTo(this.#nodes, id, index), problem);
+    return new SnapshotError(reason, pathTo(this.#table, id, index), problem);
   }
 }
 
 function isCount(value: unknown): value is number {
   return typeof value === "number" && Number.isSafeInteger(value) && value >= 0;
-}
-
-function setField(object: object, key: string, value: unknown): void {
-  // Assigning to a name that the prototype has could run a setter, and so let the file choose code to run.
-  if (key in object)
-    Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
-  else (object as Record<string, unknown>)[key] = value;
 }

@@ -1,10 +1,12 @@
 // The bytes of a snapshot: a header and the node table, as canonical JSON.
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { count, name, sha256 } from "../events/fields.ts";
 import { canonicalJson } from "../json/canonical.ts";
 import { refusalFor } from "./field-check.ts";
-import { type GraphNode, SNAPSHOT_LIMITS } from "./nodes.ts";
+import { assertShallow } from "./nesting.ts";
+import { SNAPSHOT_LIMITS, type Table } from "./nodes.ts";
 import { quoted, SnapshotError } from "./refusal.ts";
 
 const FORMAT = "agent-continuity-snapshot";
@@ -28,10 +30,20 @@ const preamble = z.object({
   extensions: z.array(z.string()),
 });
 
+const shape = z.strictObject({
+  kind: z.enum(["Instance", "Object", "Dictionary"]),
+  class: z.string().nullable(),
+  fields: z.array(z.string()),
+});
+
 const documentSchema = z.strictObject({
   ...preamble.shape,
   ...headerSchema.shape,
-  values: z.custom<unknown[]>(Array.isArray),
+  shapes: z.array(shape),
+  values: z.custom<unknown[][]>(
+    (nodes) => Array.isArray(nodes) && nodes.every(Array.isArray),
+    "Expected a list of nodes",
+  ),
 });
 
 export type Header = z.infer<typeof headerSchema>;
@@ -46,14 +58,10 @@ export function sha256Of(content: Uint8Array | string): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
-/** The table has no objects in it, so `JSON.stringify` is canonical for it. Its key sorts last, after the header. */
-function serialise(header: Header, nodes: GraphNode[]): string {
-  const head = canonicalJson({ ...header, format: FORMAT, format_version: FORMAT_VERSION, extensions: [] });
-  return `${head.slice(0, -1)},"values":${JSON.stringify(nodes)}}`;
-}
-
-export function writeDocument(header: Header, nodes: GraphNode[]): Snapshot {
-  const bytes = Buffer.from(serialise(header, nodes));
+export function writeDocument(header: Header, { shapes, nodes }: Table): Snapshot {
+  const head = canonicalJson({ ...header, format: FORMAT, format_version: FORMAT_VERSION, extensions: [], shapes });
+  // Nodes hold no JSON objects, so the far quicker `JSON.stringify` is canonical for them; and their key sorts last.
+  const bytes = Buffer.from(`${head.slice(0, -1)},"values":${JSON.stringify(nodes)}}`);
   assertSnapshotSize(bytes.length);
   return { ...structuredClone(header), bytes, sha256: sha256Of(bytes) };
 }
@@ -67,10 +75,8 @@ export function assertSnapshotSize(bytes: number): void {
 
 export interface Document {
   header: Header;
-  /** Not yet checked. */
-  nodes: unknown[];
-  /** Call it once the nodes are known to be sound: it refuses every spelling but the canonical one. */
-  assertCanonical(nodes: GraphNode[]): void;
+  /** Its nodes are not checked yet. */
+  table: Table;
 }
 
 /** Checks the hash before it looks at anything else. */
@@ -79,29 +85,26 @@ export function readDocument(bytes: Uint8Array, expectedSha256: string): Documen
   if (typeof expectedSha256 !== "string" || sha256Of(bytes) !== expectedSha256.toLowerCase()) {
     throw new SnapshotError("hash_mismatch", "$", "The snapshot does not have the expected SHA-256");
   }
-  const { text, json } = parse(bytes);
+  assertShallow(bytes);
+  const json = parse(bytes);
   assertKnownFormat(json);
   const parsed = documentSchema.safeParse(json);
   if (!parsed.success) throw refusalFor(parsed.error.issues[0] as z.core.$ZodIssue, json, "header");
 
-  const { profile, terminal, lineage, origin, values } = parsed.data;
+  const { profile, terminal, lineage, origin, shapes, values } = parsed.data;
   if (values.length > SNAPSHOT_LIMITS.objects) {
     throw new SnapshotError("limit_exceeded", "$", `The state is over the limit of ${SNAPSHOT_LIMITS.objects} objects`);
   }
-  const header = { profile, terminal, lineage, origin };
-  const assertCanonical = (nodes: GraphNode[]): void => {
-    if (serialise(header, nodes) !== text) throw new SnapshotError("malformed", "$", "The JSON is not canonical");
-  };
-  return { header, nodes: values, assertCanonical };
+  return { header: { profile, terminal, lineage, origin }, table: { shapes, nodes: values } };
 }
 
-function parse(bytes: Uint8Array): { text: string; json: unknown } {
+function parse(bytes: Uint8Array): unknown {
+  if (!isUtf8(bytes)) throw new SnapshotError("malformed", "$", "The snapshot is not UTF-8");
   try {
-    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-    return { text, json: JSON.parse(text) };
+    return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
   } catch {
     // The parser's own message would quote the state.
-    throw new SnapshotError("malformed", "$", "The snapshot is not JSON in UTF-8");
+    throw new SnapshotError("malformed", "$", "The snapshot is not JSON");
   }
 }
 

@@ -1,10 +1,10 @@
 import { types } from "node:util";
 import { builtInKind, extraProperty, isCollection } from "./built-ins.ts";
-import type { Graph } from "./field-check.ts";
-import { type GraphNode, type Slot, SNAPSHOT_LIMITS, VIEW_TYPES } from "./nodes.ts";
+import { type Graph, type GraphNode, type Shape, type Slot, SNAPSHOT_LIMITS, VIEW_TYPES } from "./nodes.ts";
 import { keyStep, pathTo } from "./paths.ts";
 import type { Profile } from "./profile.ts";
 import { quoted, type RefusalReason, SnapshotError } from "./refusal.ts";
+import { ShapeList } from "./shapes.ts";
 
 /** Describes every object that can be reached from `root`. It only reads, and calls none of their methods or getters. */
 export function encodeGraph(profile: Profile<object>, root: object): Graph {
@@ -16,6 +16,8 @@ class Encoder {
   readonly #ids = new Map<object, number>();
   readonly #objects: object[] = [];
   readonly #nodes: GraphNode[] = [];
+  readonly #shapeList = new ShapeList();
+  readonly #graph: Graph = { shapes: this.#shapeList.shapes, nodes: this.#nodes, objects: this.#objects };
   #node: GraphNode = [""];
   /** Never more than the final size, so that a state far past the limit is refused before it is written out. */
   #leastBytes = 0;
@@ -31,37 +33,37 @@ class Encoder {
       this.#node = [""];
       this.#nodes.push(this.#node);
       this.#describe(object);
-      this.#count(this.#node.length * 2);
+      this.#count(this.#node.length);
     }
-    return { nodes: this.#nodes, objects: this.#objects };
+    return this.#graph;
   }
 
   #describe(object: object): void {
     if (types.isProxy(object)) throw this.#refuse("unsupported_value", "A proxy cannot be saved");
     const prototype: object | null = Object.getPrototypeOf(object);
     const saved = prototype && this.#profile.byPrototype.get(prototype);
-    const kind = saved ? "Instance" : builtInKind(prototype);
+    if (saved) return this.#addFields(object, "Instance", saved.name);
+    const kind = builtInKind(prototype);
     if (!kind) throw this.#refuseClass(object);
+    if (kind === "Object" || kind === "Dictionary") return this.#addFields(object, kind, null);
 
     this.#node[0] = kind;
-    if (saved) this.#node.push(saved.name);
-    if (saved || kind === "Object" || kind === "Dictionary") return this.#addFields(object);
-
     const extra = extraProperty(object);
     if (extra !== undefined) throw this.#refuse("unknown_extension", `A ${kind} has a property of its own`, extra);
     this.#addContent(kind, object);
   }
 
-  #addFields(object: object): void {
+  #addFields(object: object, kind: Shape["kind"], className: string | null): void {
     const [symbol] = Object.getOwnPropertySymbols(object);
     if (symbol) throw this.#refuse("unknown_extension", "A property is named by a symbol", symbol);
-    for (const key of Object.getOwnPropertyNames(object).sort()) {
+    const { index, shape } = this.#shapeList.find(kind, className, Object.getOwnPropertyNames(object));
+    this.#node[0] = index;
+    for (const key of shape.fields) {
       if (key === "__proto__") throw this.#refuse("forbidden_key", "No field may be named __proto__", key);
       const property = Object.getOwnPropertyDescriptor(object, key);
       if (!property?.enumerable || !("value" in property)) {
         throw this.#refuse("unknown_extension", "A property is an accessor or is hidden", key);
       }
-      this.#node.push(key);
       this.#add(property.value);
     }
   }
@@ -91,6 +93,7 @@ class Encoder {
   }
 
   #addItems(array: unknown[]): void {
+    this.#count(array.length);
     for (let index = 0; index < array.length; index++) {
       const item = array[index];
       if (item === undefined && !(index in array))
@@ -155,11 +158,11 @@ class Encoder {
   }
 
   #refuse(reason: RefusalReason, problem: string, key?: PropertyKey): SnapshotError {
-    const path = pathTo(this.#nodes, this.#nodes.length - 1);
+    const path = pathTo(this.#graph, this.#nodes.length - 1);
     return new SnapshotError(reason, key === undefined ? path : path + keyStep(key), problem);
   }
 
   #refuseSlot(reason: RefusalReason, problem: string): SnapshotError {
-    return new SnapshotError(reason, pathTo(this.#nodes, this.#nodes.length - 1, this.#node.length), problem);
+    return new SnapshotError(reason, pathTo(this.#graph, this.#nodes.length - 1, this.#node.length), problem);
   }
 }

@@ -1,28 +1,23 @@
 import * as z from "zod";
-import type { GraphNode } from "./nodes.ts";
+import { type Graph, shapeOf } from "./nodes.ts";
 import { keyStep, pathTo } from "./paths.ts";
 import type { NamedClass, Profile } from "./profile.ts";
 import { SnapshotError } from "./refusal.ts";
-
-/** A graph in both of its forms: `objects[n]` is what `nodes[n]` describes. */
-export interface Graph {
-  nodes: GraphNode[];
-  objects: object[];
-}
 
 export function classOf(profile: Profile<object>, object: object): NamedClass | undefined {
   return profile.byPrototype.get(Object.getPrototypeOf(object));
 }
 
 /** Checks each instance against its class's schemas: on the way out, and again on the way back. */
-export function assertFields(profile: Profile<object>, { nodes, objects }: Graph): void {
+export function assertFields(profile: Profile<object>, graph: Graph): void {
+  const { objects } = graph;
   if (!objects[0] || classOf(profile, objects[0]) !== profile.root) {
     throw new SnapshotError("unknown_class", "$", `The root must be of the class ${profile.root.name}`);
   }
   objects.forEach((object, id) => {
-    const schema = nodes[id]?.[0] === "Instance" ? classOf(profile, object)?.schema : undefined;
-    const issue = schema && firstIssue(schema, object, () => pathTo(nodes, id));
-    if (issue) throw refusalFor(issue, object, pathTo(nodes, id));
+    const schema = shapeOf(graph, id)?.kind === "Instance" ? classOf(profile, object)?.schema : undefined;
+    const issue = schema && firstIssue(schema, object, () => pathTo(graph, id));
+    if (issue) throw refusalFor(issue, object, pathTo(graph, id));
   });
 }
 

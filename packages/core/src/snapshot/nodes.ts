@@ -5,8 +5,27 @@ import { LIMITS } from "../limits.ts";
 /** `[7]` refers to node 7. What JSON cannot say is tagged: `["bigint","12"]`, `["number","-0"]`, `["undefined"]`. */
 export type Slot = null | boolean | number | string | [node: number] | [tag: string, text?: string];
 
-/** A kind and its content, such as `["Map", key, value, key, value]` or `["Instance", class, field, value]`. */
-export type GraphNode = [kind: string, ...content: Slot[]];
+/** A built-in and its content, such as `["Map", key, value]`; or the number of a shape, and the values of its fields. */
+export type GraphNode = [kindOrShape: string | number, ...content: Slot[]];
+
+/** What objects with fields have in common. A `Dictionary` is an object without a prototype. */
+export interface Shape {
+  kind: "Instance" | "Object" | "Dictionary";
+  /** The profile's name for an instance's class. */
+  class: string | null;
+  /** Sorted. */
+  fields: string[];
+}
+
+export interface Table {
+  shapes: Shape[];
+  nodes: unknown[][];
+}
+
+/** A graph in both of its forms: `objects[n]` is what `nodes[n]` describes. */
+export interface Graph extends Table {
+  objects: object[];
+}
 
 export const SNAPSHOT_LIMITS = {
   bytes: LIMITS.blobBytes,
@@ -46,4 +65,9 @@ export const VIEW_TYPES: ReadonlyMap<string, ViewType> = new Map<string, ViewTyp
 /** The node that a slot refers to, if it is a reference. */
 export function referenceIn(slot: unknown): number | undefined {
   return Array.isArray(slot) && slot.length === 1 && typeof slot[0] === "number" ? slot[0] : undefined;
+}
+
+export function shapeOf({ shapes, nodes }: Table, id: number): Shape | undefined {
+  const head = nodes[id]?.[0];
+  return typeof head === "number" ? shapes[head] : undefined;
 }

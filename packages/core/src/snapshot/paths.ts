@@ -1,8 +1,6 @@
 // Paths are worked out from the node table only when something is refused, so a sound state pays nothing for them.
-import { referenceIn, VIEW_TYPES } from "./nodes.ts";
+import { referenceIn, shapeOf, type Table, VIEW_TYPES } from "./nodes.ts";
 import { quoted } from "./refusal.ts";
-
-type Table = readonly (readonly unknown[])[];
 
 const MAX_STEPS_SHOWN = 32;
 
@@ -12,17 +10,17 @@ export function keyStep(key: PropertyKey): string {
 }
 
 /** The shortest path from the root to a node, or to the slot at `index` in it. */
-export function pathTo(nodes: Table, id: number, index?: number): string {
-  const holders = firstHolders(nodes, id);
-  const steps = index === undefined ? [] : [slotStep(nodes[id] ?? [], index)];
+export function pathTo(table: Table, id: number, index?: number): string {
+  const holders = firstHolders(table, id);
+  const steps = index === undefined ? [] : [slotStep(table, id, index)];
   for (let holder = holders.get(id); holder; holder = holders.get(holder.id)) {
-    steps.push(slotStep(nodes[holder.id] ?? [], holder.index));
+    steps.push(slotStep(table, holder.id, holder.index));
   }
   const elided = steps.length > MAX_STEPS_SHOWN ? "…" : "";
   return `$${elided}${steps.slice(0, MAX_STEPS_SHOWN).reverse().join("")}`;
 }
 
-function firstHolders(nodes: Table, lastId: number): Map<number, { id: number; index: number }> {
+function firstHolders({ nodes }: Table, lastId: number): Map<number, { id: number; index: number }> {
   const holders = new Map<number, { id: number; index: number }>();
   for (const [id, node] of nodes.slice(0, lastId).entries()) {
     for (const [index, slot] of node.entries()) {
@@ -33,13 +31,14 @@ function firstHolders(nodes: Table, lastId: number): Map<number, { id: number; i
   return holders;
 }
 
-function slotStep(node: readonly unknown[], index: number): string {
+function slotStep(table: Table, id: number, index: number): string {
+  const field = shapeOf(table, id)?.fields[index - 1];
+  if (field !== undefined) return keyStep(field);
+  const node = table.nodes[id] ?? [];
   const [kind] = node;
-  const key = node[index - 1];
   if (kind === "Array" || kind === "Set") return `[${index - 1}]`;
-  if (kind === "Map") return mapStep(key, index);
-  if (typeof kind === "string" && VIEW_TYPES.has(kind)) return ".buffer";
-  return kind !== "Date" && typeof key === "string" ? keyStep(key) : "";
+  if (kind === "Map") return mapStep(node[index - 1], index);
+  return typeof kind === "string" && VIEW_TYPES.has(kind) ? ".buffer" : "";
 }
 
 function mapStep(key: unknown, index: number): string {
