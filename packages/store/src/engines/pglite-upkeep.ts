@@ -1,15 +1,16 @@
 // PGlite has no background processes, so the work of the checkpointer and of autovacuum is done here.
-import { type Kysely, sql } from "kysely";
+import { sql } from "kysely";
+import type { Db } from "../schema.ts";
 
 const CHECKPOINT_AFTER_WAL_BYTES = 16 * 1024 * 1024;
 
 /** Vacuums the tables that have changed much, and makes a checkpoint once a recovery would take noticeable time. */
-export async function keepUp<Schema>(db: Kysely<Schema>): Promise<void> {
+export async function keepUp(db: Db): Promise<void> {
   for (const table of await staleTables(db)) await sql`vacuum (analyze) ${sql.id(table)}`.execute(db);
   if ((await walBytesSinceCheckpoint(db)) > CHECKPOINT_AFTER_WAL_BYTES) await sql`checkpoint`.execute(db);
 }
 
-async function staleTables<Schema>(db: Kysely<Schema>): Promise<string[]> {
+async function staleTables(db: Db): Promise<string[]> {
   await sql`select pg_stat_force_next_flush()`.execute(db);
   const { rows } = await sql<{ relname: string }>`
     select class.relname
@@ -20,7 +21,7 @@ async function staleTables<Schema>(db: Kysely<Schema>): Promise<string[]> {
   return rows.map((row) => row.relname);
 }
 
-export async function walBytesSinceCheckpoint<Schema>(db: Kysely<Schema>): Promise<number> {
+export async function walBytesSinceCheckpoint(db: Db): Promise<number> {
   const { rows } = await sql<{ bytes: number }>`
     select (pg_current_wal_insert_lsn() - redo_lsn)::float8 as bytes from pg_control_checkpoint()
   `.execute(db);

@@ -2,13 +2,14 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { sql } from "kysely";
+import type { Engine } from "../engine.ts";
 import { POSTGRES_MAJOR } from "./pglite-folder.ts";
 import { keepUp, walBytesSinceCheckpoint } from "./pglite-upkeep.ts";
 import { openPglite } from "./pglite.ts";
 
 const scratch = fs.mkdtempSync(path.join(tmpdir(), "pglite-"));
 const folder = path.join(scratch, "store");
-let engine: Awaited<ReturnType<typeof openPglite>>;
+let engine: Engine;
 
 const run = async (statement: string): Promise<any[]> => (await sql.raw(statement).execute(engine.db)).rows;
 

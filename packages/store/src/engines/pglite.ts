@@ -1,6 +1,8 @@
 import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
 import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
+import type { Engine } from "../engine.ts";
+import type { Database } from "../schema.ts";
 import { damagedFolder, prepareFolder, readTemplate, SyncedFolder } from "./pglite-folder.ts";
 import { PgliteSocket } from "./pglite-socket.ts";
 
@@ -24,9 +26,7 @@ const SETTINGS = [
 ];
 
 /** Postgres inside this process. It has one connection, so statements and transactions take turns. */
-export async function openPglite<Schema>(
-  options: PgliteOptions = {},
-): Promise<{ db: Kysely<Schema>; close(): Promise<void> }> {
+export async function openPglite(options: PgliteOptions = {}): Promise<Engine> {
   let crash: string | undefined;
   const onStderr = (line: string) => {
     crash ??= /(?:FATAL|PANIC):\s+(.*)/.exec(line)?.[1];
@@ -42,7 +42,7 @@ export async function openPglite<Schema>(
     options.onCrash?.(crash);
     throw new Error(`Connection terminated: ${crash}`);
   };
-  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool: poolOf(postgres, assertUsable) }) });
+  const db = new Kysely<Database>({ dialect: new PostgresDialect({ pool: poolOf(postgres, assertUsable) }) });
   return {
     db,
     async close() {
@@ -58,8 +58,9 @@ async function start(folder: string | undefined, onStderr: PGliteOptions["onStde
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
     ...SETTINGS.flatMap((setting) => ["-c", setting]),
   ];
-  if (folder === undefined)
+  if (folder === undefined) {
     return PGlite.create({ startParams, onStderr, loadDataDir: new Blob([await readTemplate()]) });
+  }
   await prepareFolder(folder);
   return PGlite.create({ startParams, onStderr, fs: new SyncedFolder(folder) });
 }

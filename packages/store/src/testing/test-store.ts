@@ -11,7 +11,6 @@ import { projectBranch } from "../projections/checkpoints.ts";
 import { compactSession } from "../projections/compact.ts";
 import { laggingBranches, sessionsToCompact } from "../projections/lag.ts";
 import { randomId } from "../random.ts";
-import type { Database } from "../schema.ts";
 import { indexBranch } from "../search/index-branch.ts";
 import { openStore, type Store } from "../store.ts";
 
@@ -27,7 +26,7 @@ export class TestStore {
 
   async open(kind: "pglite" | "postgres") {
     if (kind === "pglite") {
-      this.#engine = await openPglite<Database>();
+      this.#engine = await openPglite();
     } else {
       const database = await createTestDatabase();
       this.#engine = openPostgres(database.url);

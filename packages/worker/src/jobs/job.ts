@@ -1,0 +1,23 @@
+import type { BranchRef } from "@agent-continuity/store/store";
+
+/** A job holds ids only, and is safe to run twice or beside its twin. */
+export type Job =
+  | { kind: "project" | "index"; branch: BranchRef }
+  | { kind: "compact"; session_id: string }
+  | { kind: "retain" };
+
+/** Equal for jobs that would do the same work. */
+export function jobKey(job: Job): string {
+  if (job.kind === "retain") return job.kind;
+  if (job.kind === "compact") return `${job.kind}-${job.session_id}`;
+  return `${job.kind}-${job.branch.session_id}-${job.branch.branch_id}`;
+}
+
+/** Two jobs, so that a branch that cannot be folded can still be searched. */
+export function jobsAfterAppend({ session_id, branch_id }: BranchRef): Job[] {
+  const branch = { session_id, branch_id };
+  return [
+    { kind: "project", branch },
+    { kind: "index", branch },
+  ];
+}

@@ -1,0 +1,20 @@
+import { projectBranch } from "@agent-continuity/store/projections/checkpoints";
+import { compactSession } from "@agent-continuity/store/projections/compact";
+import { indexBranch } from "@agent-continuity/store/search/index-branch";
+import type { Store } from "@agent-continuity/store/store";
+import type { Job } from "./job.ts";
+
+/** Does one bounded step, and gives the jobs that follow: a long branch goes to the back of the queue. */
+export async function runJob(store: Store, job: Job): Promise<Job[]> {
+  switch (job.kind) {
+    case "project":
+      return (await projectBranch(store, job.branch)) ? [job] : [];
+    case "index":
+      return (await indexBranch(store, job.branch)) ? [job] : [];
+    case "compact":
+      await compactSession(store, job.session_id);
+      return [];
+    case "retain":
+      return [];
+  }
+}

@@ -1,0 +1,42 @@
+import { Worker } from "bullmq";
+import type { Job } from "../jobs/job.ts";
+import { describeFailure, type Logger } from "../logger.ts";
+import { withinTime } from "../within-time.ts";
+import { connectRedis, keyPrefix, QUEUE_NAME, type QueueAddress } from "./connection.ts";
+
+const CONCURRENCY = 4;
+const FINISH_WITHIN_MS = 10_000;
+
+/** Takes jobs from the queue until the function that it gives is called. */
+export function consumeJobs(address: QueueAddress, log: Logger, run: (job: Job) => Promise<void>): () => Promise<void> {
+  const redis = connectRedis(address, log);
+  const worker = new Worker<Job>(
+    QUEUE_NAME,
+    async ({ data: job, attemptsMade }) => {
+      try {
+        await run(job);
+      } catch (error) {
+        log.error({ job, attempt: attemptsMade + 1, err: error }, "job failed");
+        // BullMQ keeps the reason in Redis, which must never hold what users wrote.
+        throw new Error(describeFailure(error).message);
+      }
+    },
+    {
+      connection: redis,
+      prefix: keyPrefix(address),
+      concurrency: CONCURRENCY,
+      skipVersionCheck: true,
+      // Jobs are short and safe to run twice, so those of a worker that died can be taken over soon.
+      lockDuration: 10_000,
+      stalledInterval: 5000,
+      runRetryDelay: 1000,
+    },
+  );
+  worker.on("error", (error) => log.debug({ err: error }, "the queue failed"));
+
+  return async () => {
+    const abandonRunningJobs = redis.status !== "ready";
+    await withinTime(abandonRunningJobs ? 1000 : FINISH_WITHIN_MS, worker.close(abandonRunningJobs)).catch(() => {});
+    redis.disconnect();
+  };
+}
