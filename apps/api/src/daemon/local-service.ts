@@ -1,0 +1,102 @@
+// What the daemon runs once it holds the lock: the store, its jobs, and the API on the private socket.
+import { rmSync } from "node:fs";
+import { userInfo } from "node:os";
+import { type DaemonAddress, embeddedStoreFolder } from "@agent-continuity/home/daemon-address";
+import { localCaller } from "@agent-continuity/store/access/users";
+import { openStore, type StoreOptions } from "@agent-continuity/store/store";
+import { runJob } from "@agent-continuity/worker/jobs/run-job";
+import { LocalRunner } from "@agent-continuity/worker/local-runner";
+import { createLogger, type Logger } from "@agent-continuity/worker/logger";
+import { repeat } from "@agent-continuity/worker/repeat";
+import { Nudges, scheduleJobs } from "@agent-continuity/worker/scheduler";
+import { buildApp, closeApp } from "../app.ts";
+import { type OpenDatabase, openDatabase } from "../database.ts";
+import { Load } from "../http/load.ts";
+import { createMetrics } from "../metrics.ts";
+
+export interface LocalServiceOptions {
+  home: string;
+  address: DaemonAddress;
+  databaseUrl: string | undefined;
+  assertOwner: () => void;
+  /** Told of each request. */
+  onUse: () => void;
+}
+
+export interface LocalService {
+  isBusy(): boolean;
+  close(): Promise<void>;
+}
+
+const UPKEEP_MS = 10_000;
+
+export async function startLocalService(options: LocalServiceOptions): Promise<LocalService> {
+  const { address, databaseUrl, onUse } = options;
+  const log = createLogger("daemon", "warn", process.stderr.fd);
+  const nudges = new Nudges();
+  const storeOptions = { onAppend: nudges.note };
+  const database = await (databaseUrl
+    ? openDatabase(databaseUrl, storeOptions)
+    : openEmbedded(options, storeOptions, log));
+  const { store } = database;
+
+  const caller = await localCaller(store, userName());
+  const runner = new LocalRunner((job) => runJob(store, job), log);
+  const load = new Load();
+  const identify = () => {
+    onUse();
+    return caller;
+  };
+  const app = buildApp({
+    store,
+    identify,
+    pingDatabase: database.ping,
+    log,
+    load,
+    metrics: createMetrics(store, runner),
+  });
+  rmSync(address.apiSocket, { force: true });
+  await app.listen({ path: address.apiSocket });
+  const stopTimers = [nudges.sendTo(runner, log), scheduleJobs(store, runner, log)];
+
+  return {
+    isBusy: () => load.requests > 0,
+    async close() {
+      await closeApp(app);
+      await Promise.all(stopTimers.map((stop) => stop()));
+      await runner.close();
+      await database.close();
+    },
+  };
+}
+
+async function openEmbedded(
+  { home, assertOwner }: LocalServiceOptions,
+  storeOptions: StoreOptions,
+  log: Logger,
+): Promise<OpenDatabase> {
+  const { openPglite } = await import("@agent-continuity/store/engines/pglite");
+  const { keepUp } = await import("@agent-continuity/store/engines/pglite-upkeep");
+  const onCrash = (reason: string) => {
+    log.fatal({ reason }, "the embedded database stopped");
+    process.exit(1);
+  };
+  const engine = await openPglite({ folder: embeddedStoreFolder(home), assertOwner, onCrash });
+  const store = await openStore(engine, storeOptions);
+  const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(store.db));
+  return {
+    store,
+    // It lives in this process, and a crash ends the process.
+    ping: async () => {},
+    close: () => stopUpkeep().then(() => store.close()),
+  };
+}
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a user id that has no name.
+    return process.env.USER || "local";
+  }
+}

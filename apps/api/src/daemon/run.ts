@@ -1,0 +1,70 @@
+// The daemon's life: take the lock, start, serve until asked to stop or left idle, and close the store.
+import { once } from "node:events";
+import { isContinuityError } from "@agent-continuity/core/errors";
+import { daemonAddress } from "@agent-continuity/home/daemon-address";
+import { type DaemonReport, STOP_REQUEST } from "@agent-continuity/home/daemon-report";
+import { takeOwnerLock } from "./owner-lock.ts";
+import { Reporter } from "./reporter.ts";
+
+const DEFAULT_IDLE_SECONDS = 300;
+const WATCH_MS = 500;
+
+export async function runDaemon(home: string, env: NodeJS.ProcessEnv): Promise<void> {
+  process.umask(0o077);
+  const reporter = new Reporter(env.DATABASE_URL ? "postgres" : "embedded");
+  try {
+    await ownAndServe(home, env, reporter);
+  } catch (error) {
+    // The client that started this process may not have been told anything yet.
+    reporter.announce({ state: "failed", error: describe(error) });
+    reporter.add(process.stdout);
+  }
+}
+
+async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Reporter): Promise<void> {
+  const databaseUrl = env.DATABASE_URL || undefined;
+  const address = daemonAddress(home, databaseUrl);
+  const stop = new AbortController();
+  const stopped = once(stop.signal, "abort");
+  let lastUsedMs = performance.now();
+
+  const lock = await takeOwnerLock(address, (visitor) => {
+    lastUsedMs = performance.now();
+    reporter.add(visitor);
+    visitor.on("data", (said) => said.includes(STOP_REQUEST) && stop.abort());
+  });
+  if (!lock) return;
+  reporter.add(process.stdout);
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort());
+
+  // Without the lock not even a clean close is safe: the folder at this path may already be another daemon's.
+  const assertOwner = () => {
+    if (!lock.isHeld()) process.exit(0);
+  };
+  setInterval(assertOwner, WATCH_MS);
+
+  // Loaded only now, so that the processes that lose a race to start cost next to nothing.
+  const { startLocalService } = await import("./local-service.ts");
+  const onUse = () => void (lastUsedMs = performance.now());
+  const service = await startLocalService({ home, address, databaseUrl, assertOwner, onUse });
+  if (!stop.signal.aborted) reporter.announce({ state: "ready" });
+
+  onUse();
+  const idleMs = (Number(env.AGENT_CONTINUITY_IDLE_SECONDS) || DEFAULT_IDLE_SECONDS) * 1000;
+  setInterval(() => {
+    if (service.isBusy()) onUse();
+    else if (performance.now() - lastUsedMs > idleMs) stop.abort();
+  }, WATCH_MS);
+
+  await stopped;
+  reporter.announce({ state: "stopping" });
+  await service.close();
+}
+
+function describe(error: unknown): DaemonReport["error"] {
+  if (isContinuityError(error)) return { message: error.message, hint: error.hint };
+  return {
+    message: `The local store cannot be opened: ${error instanceof Error ? error.message : JSON.stringify(error)}.`,
+    hint: "Check the disk's free space and the home folder's permissions.",
+  };
+}

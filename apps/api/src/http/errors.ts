@@ -1,0 +1,50 @@
+// The one place where a failure becomes an HTTP status.
+import { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
+import type { FastifyReply } from "fastify";
+import { isDatabaseOutage } from "../database.ts";
+
+const STATUS: Record<ErrorCode, number> = {
+  invalid_input: 400,
+  unauthenticated: 401,
+  denied: 403,
+  not_found: 404,
+  conflict: 409,
+  lease_held: 409,
+  fenced: 409,
+  gone: 410,
+  limit_exceeded: 413,
+  integrity_failure: 422,
+  rate_limited: 429,
+  internal: 500,
+  unreachable: 503,
+  overloaded: 503,
+};
+
+/** What a caller may be told about a failure. */
+export function publicError(error: unknown): ContinuityError {
+  if (isContinuityError(error)) return error;
+  const { statusCode = 500, code } = error as { statusCode?: number; code?: string };
+  if (code === "FST_ERR_CTP_BODY_TOO_LARGE") {
+    const message = "The request is over the limit of 32 MiB, or 64 MiB of content for a snapshot, patch or artifact.";
+    return new ContinuityError("limit_exceeded", message);
+  }
+  if (statusCode < 500)
+    return new ContinuityError("invalid_input", `The request is malformed (${code ?? statusCode}).`);
+  if (isDatabaseOutage(error)) {
+    return new ContinuityError("unreachable", "The server's database is down, full or out of reach.", {
+      hint: "Try again shortly.",
+    });
+  }
+  return new ContinuityError("internal", "The server failed to handle this request.", {
+    hint: "This is a bug. The server's log has the details.",
+  });
+}
+
+export function sendError(reply: FastifyReply, error: ContinuityError): FastifyReply {
+  const status = STATUS[error.code];
+  if (status === 429 || status === 503) reply.header("retry-after", "1");
+  if (status === 401) reply.header("www-authenticate", "Bearer");
+  // Hanging up on a client that is still sending would reset the connection before it has read why.
+  if (status === 413) reply.removeHeader("connection");
+  return reply.code(status).type("application/json; charset=utf-8").send(error.toBody());
+}

@@ -1,0 +1,17 @@
+import { contract } from "@agent-continuity/core/wire/contract";
+import { ENDPOINTS, type Operation } from "@agent-continuity/core/wire/endpoints";
+import { operations } from "@agent-continuity/store/operations";
+import type { Route } from "../http/route.ts";
+
+function routeFor(name: Operation): Route {
+  return {
+    name,
+    endpoint: ENDPOINTS[name],
+    ...contract[name],
+    // The input was validated by this same operation's schema, which the types cannot follow across a union.
+    handle: ({ api, caller, input }) => operations[name](api.store, caller, input as never),
+  };
+}
+
+/** One route for each operation of the contract. */
+export const operationRoutes: Route[] = (Object.keys(ENDPOINTS) as Operation[]).map(routeFor);
