@@ -20,7 +20,12 @@ export async function createTestDatabase(): Promise<TestDatabase> {
   await query(serverUrl, `create database ${name}`);
   const url = new URL(serverUrl);
   url.pathname = `/${name}`;
-  return { url: url.href, drop: async () => void (await query(serverUrl, `drop database ${name} with (force)`)) };
+  return {
+    url: url.href,
+    drop: async () => {
+      await query(serverUrl, `drop database ${name} with (force)`);
+    },
+  };
 }
 
 export function testRedisUrl(): string {
