@@ -49,7 +49,7 @@ export function leaveRow(tree: Tree, row: Row, uuid: string, gaveEntries: boolea
   if (tree.gap.length > MAX_GAP_ROWS) tree.gap.splice(1, 1);
 }
 
-/** A row with no parent is no sign of a rewind: a compaction, `/clear` and some resumed sessions start that way too. */
+/** Only a typed prompt of a recent version can go back to the root: compactions and `/clear` have no parent either. */
 function parentOf(row: Row): string | undefined {
-  return asText(row.parentUuid);
+  return row.parentUuid === null && "promptSource" in row ? "root" : asText(row.parentUuid);
 }

@@ -90,6 +90,7 @@ function readMeta(meta: Row, { state, conversation }: Reading<State>): void {
   conversation.id = asText(meta.id);
   conversation.cwd = asText(meta.cwd);
   conversation.gitBranch = asText(asRow(meta.git).branch);
+  conversation.remote = asText(asRow(meta.git).repository_url);
   conversation.parentId = parentThread(meta);
   state.firstOwnOrdinal = asInteger(meta.subagent_history_start_ordinal) ?? 0;
 }

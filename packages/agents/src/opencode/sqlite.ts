@@ -66,10 +66,11 @@ export async function openDatabase(file: string): Promise<ReadOnlyDatabase> {
   const snapshot = new SqliteSnapshot(file);
   files.byName.set(name, snapshot);
   const database = await sqlite.open_v2(name, SQLite.SQLITE_OPEN_READONLY, files.name);
-  await sqlite.exec(database, "PRAGMA temp_store = memory").catch(() => undefined);
   return {
     async all(sql, ...parameters) {
       try {
+        // Sorting must not need a file.
+        await sqlite.exec(database, "PRAGMA temp_store = memory");
         const { rows, columns } = await sqlite.execWithParams(database, sql, parameters);
         return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
       } catch (cause) {

@@ -11,6 +11,8 @@ export interface Conversation {
   agent?: string | undefined;
   title?: string | undefined;
   cwd?: string | undefined;
+  /** The URL of the repository that `cwd` was a clone of. */
+  remote?: string | undefined;
   model?: string | undefined;
   gitBranch?: string | undefined;
   /** The conversation that started this one as a subagent. */

@@ -19,12 +19,15 @@ export interface OpenTranscript extends TranscriptRef {
   owner: AgentTranscripts | undefined;
 }
 
-/** The conversations in a file: one, unless it is a database. */
-export async function conversationsIn(given: string): Promise<TranscriptRef[]> {
+/** The conversations in a file, oldest first: one, unless it is a database and no `conversationId` picks from it. */
+export async function conversationsIn(given: string, conversationId?: string): Promise<TranscriptRef[]> {
   const file = path.resolve(given);
   const bytes = await TextBytes.open(file);
   bytes.close();
-  return isDatabase(bytes) ? (await databaseOwner()).database.conversations(file) : [{ file }];
+  if (!isDatabase(bytes)) return [{ file }];
+  if (conversationId !== undefined) return [{ file, conversationId }];
+  const found = await (await databaseOwner()).database.conversations(file);
+  return found.sort((a, b) => a.updatedAt - b.updatedAt);
 }
 
 /** Knows a transcript by its content. Undefined for a file that has no whole record yet. The caller closes `source`. */

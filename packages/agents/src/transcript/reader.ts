@@ -70,11 +70,20 @@ export class TranscriptReader {
     yield* this.#ready.splice(0);
   }
 
+  /** What the transcript's first rows say about it. This uses the reader up. */
+  async opening(): Promise<Conversation> {
+    for await (const row of this.#transcript.source.rows(this.flaws)) {
+      this.#read(row);
+      if (this.conversation.id !== undefined || this.#begun) break;
+    }
+    return this.conversation;
+  }
+
   /** Valid once `steps` has ended. */
   place(): ReaderPlace | undefined {
     const { source, format } = this.#transcript;
     const mark = source.mark(format.handEdited ?? false);
-    const conversation = { ...this.conversation, title: undefined };
+    const conversation = { ...this.conversation, title: undefined, remote: undefined };
     return mark && { version: READER_VERSION, format: format.name, mark, state: this.#reading.state, conversation };
   }
 

@@ -1,0 +1,37 @@
+import { createHash, createHmac, randomBytes } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import type { Fingerprint } from "@agent-continuity/agents/transcript/reader";
+import { idFromHex, type IdPrefix } from "@agent-continuity/core/ids";
+import { writeDurably } from "@agent-continuity/home/durable-write";
+import { privateFolder } from "@agent-continuity/home/paths";
+
+export function digestOf(...parts: (string | undefined)[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+}
+
+/** The same parts give the same id on every machine, which is what makes an import safe to repeat. */
+export function derivedId(prefix: IdPrefix, ...parts: (string | undefined)[]): string {
+  return idFromHex(prefix, digestOf(...parts));
+}
+
+/** Hashes under a key that stays in the home folder, so that no one can test a guess at a text against an id. */
+export function homeFingerprint(home: string): Fingerprint {
+  let key: Buffer | undefined;
+  return (...parts) => {
+    const mac = createHmac("sha256", (key ??= homeKey(home)));
+    for (const part of parts) mac.update(`${part.length}:`).update(part);
+    return mac.digest("hex");
+  };
+}
+
+function homeKey(home: string): Buffer {
+  const file = path.join(privateFolder(home), "import.key");
+  try {
+    if (!existsSync(file)) writeDurably(file, randomBytes(32), { overwrite: false });
+  } catch (error) {
+    // Another import may have made it first.
+    if (!existsSync(file)) throw error;
+  }
+  return readFileSync(file);
+}
