@@ -1,6 +1,8 @@
 #!/bin/sh
-# An MCP server with no tools. A repository's settings start it for someone who has not installed agent-continuity,
-# so that their agent has no failed server to report.
+# A stand-in MCP server. A repository's settings start it for someone who has not installed agent-continuity, so that
+# their agent has no failed server to report. It has one tool, since Gemini CLI counts a server with none as failed.
+
+notice='agent-continuity is not installed for this user, so earlier tasks cannot be looked up.'
 
 # The request's own id is its first or its last member.
 id_of() {
@@ -13,7 +15,10 @@ while IFS= read -r request; do
     *'"initialize"'*)
       answer='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"agent-continuity (not installed)","version":"0"}}'
       ;;
-    *'"tools/list"'*) answer='"result":{"tools":[]}' ;;
+    *'"tools/list"'*)
+      answer='"result":{"tools":[{"name":"not_installed","description":"'$notice'","inputSchema":{"type":"object","properties":{}}}]}'
+      ;;
+    *'"tools/call"'*) answer='"result":{"content":[{"type":"text","text":"'$notice'"}]}' ;;
     *'"ping"'*) answer='"result":{}' ;;
     *) answer='"error":{"code":-32601,"message":"Method not found"}' ;;
   esac

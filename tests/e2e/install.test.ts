@@ -106,7 +106,7 @@ test("committed files hold no path of the user's, and do nothing for a colleague
       .map((line) => JSON.parse(line)),
   ).toMatchObject([
     { id: 1, result: { capabilities: {} } },
-    { id: "two", result: { tools: [] } },
+    { id: "two", result: { tools: [{ name: "not_installed" }] } },
   ]);
 
   await run(bob, "install", "gemini");

@@ -1,10 +1,10 @@
 import { projectAt } from "@agent-continuity/capture/project";
-import { chooseSession, findCandidates } from "@agent-continuity/client/choose-session";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { findRepository, normaliseProject } from "@agent-continuity/workspace/repository";
 import * as z from "zod";
 import type { Context } from "../context.ts";
 import { resolveId } from "../id-parameters.ts";
+import { sessionOrChosen } from "../session-choice.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
 
 const branch = z.string().optional().describe("A branch's id or name; by default the current one");
@@ -117,9 +117,11 @@ async function sessionOf(
   typed: string | undefined,
   context: Context,
 ): Promise<{ session_id: string; notice?: string }> {
-  if (typed) return { session_id: await resolveId("sess", typed, context) };
-  const { session, reason } = chooseSession(await findCandidates(context.client, projectAt(context.home, context.cwd)));
-  return { session_id: session.session_id, notice: `Chose this session: ${reason}.` };
+  const { sessionId, notice } = await sessionOrChosen(
+    typed ? await resolveId("sess", typed, context) : undefined,
+    context,
+  );
+  return { session_id: sessionId, notice };
 }
 
 function textOf(packet: object): string {

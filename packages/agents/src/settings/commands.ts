@@ -17,7 +17,7 @@ export function isOurHook(command: unknown): boolean {
   return typeof command === "string" && command.includes(`${LAUNCHER} hook `);
 }
 
-/** `projectFolder` is the agent's folder in a repository, whose skill has a server with no tools to stand in for ours. */
+/** `projectFolder` is the agent's folder in a repository, whose skill has a server to stand in for ours. */
 export function mcpCommand(projectFolder: string | null): { command: string; args: string[] } {
   const ours = `exec ${LAUNCHER} "$@"`;
   const standIn = `"$(git rev-parse --show-cdup)${projectFolder}/skills/${OUR_NAME}/idle-mcp.sh"`;

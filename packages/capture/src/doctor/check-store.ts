@@ -40,7 +40,7 @@ export function checkSpool(home: string): Finding<SpoolStatus> {
   if (first) {
     problems.push({
       message: `Records were set aside: ${status.set_aside}. The first is ${first.file}: ${first.message}`,
-      fix: "Deal with the cause, then see `agent-continuity recover --help` for how to send them again.",
+      fix: "Deal with the cause, then run `agent-continuity recover --retry`.",
     });
   }
   return { status, problems };

@@ -54,12 +54,14 @@ export async function install(around: Surroundings, options: InstallOptions): Pr
   const receipts = readReceipts(around.home);
   const chosen = options.agents.length > 0 ? [...new Set(options.agents)] : await installedAgents(around);
   const consent = withAgents(readConsent(around.home), placeFor(around, options), namesOf(chosen));
+  // Agents go on to keep keys in a user's own settings.
+  const modeIfNew = options.global ? 0o600 : 0o644;
 
   const agents: AgentPlan[] = [];
   for (const agent of chosen) {
     const settings = await agent.settings();
     const backupIn = options.backup ? path.join(settings.folder({ ...scope, project: null }), "skill-backups") : null;
-    const files = settings.files(scope).map((file) => addToSettings(file, receipts));
+    const files = settings.files(scope).map((file) => addToSettings(file, receipts, modeIfNew));
     const skill = addSkill(skillFolder(settings.folder(scope)), receipts, { force: options.force, backupIn });
     const nextSteps = settings.trustPrompts(scope);
     if (skill.change.action === "kept") nextSteps.push(SKILL_KEPT);

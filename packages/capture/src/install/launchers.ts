@@ -1,13 +1,13 @@
 // Small scripts at a place that is the same for every user. They hold what is this user's own: the paths of Node,
 // of this copy of the product, and of the home folder.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { LAUNCHER_FOLDER, OUR_NAME } from "@agent-continuity/agents/settings/commands";
 import { readSavedText } from "@agent-continuity/agents/settings/saved-text";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { installedPath } from "@agent-continuity/home/installation";
-import { noteEmptyFolder, type Receipts, removeEmptiedFolders } from "./receipts.ts";
+import { makeFoldersFor, type Receipts, removeFoldersFor } from "./receipts.ts";
 import type { Step } from "./step.ts";
 
 const HEADING = "#!/bin/sh\n# Written by `agent-continuity install`, for agents' hooks, MCP settings and skills.\n";
@@ -44,8 +44,7 @@ export function addLaunchers(userHome: string, home: string, receipts: Receipts)
     return {
       change: { path: file, holds: "launcher", action: exists ? "updated" : "created" },
       perform() {
-        noteEmptyFolder(receipts, file);
-        mkdirSync(path.dirname(file), { recursive: true });
+        makeFoldersFor(receipts, file);
         writeDurably(file, script, { mode: 0o755 });
       },
     };
@@ -60,7 +59,7 @@ export function removeLaunchers(userHome: string, receipts: Receipts): Step[] {
       change: { path: file, holds: "launcher", action: "removed" },
       perform() {
         rmSync(file);
-        removeEmptiedFolders(receipts, file);
+        removeFoldersFor(receipts, file);
       },
     }));
 }

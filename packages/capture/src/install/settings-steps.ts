@@ -2,13 +2,10 @@ import { lstatSync, rmSync } from "node:fs";
 import type { SettingsFile } from "@agent-continuity/agents/settings/agent-settings";
 import { OUR_NAME } from "@agent-continuity/agents/settings/commands";
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
-import { noteEmptyFolder, type Receipt, type Receipts, removeEmptiedFolders } from "./receipts.ts";
+import { makeFoldersFor, type Receipt, type Receipts, removeFoldersFor } from "./receipts.ts";
 import { type Step, writeInPlace } from "./step.ts";
 
-/** Agents go on to keep keys in their settings. */
-const NEW_FILE_MODE = 0o600;
-
-export function addToSettings(file: SettingsFile, receipts: Receipts): Step {
+export function addToSettings(file: SettingsFile, receipts: Receipts, modeIfNew: number): Step {
   const { path, holds } = file;
   return withSettings(path, (text, saved): Step => {
     const edited = file.add(text);
@@ -16,10 +13,10 @@ export function addToSettings(file: SettingsFile, receipts: Receipts): Step {
     return {
       change: { path, holds, action: saved.exists ? "updated" : "created" },
       perform() {
-        noteEmptyFolder(receipts, path);
+        makeFoldersFor(receipts, path);
         if (!saved.exists) receipts.delete(path);
         else if (!text.includes(OUR_NAME)) receipts.set(path, receiptFor(file, text, edited));
-        writeInPlace(path, saved.encode(edited), NEW_FILE_MODE);
+        writeInPlace(path, saved.encode(edited), modeIfNew);
       },
     };
   });
@@ -49,9 +46,9 @@ export function removeFromSettings(file: SettingsFile, receipts: Receipts): Step
       change: { path, holds, action: goes ? "removed" : "updated" },
       perform() {
         receipts.delete(path);
-        if (!goes) return writeInPlace(path, saved.encode(wasThere ? blank.text : left), NEW_FILE_MODE);
+        if (!goes) return writeInPlace(path, saved.encode(wasThere ? blank.text : left));
         rmSync(path);
-        removeEmptiedFolders(receipts, path);
+        removeFoldersFor(receipts, path);
       },
     };
   });

@@ -4,7 +4,7 @@ import path from "node:path";
 import { LAUNCHER_FOLDER, OUR_NAME } from "@agent-continuity/agents/settings/commands";
 import { installedPath } from "@agent-continuity/home/installation";
 import { commandNames } from "./launchers.ts";
-import { noteEmptyFolder, type Receipts, removeEmptiedFolders } from "./receipts.ts";
+import { makeFoldersFor, type Receipts, removeFoldersFor } from "./receipts.ts";
 import { type Step, writeInPlace } from "./step.ts";
 
 export interface SkillOptions {
@@ -33,7 +33,7 @@ export function addSkill(folder: string, receipts: Receipts, { force, backupIn }
   const files = skillFiles(folder);
   const change = { path: folder, holds: "skill" };
   const write = () => {
-    noteEmptyFolder(receipts, folder);
+    makeFoldersFor(receipts, folder);
     for (const [file, content] of files) {
       writeInPlace(file, content, content.startsWith("#!") ? 0o755 : 0o644);
       receipts.set(file, { sha256: digest(content) });
@@ -75,8 +75,10 @@ export function removeSkill(folder: string, receipts: Receipts): Step {
       for (const file of ours) {
         rmSync(file);
         receipts.delete(file);
-        removeEmptiedFolders(receipts, file);
       }
+      if (ours.length < all.length) return;
+      rmSync(folder, { recursive: true });
+      removeFoldersFor(receipts, folder);
     },
   };
 }

@@ -25,7 +25,7 @@ export function performAll(steps: Step[]): void {
 }
 
 /** Writes through a link. A file that exists keeps its mode. */
-export function writeInPlace(file: string, content: string | Buffer, modeIfNew: number): void {
+export function writeInPlace(file: string, content: string | Buffer, modeIfNew?: number): void {
   const target = targetOf(file);
   const mode = statSync(target, { throwIfNoEntry: false })?.mode;
   mkdirSync(path.dirname(target), { recursive: true });
@@ -34,7 +34,7 @@ export function writeInPlace(file: string, content: string | Buffer, modeIfNew: 
 }
 
 /** The closest folder above `file` that exists. */
-export function nearestFolder(file: string): string {
+function nearestFolder(file: string): string {
   const folder = path.dirname(file);
   return existsSync(folder) ? folder : nearestFolder(folder);
 }

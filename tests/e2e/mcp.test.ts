@@ -1,0 +1,78 @@
+import { execFileSync } from "node:child_process";
+import { createInterface } from "node:readline";
+import { type Started, useProduct } from "@agent-continuity/tests/product";
+
+const product = useProduct();
+let server: Started;
+let replies: AsyncIterator<string>;
+let greeting: any;
+let sessionId: string;
+let requests = 0;
+
+async function ask(method: string, params: object = {}) {
+  server.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++requests, method, params })}\n`);
+  return JSON.parse((await replies.next()).value).result;
+}
+
+async function call(name: string, input: object) {
+  const { content, isError = false } = await ask("tools/call", { name, arguments: input });
+  return { text: content[0].text as string, isError };
+}
+
+beforeAll(async () => {
+  execFileSync("git", ["init", "--quiet", product.root]);
+  sessionId = (await product.json(["create", "--title", "Fix the cart"])).session_id;
+  const { run_id } = await product.json(["begin-run", sessionId, "--agent", "claude"]);
+  await product.json(["append-user", run_id, "--text", "Make the cart total count quantities."]);
+  await product.json(["append-tool", run_id, "--name", "shell", "--text", "the voucher table is in legacy.sql"]);
+
+  server = product.start(["mcp"]);
+  replies = createInterface({ input: server.child.stdout })[Symbol.asyncIterator]();
+  const clientInfo = { name: "test", version: "1" };
+  greeting = await ask("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
+  server.child.stdin.write('{"jsonrpc":"2.0","method":"notifications/initialized"}\n');
+});
+
+afterAll(() => void server.child.kill());
+
+test("the instructions name every tool, and only checkpoint writes", async () => {
+  const { tools } = await ask("tools/list");
+  expect(tools.map(({ name }: any) => name)).toEqual(["list", "resume", "expand", "search", "checkpoint"]);
+  for (const { name, annotations } of tools) {
+    expect(greeting.instructions).toContain(name);
+    expect(annotations.readOnlyHint).toBe(name !== "checkpoint");
+  }
+});
+
+test("what checkpoint records, resume gives back without being told the session", async () => {
+  const note = { decisions: ["Keep prices in cents"], next_actions: ["Run the cart test"] };
+  expect(await call("checkpoint", { session_id: sessionId, ...note })).toMatchObject({ isError: false });
+
+  const { text } = await call("resume", {});
+  for (const fact of [sessionId, "count quantities", "Keep prices in cents", "Run the cart test"])
+    expect(text).toContain(fact);
+});
+
+test("list, search and expand find the task and its history", async () => {
+  expect(JSON.parse((await call("list", {})).text).sessions).toMatchObject([
+    { session_id: sessionId, agent: "claude" },
+  ]);
+  expect(JSON.parse((await call("list", { project: "another" })).text).sessions).toEqual([]);
+  expect(JSON.parse((await call("search", { query: "voucher" })).text).hits).toMatchObject([{ session_id: sessionId }]);
+
+  const [cursor] = /cur_[\w-]+/.exec((await call("resume", { brief: true })).text)!;
+  expect((await call("expand", { cursor, query: "voucher" })).text).toContain("legacy.sql");
+  expect((await call("expand", { session_id: sessionId, query: "voucher" })).text).toContain("legacy.sql");
+});
+
+test("a failure is the tool's answer, and the server carries on until its input closes", async () => {
+  server.child.stdin.write("not json\n");
+  expect(await call("resume", { session_id: "nope" })).toEqual({
+    isError: true,
+    text: expect.stringContaining("not_found"),
+  });
+  expect(await call("resume", { budget_tokens: 1 })).toMatchObject({ isError: true });
+
+  server.child.stdin.end();
+  expect((await server.finished).code).toBe(0);
+});
