@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { rootCertificates } from "node:tls";
+import { checkServerIdentity, type PeerCertificate, rootCertificates } from "node:tls";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { decodeText } from "@agent-continuity/home/text-file";
 import { HttpProxyAgent } from "http-proxy-agent";
@@ -21,8 +21,11 @@ export function secureRoute(url: URL, caFile: string | undefined): Route {
   const agent = proxy
     ? new ProxyAgent(proxy, { keepAlive: true, signal: abandoned.signal, ...trust })
     : new protocol.Agent({ keepAlive: true });
+  // In a tunnel to an IP address, the certificate would be checked against "localhost".
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const tls = { ...trust, checkServerIdentity: (_: string, peer: PeerCertificate) => checkServerIdentity(host, peer) };
   return {
-    request: (options) => protocol.request(url, { ...options, ...trust, agent }),
+    request: (options) => protocol.request(url, { ...options, ...tls, agent }),
     abandon: () => abandoned.abort(),
   };
 }
