@@ -4,10 +4,15 @@ import type { Passage } from "./passages.ts";
 import { distinctKeys, holdsKey, type Key, type Query } from "./query.ts";
 import type { Term } from "./terms.ts";
 
-/** A passage as one query sees it: `terms` holds only the query's. */
-export interface Match extends Passage {
+/** Where an event was written. */
+export interface EventPlace {
   session_id: string;
   branch_id: string;
+  position: number;
+}
+
+/** A passage as one query sees it: `terms` holds only the query's. */
+export interface Match extends Passage, EventPlace {
   /** Whether the event's first word is one of the query's. */
   leads: boolean;
 }
@@ -39,15 +44,16 @@ export interface Findings {
   averageLength: number;
 }
 
+export const SAMPLE_PASSAGES = 500;
 /** A key is common when more passages than this hold it. */
-const MAX_PER_KEY = 400;
+export const MAX_PER_KEY = 400;
 const MAX_PER_LOOKUP = 3200;
 const MAX_KEYS = 64;
-/** Fewer in the sample than this say too little about the rest. */
-const MIN_SAMPLED = 10;
+/** A key with fewer holders in the sample may just be the topic of the hour, so it is always looked up. */
+const MIN_SAMPLED = 50;
 const MAX_PAIRED_KEYS = 4;
 
-export function matchOf(passage: Passage, query: Query, place: Pick<Match, "session_id" | "branch_id">): Match {
+export function matchOf(passage: Passage, query: Query, place: Omit<EventPlace, "position">): Match {
   const terms = passage.terms.filter((term) => query.weights.has(term));
   const leads = passage.start === 0 && terms[0] === passage.terms[0];
   return { ...passage, session_id: place.session_id, branch_id: place.branch_id, terms, leads };
@@ -68,7 +74,10 @@ export async function findMatches(query: Query, source: PassageSource): Promise<
 async function lookUpOlder(query: Query, source: PassageSource): Promise<Match[]> {
   const { sample } = source;
   const fresh = sample.passages.filter((match) => !source.isSpent?.(match));
-  const isRare = (key: Key): boolean => estimate(holders(fresh, key), sample) <= MAX_PER_KEY;
+  const isRare = (key: Key): boolean => {
+    const sampled = holders(fresh, key);
+    return sampled < MIN_SAMPLED || estimate(sampled, sample) <= MAX_PER_KEY;
+  };
   const lookUp = async (keys: Key[]): Promise<Match[]> => (keys.length > 0 ? source.lookUp(keys, limitFor(keys)) : []);
 
   const keys = rarestFirst(query.keys, sample.passages).slice(0, MAX_KEYS);
@@ -101,7 +110,8 @@ function weighByRarity(query: Query, seen: Match[], sample: Sample): Map<Term, n
   const inSample = countTerms(sample.passages);
   return new Map(
     [...query.weights].map(([term, weight]) => {
-      const count = Math.max(inSeen.get(term) ?? 0, estimate(inSample.get(term) ?? 0, sample));
+      const met = inSeen.get(term) ?? 0;
+      const count = met < MIN_SAMPLED ? met : Math.max(met, estimate(inSample.get(term) ?? 0, sample));
       return [term, weight * Math.log(1 + (total - count + 0.5) / (count + 0.5))];
     }),
   );
@@ -109,7 +119,7 @@ function weighByRarity(query: Query, seen: Match[], sample: Sample): Map<Term, n
 
 /** How many passages in all are like the `sampled` ones. */
 function estimate(sampled: number, sample: Sample): number {
-  return sampled < MIN_SAMPLED ? sampled : (sampled * sample.total) / sample.passages.length;
+  return (sampled * sample.total) / Math.max(sample.passages.length, SAMPLE_PASSAGES);
 }
 
 function holders(matches: Match[], key: Key): number {
@@ -127,6 +137,6 @@ function distinctMatches(matches: Match[]): Match[] {
   return [...new Map(named).values()];
 }
 
-export function eventKey({ session_id, branch_id, position }: Match): string {
+export function eventKey({ session_id, branch_id, position }: EventPlace): string {
   return `${session_id} ${branch_id} ${position}`;
 }

@@ -5,6 +5,7 @@ import { type Term, wordsOf } from "./terms.ts";
 export type Key = Term[];
 
 export interface Query {
+  text: string;
   /** How much each term counts. */
   weights: Map<Term, number>;
   /** A passage matches when it holds all the terms of any one of these. Other terms only add to its score. */
@@ -34,7 +35,7 @@ export function parseQuery(text: string): Query {
     weigh(terms, DATE_WEIGHT);
     keys.push(terms);
   }
-  return { weights, keys: distinctKeys(keys), phrase: phrasePattern(text) };
+  return { text, weights, keys: distinctKeys(keys), phrase: phrasePattern(text) };
 }
 
 export function distinctKeys(keys: Key[]): Key[] {

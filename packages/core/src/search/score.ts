@@ -1,10 +1,10 @@
-import { eventKey, type Findings, type Match } from "./matches.ts";
+import { eventKey, type EventPlace, type Findings, type Match } from "./matches.ts";
 import { PASSAGE_CHARS } from "./passages.ts";
 import type { Query } from "./query.ts";
 import type { Term } from "./terms.ts";
 
 /** An event that matches, scored by its best passage. */
-export interface Hit extends Pick<Match, "session_id" | "branch_id" | "position"> {
+export interface Hit extends EventPlace {
   score: number;
   /** What each term adds to `score`. */
   termScores: Map<Term, number>;

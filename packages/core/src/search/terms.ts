@@ -44,7 +44,7 @@ export function wordsOf(text: string): PlacedWord[] {
   let previousEnd = -2;
   for (const { 0: written, 1: spaced, 2: unspaced, index: offset } of text.matchAll(WORD)) {
     if (unspaced) addCharacters(words, unspaced, offset);
-    else words.push({ offset, ...rememberedWord(written) });
+    else words.push(placed(rememberedWord(written), offset));
     if (!spaced) continue;
     if (offset === previousEnd + 1 && JOINERS.has(text.charAt(previousEnd))) {
       words.push({ offset, whole: [termOf(`${previous}/${spaced}`.toLowerCase())], parts: [] });
@@ -53,6 +53,19 @@ export function wordsOf(text: string): PlacedWord[] {
     previousEnd = offset + spaced.length;
   }
   return words;
+}
+
+/** For each word of `text`, letters that its usual forms have in common, in lower case. */
+export function rootsOf(text: string): string[] {
+  return [...text.toLowerCase().matchAll(WORD)].flatMap(({ 0: word, 2: unspaced }) => {
+    if (unspaced) return word.match(/.{2}|^.$/gu) ?? [];
+    // The stemmer writes the ends of "hoping" and "happy" as "hope" and "happi".
+    return STOP_WORDS.has(word) ? [] : [stem(word).replace(/(?<=.{3})[ei]$/, "")];
+  });
+}
+
+function placed({ whole, parts }: Word, offset: number): PlacedWord {
+  return { offset, whole, parts };
 }
 
 /** Such text is indexed as every pair of characters, and every single one for the queries that are no longer. */

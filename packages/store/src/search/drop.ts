@@ -1,6 +1,10 @@
 import type { Db } from "../schema.ts";
 
 /** Removes a session's index, inside the transaction that resets or removes its projections. */
-export async function dropIndex(_db: Db, _sessionId: string): Promise<void> {}
+export async function dropIndex(db: Db, sessionId: string): Promise<void> {
+  await db.deleteFrom("passages").where("session_id", "=", sessionId).execute();
+}
 
-export async function dropCursors(_db: Db, _sessionId: string): Promise<void> {}
+export async function dropCursors(db: Db, sessionId: string): Promise<void> {
+  await db.deleteFrom("cursors").where("session_id", "=", sessionId).execute();
+}

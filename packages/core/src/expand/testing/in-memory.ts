@@ -1,12 +1,10 @@
 import type { LogEvent } from "../../events/event.ts";
-import { matchOf } from "../../search/matches.ts";
+import { matchOf, SAMPLE_PASSAGES } from "../../search/matches.ts";
 import { passagesOf } from "../../search/passages.ts";
 import { holdsKey, type Key } from "../../search/query.ts";
 import { CURSOR_PLACEHOLDER, type CursorState, startCursor } from "../cursor.ts";
 import { expand, type ExpandRequest, type History } from "../expand.ts";
 import { printExpansion } from "../print.ts";
-
-const SAMPLE = 500;
 
 /** `expand` over events held in memory, whose positions start at 1. */
 export function expander(events: LogEvent[]) {
@@ -16,7 +14,11 @@ export function expander(events: LogEvent[]) {
     read: async (positions) => positions.map((position) => events[position - 1]!),
     search: async (query) => {
       const all = passages.map((passage) => matchOf(passage, query, start));
-      const sample = { passages: all.slice(-SAMPLE), total: all.length, complete: all.length <= SAMPLE };
+      const sample = {
+        passages: all.slice(-SAMPLE_PASSAGES),
+        total: all.length,
+        complete: all.length <= SAMPLE_PASSAGES,
+      };
       const lookUp = async (keys: Key[], limit: number) =>
         keys.flatMap((key) => all.filter(({ terms }) => holdsKey(terms, key)).slice(0, limit));
       return { source: { sample, unindexed: [], lookUp }, unsearched: 0 };

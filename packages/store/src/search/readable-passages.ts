@@ -1,0 +1,78 @@
+import { type Match, type PassageSource, SAMPLE_PASSAGES } from "@agent-continuity/core/search/matches";
+import type { Key, Query } from "@agent-continuity/core/search/query";
+import { Scanner } from "@agent-continuity/core/search/scanner";
+import { type Expression, sql, type SqlBool } from "kysely";
+import { findLine } from "../log/read.ts";
+import type { Db } from "../schema.ts";
+import type { BranchRef } from "../store.ts";
+import { passagesHolding, selectMatches, throughIndexes } from "./passage-queries.ts";
+import { scanTails, type Tail } from "./tails.ts";
+
+/** A condition on the table `sessions`. */
+type Readable = Expression<SqlBool>;
+
+const MAX_SCANNED_BRANCHES = 100;
+const MAX_SCANNED_EVENTS = 20_000;
+const SAMPLED_PER_SESSION = 4;
+/** A row's usual size, which is near enough to tell a rare term from a common one. */
+const PASSAGE_BYTES = 500;
+
+/** The passages of every readable session, and how many events were neither indexed nor scanned. */
+export async function readablePassages(
+  db: Db,
+  readable: Readable,
+  query: Query,
+): Promise<{ source: PassageSource; unsearched: number }> {
+  const { tails, unindexed } = await findTails(db, readable);
+  const scanner = new Scanner(query);
+  const scanned = await scanTails(db, scanner, tails, MAX_SCANNED_EVENTS);
+  const [passages, total] = await Promise.all([newestPassages(db, readable, query), estimatePassages(db)]);
+
+  // A subquery for each row found, where a join might read every session.
+  const isReadable = sql<SqlBool>`(select ${readable} from sessions where sessions.session_id = passages.session_id)`;
+  const lookUp = (keys: Key[], limit: number): Promise<Match[]> =>
+    throughIndexes(db, (indexed) => selectMatches(indexed, query, passagesHolding(keys, limit, isReadable)));
+  return {
+    source: { sample: { passages, total: total + unindexed, complete: false }, unindexed: scanner.matches, lookUp },
+    unsearched: unindexed - scanned,
+  };
+}
+
+/** The tails of the branches that were written last, and the number of events in all tails. */
+async function findTails(db: Db, readable: Readable): Promise<{ tails: Tail[]; unindexed: number }> {
+  const { rows } = await sql<BranchRef & { first: number; last: number; unindexed: number }>`
+    select session_id, branch_id, first, last, (sum(last - first + 1) over ())::integer as unindexed
+    from (
+      select session_id, branch_id, written_at, head_position as last,
+        greatest(indexed_position, (branches.state::json ->> 'fork_position')::integer) + 1 as first
+      from branches join projections using (session_id, branch_id)
+      where indexed_position < head_position
+    ) as tail
+    where (select ${readable} from sessions where sessions.session_id = tail.session_id)
+    order by written_at desc limit ${MAX_SCANNED_BRANCHES}
+  `.execute(db);
+  const tails: Tail[] = [];
+  for (const row of rows) {
+    const line = await findLine(db, row);
+    if (line) tails.push({ ...row, line });
+  }
+  return { tails, unindexed: rows[0]?.unindexed ?? 0 };
+}
+
+function newestPassages(db: Db, readable: Readable, query: Query): Promise<Match[]> {
+  const passages = sql`
+    select newest.*
+    from (
+      select session_id from sessions where ${readable} order by updated_at desc limit ${SAMPLE_PASSAGES}
+    ) as recent, lateral (
+      select * from passages where session_id = recent.session_id
+      order by branch_id desc, position desc, start desc limit ${SAMPLED_PER_SESSION}
+    ) as newest
+    limit ${SAMPLE_PASSAGES}`;
+  return selectMatches(db, query, passages);
+}
+
+async function estimatePassages(db: Db): Promise<number> {
+  const { rows } = await sql<{ bytes: number }>`select pg_relation_size('passages')::float8 as bytes`.execute(db);
+  return (rows[0]?.bytes ?? 0) / PASSAGE_BYTES;
+}
