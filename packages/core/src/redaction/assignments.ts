@@ -1,61 +1,69 @@
 // `DB_PASSWORD=…`, `"api_key": "…"`, `?token=…`, `--password …` and their like, also inside JSON-escaped text.
-import { classifyName, isSecretValue, type Notation, SAMPLE_CHARS } from "./secret-names.ts";
-import { endOfMatch, scan, type Span } from "./spans.ts";
+import { classifyName, isSecretValue, type Notation, SAMPLE_CHARS, SECRET_WORD } from "./secret-names.ts";
+import { endOfMatch, matchesAt, scan, type Span } from "./spans.ts";
 
-const KEYWORD = "(?:pass|pwd|secret|token|key|auth|credential)";
 // It starts at the sign and looks back for the name, because signs are much rarer than letters.
 const ASSIGNMENT = new RegExp(
-  String.raw`[=:](?<=${KEYWORD}\w{0,16}((?:\\{0,7}["'])?\]?[ \t]{0,24})[=:])[=>]?[ \t]{0,24}`,
+  String.raw`[=:](?<=(?:${SECRET_WORD.source})\w{0,16}((?:\\{0,7}["'])?\]?[ \t]{0,24})[=:])[=>]{0,2}[ \t]{0,24}`,
   "gi",
 );
 const FLAG = /--[a-z-]{0,30}(?:password|passphrase|secret|token|key) (?!-)/g;
-const NAME_BEFORE = /(?<=([\w.-]{1,80}))/y;
-const ENV_NAME = /(?:^|^[nrt]|\.)[A-Z][A-Z\d_]*$/;
+/** The `n` of an escaped line break is no part of the name. */
+const NAME_BEFORE = /(?<=((?:(?<!\\)[\w.-]|[^\Wnrt]){1,80}))/y;
+const ENV_NAME = /^[A-Z][A-Z\d_]*$/;
 
 const OPENING_QUOTE = /\\{0,7}["'`]/y;
 const ENV_VALUE = /[^\s"'`\\]*/y;
 const BARE_VALUE = /[^\s"'`\\&,;)}\]]*/y;
 const MAX_QUOTED_CHARS = 8192;
 
+/** What follows a value in a line of YAML (`:`), and in a properties file, a query or a connection string (`=`). */
+const SETTING_ENDS = new Map([
+  [": ", /$|[\r\n]|\\+[nr]/y],
+  ["=", /$|[\s;&"']|\\+[nr"]/y],
+]);
+
+interface Assignment {
+  name: string;
+  nameAt: number;
+  /** All that lies between the name and the value. */
+  sign: string;
+}
+
 export function findAssignments(text: string, spans: Span[]): void {
   scan(ASSIGNMENT, text, ({ 0: sign, 1: gap = "", index }) => {
-    const name = nameBefore(text, index - gap.length);
-    const isEnv = gap === "" && sign === "=" && ENV_NAME.test(name);
-    return addValue(text, spans, { name, at: index + sign.length, isEnv });
+    const nameEnd = index - gap.length;
+    NAME_BEFORE.lastIndex = nameEnd;
+    const name = NAME_BEFORE.exec(text)?.[1] ?? "";
+    return addValue(text, spans, { name, nameAt: nameEnd - name.length, sign: gap + sign });
   });
-  scan(FLAG, text, ({ 0: flag, index }) =>
-    addValue(text, spans, { name: flag.trim(), at: index + flag.length, isEnv: false }),
-  );
-}
-
-function nameBefore(text: string, end: number): string {
-  NAME_BEFORE.lastIndex = end;
-  return NAME_BEFORE.exec(text)?.[1] ?? "";
-}
-
-interface Candidate {
-  name: string;
-  at: number;
-  isEnv: boolean;
+  scan(FLAG, text, ({ 0: flag, index }) => addValue(text, spans, { name: flag.trim(), nameAt: index, sign: " " }));
 }
 
 /** Judges the value by its beginning, and reads the whole of it only if it is a secret. Returns where that ends. */
-function addValue(text: string, spans: Span[], { name, at, isEnv }: Candidate): number | undefined {
+function addValue(text: string, spans: Span[], { name, nameAt, sign }: Assignment): number | undefined {
   const secretClass = classifyName(name);
   if (!secretClass) return undefined;
-  const start = endOfMatch(OPENING_QUOTE, text, at);
-  const quote = text.slice(at, start);
+  const quoteAt = nameAt + name.length + sign.length;
+  const start = endOfMatch(OPENING_QUOTE, text, quoteAt);
+  const quote = text.slice(quoteAt, start);
+  if (!quote && sign.includes("==")) return undefined;
+
+  const isEnv = sign === "=" && ENV_NAME.test(name);
   const sample = text.slice(start, start + SAMPLE_CHARS);
   const value = sample.slice(0, valueEnd(sample, 0, quote, isEnv));
-  if (!isSecretValue(secretClass, notationOf(quote, isEnv), value)) return undefined;
+  const notation = isEnv ? "env" : notationOf(text, sign, quote, start + value.length);
+  if (!isSecretValue(secretClass, notation, value)) return undefined;
+
   const end = valueEnd(text, start, quote, isEnv);
   spans.push({ start, end, kind: secretClass === "password" ? "password" : "secret" });
   return end;
 }
 
-function notationOf(quote: string, isEnv: boolean): Notation {
-  if (isEnv) return "env";
-  return quote ? "quoted" : "bare";
+function notationOf(text: string, sign: string, quote: string, valueEndAt: number): Notation {
+  if (quote) return "quoted";
+  const settingEnd = SETTING_ENDS.get(sign);
+  return settingEnd && matchesAt(settingEnd, text, valueEndAt) ? "setting" : "bare";
 }
 
 function valueEnd(text: string, start: number, quote: string, isEnv: boolean): number {
@@ -63,7 +71,7 @@ function valueEnd(text: string, start: number, quote: string, isEnv: boolean): n
   const limit = Math.min(text.length, start + MAX_QUOTED_CHARS);
   for (let at = start; at < limit; at++) {
     if (text[at] === "\n" || text[at] === "\r") return at;
-    if (text.startsWith(quote, at) && text[at - 1] !== "\\") return at;
+    if (text[at] === quote[0] && text.startsWith(quote, at) && text[at - 1] !== "\\") return at;
   }
   return endOfMatch(ENV_VALUE, text, limit);
 }

@@ -1,5 +1,5 @@
 // Credentials that announce themselves with a prefix.
-import { endOfMatch, scan, type Span } from "./spans.ts";
+import { endOfMatch, matchesAt, scan, type Span } from "./spans.ts";
 
 interface TokenFormat {
   kind: string;
@@ -17,7 +17,7 @@ const BASE64 = /[\w+/=-]*/y;
 const PATH = /[\w/-]*/y;
 
 const FORMATS: TokenFormat[] = [
-  { kind: "continuity-token", head: /act_[\w-]{32}/, ambiguous: true },
+  { kind: "continuity-token", head: /act_[\da-f]{64}/ },
   { kind: "anthropic-key", head: /sk-ant-[a-z]{3,5}\d\d-[\w-]{16}/ },
   { kind: "openai-key", head: /sk-(?:proj|svcacct|admin)-[\w-]{32}/ },
   { kind: "api-key", head: /sk-[\w-]{20}/, ambiguous: true },
@@ -42,8 +42,6 @@ const FORMATS: TokenFormat[] = [
   { kind: "api-key", head: /(?:dckr_pat_|sb_secret_|figd_|ATATT3|PMAK-|tskey-)[\w-]{24}/, ambiguous: true },
 ];
 
-// The first is a cheap filter: most prose has no unbroken run that is long enough to be a token.
-const LONG_RUN = /[\w./-]{16}/;
 const ANY_HEAD = new RegExp(FORMATS.map(({ head }) => `(${head.source})`).join("|"), "g");
 
 /** A word also starts after an escape that ends in a letter or digit: `\n`, `\u0022`, `%3D` or a terminal colour. */
@@ -52,8 +50,21 @@ const WORD_START = /(?<![A-Za-z\d])|(?<=\\[nrt]|\\u[\da-f]{4}|%[\dA-F]{2}|\[[\d;
 const SLUG = /^(?:(?:[a-z]{1,15}\d{0,2}|\d{1,4})[_-]){2,}[a-z]{0,15}\d{0,4}$/;
 const SLUG_SAMPLE_CHARS = 80;
 
+const SHORTEST_RUN = 16;
+const IS_TOKEN_CHARACTER = Array.from({ length: 128 }, (_, code) => /[\w-]/.test(String.fromCharCode(code)));
+
+/** Every token and JWT has a long unbroken run. Looking for one backwards skips most of a text without reading it. */
+export function hasLongRun(text: string): boolean {
+  for (let start = 0; start + SHORTEST_RUN <= text.length;) {
+    let at = start + SHORTEST_RUN - 1;
+    while (at >= start && IS_TOKEN_CHARACTER[text.charCodeAt(at)]) at--;
+    if (at < start) return true;
+    start = at + 1;
+  }
+  return false;
+}
+
 export function findProviderTokens(text: string, spans: Span[]): void {
-  if (!LONG_RUN.test(text)) return;
   scan(ANY_HEAD, text, (match) => {
     const format = FORMATS.find((_, index) => match[index + 1] !== undefined);
     if (!format || (format.ambiguous && !standsAlone(text, match.index))) return undefined;
@@ -64,8 +75,7 @@ export function findProviderTokens(text: string, spans: Span[]): void {
 }
 
 function standsAlone(text: string, start: number): boolean {
-  WORD_START.lastIndex = start;
-  if (!WORD_START.test(text)) return false;
+  if (!matchesAt(WORD_START, text, start)) return false;
   const sample = text.slice(start, start + SLUG_SAMPLE_CHARS);
   return !SLUG.test(sample.slice(0, endOfMatch(PLAIN, sample, 0)));
 }

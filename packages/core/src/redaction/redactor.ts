@@ -2,7 +2,8 @@ import { findAssignments } from "./assignments.ts";
 import { findAuthorizations, findCookies, findUrlPasswords } from "./http-credentials.ts";
 import { redactJson } from "./json-values.ts";
 import { findPrivateKeys } from "./private-keys.ts";
-import { findJwts, findProviderTokens } from "./provider-tokens.ts";
+import { findJwts, findProviderTokens, hasLongRun } from "./provider-tokens.ts";
+import { SECRET_WORD } from "./secret-names.ts";
 import { replaceSpans, type Rule, type Span } from "./spans.ts";
 import { createStream, type RedactionStream } from "./stream.ts";
 import { userPatternRule } from "./user-patterns.ts";
@@ -22,19 +23,15 @@ export interface Redactor {
   stream(): RedactionStream;
 }
 
-/** Where two rules find the same secret, the earlier one names it. */
-const BUILT_IN_RULES: Rule[] = [
-  findPrivateKeys,
-  findProviderTokens,
-  findJwts,
-  findUrlPasswords,
-  findAuthorizations,
-  findCookies,
-  findAssignments,
-];
+const CREDENTIAL_WORD = new RegExp(`${SECRET_WORD.source}|bearer|cookie`, "i");
 
-/** No built-in rule finds anything without one of these, and most keys, names and short messages have none. */
-const MAY_HOLD_SECRET = /[:=]|--|[\w./-]{16}|earer |EARER /;
+/** Each group runs only where a quick look says that it could find something. The earlier rule names a secret. */
+const BUILT_IN_RULES: { applies(text: string): boolean; rules: Rule[] }[] = [
+  { applies: (text) => text.includes("-----BEGIN"), rules: [findPrivateKeys] },
+  { applies: hasLongRun, rules: [findProviderTokens, findJwts] },
+  { applies: (text) => text.includes(":"), rules: [findUrlPasswords] },
+  { applies: (text) => CREDENTIAL_WORD.test(text), rules: [findAuthorizations, findCookies, findAssignments] },
+];
 
 /** A marker can uncover a secret that was glued to the one it replaced, so the rules run until they find nothing. */
 const MAX_PASSES = 8;
@@ -52,7 +49,9 @@ export function createRedactor({ enabled = true, patterns = [] }: RedactionSetti
 
   function findSecrets(text: string): Span[] {
     const spans: Span[] = [];
-    if (MAY_HOLD_SECRET.test(text)) for (const rule of BUILT_IN_RULES) rule(text, spans);
+    for (const group of BUILT_IN_RULES) {
+      if (group.applies(text)) for (const rule of group.rules) rule(text, spans);
+    }
     userRule?.(text, spans);
     return spans;
   }

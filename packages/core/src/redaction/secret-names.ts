@@ -3,8 +3,8 @@
 /** A password may be any word. A key is random text, which tells it from a lexer's token or a map's key. */
 export type SecretClass = "password" | "key";
 
-/** How the value was written: `env` is `NAME=value`, and `bare` is any other value without quotes. */
-export type Notation = "env" | "quoted" | "bare";
+/** `env` is `NAME=value`; a `setting` stands alone as in a configuration file; `bare` may well be a variable in code. */
+export type Notation = "env" | "quoted" | "setting" | "bare";
 
 const SUFFIX = "(?:_(?:base|value|prod|production|dev|staging|test|live|old|new|b64|base64))?_?\\d{0,2}$";
 const PASSWORD_NAME = new RegExp(`(?:password|passwd|passphrase|(?:^|_)pass|(?:^|_)pwd)${SUFFIX}`);
@@ -12,18 +12,22 @@ const KEY_OWNER = "api|secret|private|access|auth|signing|encryption|master|lice
 const KEY_NAME = new RegExp(`(?:secret|token|credentials?|(?:^|_)auth|(?:${KEY_OWNER})_?key)${SUFFIX}`);
 const ENV_KEY_NAME = /^[A-Z\d_]+_KEY$/;
 const HARMLESS_NAME = /(?:^|_)(?:public|publishable|page|next|continuation|cancellation|sync|idempotency|cache)_/;
-const MAY_NAME_A_SECRET = /pass|pwd|secret|token|key|auth|credential/i;
+
+/** Every name of a secret holds one of these. */
+export const SECRET_WORD: RegExp = /pass|pwd|secret|token|key|auth|credential/i;
 
 /** Only this much of a name or value is looked at. */
 export const SAMPLE_CHARS = 80;
 
 export function classifyName(name: string): SecretClass | null {
-  if (!MAY_NAME_A_SECRET.test(name)) return null;
+  if (!SECRET_WORD.test(name)) return null;
   const words = name
     .slice(-SAMPLE_CHARS)
     .replace(/(?<=[a-z\d])(?=[A-Z])|[.-]/g, "_")
     .toLowerCase();
-  if (PASSWORD_NAME.test(words)) return /^(?:pass|pwd)$/.test(words) ? "key" : "password";
+  // Alone, these are mostly a test's result and the working directory.
+  if (name === "PASS" || name === "PWD") return null;
+  if (PASSWORD_NAME.test(words)) return words === "pass" || words === "pwd" ? "key" : "password";
   if (HARMLESS_NAME.test(words)) return null;
   return KEY_NAME.test(words) || ENV_KEY_NAME.test(name.slice(-SAMPLE_CHARS)) ? "key" : null;
 }
@@ -42,14 +46,24 @@ const IDENTIFIER = /^_*[A-Za-z][a-z]{1,15}(?:[A-Z_][a-z]{1,15})*\d{0,2}$|^[A-Z]+
 /** What a form or a translation file gives to the name `password`. */
 const LABEL = /[Pp]assw(?:or)?d|PASSWORD|^[A-Z][a-z]* |^\s|^[^ -~]+$/;
 
+/** In `NAME=value` a dot or a bracket may be part of a password, so it takes more to make code of it. */
+const ENV_EXPRESSION = /^[A-Za-z_][\w.]*(?:[([]$|\(\)|\.[A-Z_]+[,;)]*$|\.\w*(?:pass|secret|token|key)[a-z_]*[,;)]*$)/;
+const TYPE_OR_VARIABLE = /^(?:boolean|number|unknown|varchar|optional)$|^[A-Z]\w*(?:Key|Token|Secret|Array|Str)$/;
+
 export function isSecretValue(secretClass: SecretClass, notation: Notation, whole: string): boolean {
   const value = whole.slice(0, SAMPLE_CHARS);
   if (isPlaceholder(value) || LOCATION.test(value)) return false;
-  if (notation !== "quoted" && EXPRESSION.test(value)) return false;
-  if (secretClass === "key") return notation === "env" ? value.length >= 6 && /\D/.test(value) : looksRandom(value);
-  if (notation === "env") return true;
+  if (notation === "env") {
+    return !ENV_EXPRESSION.test(value) && (secretClass === "password" || (value.length >= 6 && /\D/.test(value)));
+  }
+  if (notation !== "quoted" && (EXPRESSION.test(value) || TYPE_OR_VARIABLE.test(value))) return false;
+  return secretClass === "key" ? looksRandom(value) : isPassword(notation, value);
+}
+
+function isPassword(notation: Notation, value: string): boolean {
   if (notation === "quoted") return value.length >= 4 && (/\d/.test(value) || !LABEL.test(value));
-  return value.length >= 6 && /[\d!@#%^*]/.test(value);
+  if (value.length < 6) return false;
+  return /[\d!@#%^*]/.test(value) || (notation === "setting" && !LABEL.test(value));
 }
 
 export function looksRandom(value: string): boolean {

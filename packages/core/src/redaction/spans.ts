@@ -14,10 +14,14 @@ export function marker(kind: string): string {
   return `[REDACTED:${kind}]`;
 }
 
+export function matchesAt(sticky: RegExp, text: string, at: number): boolean {
+  sticky.lastIndex = at;
+  return sticky.test(text);
+}
+
 /** Where a match of the sticky pattern at `from` ends, or `from` when there is none. */
 export function endOfMatch(sticky: RegExp, text: string, from: number): number {
-  sticky.lastIndex = from;
-  return sticky.test(text) ? sticky.lastIndex : from;
+  return matchesAt(sticky, text, from) ? sticky.lastIndex : from;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { cutOutsidePrivateKeys } from "./private-keys.ts";
+import { SECRET_WORD } from "./secret-names.ts";
 
 /** Redacts text that arrives in chunks. Joined, its results equal the whole text redacted at once. */
 export interface RedactionStream {
@@ -9,7 +10,7 @@ export interface RedactionStream {
 }
 
 /** After one of these, a secret may follow later in the line, beyond a space. */
-const INTRODUCER = /pass|pwd|secret|token|key|auth|credential|bearer|cookie|curl|-----|:\/\//i;
+const INTRODUCER = new RegExp(`${SECRET_WORD.source}|bearer|cookie|curl|-----|://`, "i");
 /** Scripts without spaces would otherwise be held a line at a time. Surrogates are left out, to keep pairs whole. */
 const BREAK = /[ \t\n\u3000-\ud7ff\uff00-\uffef]/;
 /** A longer tail is looked at again only once it has grown by half, which keeps tiny chunks linear. */

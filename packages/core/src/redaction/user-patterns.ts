@@ -2,8 +2,8 @@ import { ContinuityError } from "../errors.ts";
 import { endOfMatch, MARKER, type Rule, scan, type Span } from "./spans.ts";
 
 // A pattern sees one window of one line at a time, so its cost stays in proportion to the text whatever it is.
-const WINDOW_CHARS = 4096;
-const OVERLAP_CHARS = 1024;
+export const WINDOW_CHARS = 2048;
+const OVERLAP_CHARS = 512;
 const LINE = /[^\r\n]+/g;
 const REST_OF_WORD = /\S*/y;
 const IGNORE_CASE = "(?i)";
@@ -45,6 +45,11 @@ function findInLine(pattern: RegExp, line: string, offset: number, spans: Span[]
       if (found === "") return undefined;
       const start = windowStart + index;
       const matchEnd = start + found.length;
+      // A match that the window may have cut short is tried again, at the start of the next.
+      if (matchEnd === windowEnd && windowEnd < line.length && index >= OVERLAP_CHARS) {
+        from = start;
+        return undefined;
+      }
       const end = matchEnd === windowEnd ? endOfMatch(REST_OF_WORD, line, matchEnd) : matchEnd;
       spans.push({ start: offset + start, end: offset + end, kind: "custom" });
       from = Math.max(from, end);
