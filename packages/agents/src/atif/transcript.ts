@@ -45,7 +45,8 @@ function factsOf(step: Row, reading: Reading<State>): RunFact[] {
   const source = asText(step.source)?.toLowerCase();
   const ours = asRow(asRow(step.extra).agent_continuity);
   const isSummary = state.awaitsSummary;
-  state.awaitsSummary = source === "system" && /^.{0,40}context (?:summari[sz]ation|compaction)/i.test(text);
+  state.awaitsSummary =
+    source === "system" && !ours.event && /^.{0,40}context (?:summari[sz]ation|compaction)/i.test(text);
 
   if (source === "user")
     return [isSummary ? { type: "context.compacted", summary: text } : message("message.user", text, ours)];

@@ -43,7 +43,11 @@ export function boundDestination(home: string, { format, conversation, first }: 
   return "origin" in first ? first.origin : undefined;
 }
 
-export async function chooseDestination(client: Client, opening: Opening, options: ImportOptions): Promise<Destination> {
+export async function chooseDestination(
+  client: Client,
+  opening: Opening,
+  options: ImportOptions,
+): Promise<Destination> {
   const ownId = ownSessionId(opening.format, opening.first);
   if (options.sessionId !== undefined) {
     const { session_id } = await client.getSession({ session_id: options.sessionId });

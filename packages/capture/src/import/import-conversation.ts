@@ -46,7 +46,10 @@ export async function importConversation(job: Job): Promise<Recorded | undefined
 
   for await (const batch of inBatches(reader.steps())) {
     first ??= batch.find(isOnMainLine) ?? batch[0];
-    const spans = [...(options.skip ?? []), ...readLink(client.home, { agent: format, id: conversation.id ?? "" }).skip];
+    const spans = [
+      ...(options.skip ?? []),
+      ...readLink(client.home, { agent: format, id: conversation.id ?? "" }).skip,
+    ];
     const steps = batch.filter(({ at }) => !isWithin(at, spans));
     if (first === undefined || steps.length === 0) continue;
     recorder ??= await startRecorder(job, { format, conversation, first, steps });
@@ -123,7 +126,12 @@ export function endingAfter(steps: readonly Step[], before: RunEnding | null): R
   return { status: last.fact.status, stop_reason: last.fact.stop_reason };
 }
 
-function summary({ file }: OpenTranscript, reader: TranscriptReader, recorder: Recorder, ending: RunEnding | null): Imported {
+function summary(
+  { file }: OpenTranscript,
+  reader: TranscriptReader,
+  recorder: Recorder,
+  ending: RunEnding | null,
+): Imported {
   const { flaws, unknown, conversation } = reader;
   const { log, place, added, compacted } = recorder;
   return {

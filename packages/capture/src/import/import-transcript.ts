@@ -34,7 +34,11 @@ export async function importTranscript(client: Client, file: string, options: Im
 }
 
 /** For a file that a person named, and which therefore ought to hold something. */
-export async function importNamedFile(client: Client, file: string, options: ImportOptions = {}): Promise<[Imported, ...Imported[]]> {
+export async function importNamedFile(
+  client: Client,
+  file: string,
+  options: ImportOptions = {},
+): Promise<[Imported, ...Imported[]]> {
   const [first, ...others] = await importTranscript(client, file, options);
   if (first) return [first, ...others];
   throw new ContinuityError("invalid_input", `${file} holds no messages, so there is nothing to import.`, {
@@ -42,7 +46,12 @@ export async function importNamedFile(client: Client, file: string, options: Imp
   });
 }
 
-async function importUnderParent(client: Client, ref: TranscriptRef, options: ImportOptions, depth: number): Promise<Recorded | undefined> {
+async function importUnderParent(
+  client: Client,
+  ref: TranscriptRef,
+  options: ImportOptions,
+  depth: number,
+): Promise<Recorded | undefined> {
   return withTranscript(ref, async (transcript) => {
     const parent = depth < MAX_DEPTH ? await parentRecorder(client, transcript, options, depth) : undefined;
     const recorded = await importConversation({ client, transcript, options, parent });
@@ -52,7 +61,12 @@ async function importUnderParent(client: Client, ref: TranscriptRef, options: Im
 }
 
 /** A subagent belongs in its parent's session, if the parent's transcript is at hand or was imported before. */
-async function parentRecorder(client: Client, transcript: OpenTranscript, options: ImportOptions, depth: number): Promise<Recorder | undefined> {
+async function parentRecorder(
+  client: Client,
+  transcript: OpenTranscript,
+  options: ImportOptions,
+  depth: number,
+): Promise<Recorder | undefined> {
   if (!transcript.owner) return undefined;
   const reader = await TranscriptReader.start(transcript, homeFingerprint(client.home));
   const id = (await reader.opening()).parentId;
@@ -69,7 +83,13 @@ async function parentRecorder(client: Client, transcript: OpenTranscript, option
   return undefined;
 }
 
-async function importSubagents(client: Client, transcript: OpenTranscript, parent: Recorded, options: ImportOptions, depth: number): Promise<void> {
+async function importSubagents(
+  client: Client,
+  transcript: OpenTranscript,
+  parent: Recorded,
+  options: ImportOptions,
+  depth: number,
+): Promise<void> {
   const { id } = parent.conversation;
   if (id === undefined || !parent.recorder.hasDelegated || depth >= MAX_DEPTH) return;
   for (const ref of (await transcript.owner?.subagents(transcript, id)) ?? []) {
@@ -92,7 +112,10 @@ function addSubagent(total: Imported, subagent: Imported): void {
   total.notes.push(...subagent.notes.map((note) => `${path.basename(subagent.file)}: ${note}`));
 }
 
-export async function withTranscript<T>(ref: TranscriptRef, work: (transcript: OpenTranscript) => Promise<T>): Promise<T | undefined> {
+export async function withTranscript<T>(
+  ref: TranscriptRef,
+  work: (transcript: OpenTranscript) => Promise<T>,
+): Promise<T | undefined> {
   const transcript = await openTranscript(ref);
   try {
     return transcript && (await work(transcript));

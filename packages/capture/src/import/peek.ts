@@ -15,7 +15,11 @@ export interface Peeked {
 }
 
 /** What a conversation is about and how it stands, without recording it. Null when it has no message yet. */
-export async function peekTranscript(home: string, ref: TranscriptRef, redact: (text: string) => string = (text) => text): Promise<Peeked | null> {
+export async function peekTranscript(
+  home: string,
+  ref: TranscriptRef,
+  redact: (text: string) => string = (text) => text,
+): Promise<Peeked | null> {
   const found = await withTranscript(ref, async (transcript) => {
     const format = transcript.format.name;
     const reader = await TranscriptReader.start(transcript, homeFingerprint(home));

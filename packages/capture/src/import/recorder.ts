@@ -56,7 +56,9 @@ export class Recorder {
   }
 
   state(): RecorderState {
-    const lanes = [...this.#lanes].flatMap(([lane, { place }]): Recent<string> => (place ? [[lane, place.event_id]] : []));
+    const lanes = [...this.#lanes].flatMap(([lane, { place }]): Recent<string> =>
+      place ? [[lane, place.event_id]] : [],
+    );
     return { last: this.place?.event_id, lanes, delegations: this.#delegations };
   }
 
@@ -89,7 +91,9 @@ export class Recorder {
   }
 
   #lane(name: string): Track {
-    const track = this.#lanes.get(name) ?? new Track(this.log, { parent: (at) => this.forkPoint(at) }, (event) => this.#count(event));
+    const track =
+      this.#lanes.get(name) ??
+      new Track(this.log, { parent: (at) => this.forkPoint(at) }, (event) => this.#count(event));
     this.#lanes.delete(name);
     this.#lanes.set(name, track);
     const [oldest = name] = this.#lanes.keys();

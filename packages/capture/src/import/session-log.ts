@@ -45,7 +45,11 @@ export class SessionLog {
     this.#user ??= (await this.#client.whoami()).user;
     const conversationId = asName(this.#conversation.id);
     // The store has the id as redaction left it.
-    return { user: this.#user, agent: this.agent, conversationId: conversationId && this.#client.redactor().text(conversationId) };
+    return {
+      user: this.#user,
+      agent: this.agent,
+      conversationId: conversationId && this.#client.redactor().text(conversationId),
+    };
   }
 
   async locate(event_ids: string[]): Promise<Map<string, Place>> {
@@ -57,7 +61,12 @@ export class SessionLog {
     const session_id = this.sessionId;
     const { runs } = await this.#client.listRuns({ session_id });
     const { branches } = await this.#client.listBranches({ session_id });
-    const page = await this.#client.readLog({ session_id, branch: branch_id, after: position, limit: FOLLOWING_EVENTS });
+    const page = await this.#client.readLog({
+      session_id,
+      branch: branch_id,
+      after: position,
+      limit: FOLLOWING_EVENTS,
+    });
     return { runs, branches, following: page.events };
   }
 

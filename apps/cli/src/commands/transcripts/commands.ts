@@ -1,3 +1,6 @@
 import type { CommandList } from "../../command.ts";
 
-export const transcriptCommands: CommandList = {};
+export const transcriptCommands: CommandList = {
+  import: () => import("./import.ts"),
+  export: () => import("./export.ts"),
+};

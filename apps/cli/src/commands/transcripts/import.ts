@@ -1,0 +1,109 @@
+import path from "node:path";
+import { type AgentTranscript, findTranscripts } from "@agent-continuity/capture/import/find-transcripts";
+import { importNamedFile, importTranscript } from "@agent-continuity/capture/import/import-transcript";
+import type { Imported, ImportOptions } from "@agent-continuity/capture/import/imported";
+import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
+import { findRepository } from "@agent-continuity/workspace/repository";
+import { type Command, defineCommand } from "../../command.ts";
+import type { Context } from "../../context.ts";
+import { id } from "../../id-parameters.ts";
+import { flag, option, optionalArgument, repeated } from "../../parameters.ts";
+import { projectOption } from "../../project-parameter.ts";
+import { oneLine, table } from "../../views/table.ts";
+
+interface Report {
+  sessions: Imported[];
+  skipped: { file: string; reason: string }[];
+}
+
+export const command: Command = defineCommand({
+  summary: "Record transcripts of coding agents, or chat logs",
+  details:
+    "Reads Claude Code, Codex, OpenCode, Gemini CLI, ATIF and plain chat logs, and knows each by its content. " +
+    "Importing a file again adds only what is new. Rewinds, forks and subagents become branches.",
+  parameters: {
+    files: optionalArgument(repeated("FILE", "A transcript, or OpenCode's database")),
+    from: option("AGENT", "Find this agent's transcripts of this repository"),
+    all: flag("With --from, those of every folder"),
+    sessionId: id("sess", "Record into this session, now and on later imports"),
+    branch: option("BR", "With --session-id, the branch to record on"),
+    project: projectOption("The project of new sessions; by default the transcript's repository, else this one"),
+    revive: flag("Import a transcript although its session was deleted or pruned"),
+  },
+  examples: ["agent-continuity import examples/cart-fix.jsonl", "agent-continuity import --from claude"],
+  async run({ files, from, all, ...given }, context) {
+    if (files.length > 0 === (from !== undefined))
+      throw usageError("Name either transcript files or an agent with --from.");
+    if (all && from === undefined) throw usageError("--all needs --from.");
+    if (given.branch !== undefined && given.sessionId === undefined) throw usageError("--branch needs --session-id.");
+
+    const onProgress = (file: string, share: number): void =>
+      context.progress(`Importing ${path.basename(file)}: ${Math.floor(share * 100)}%`);
+    const options = { ...given, cwd: context.cwd, onProgress };
+    const root = all ? undefined : (findRepository(context.cwd)?.root ?? context.cwd);
+    const report = await (from === undefined
+      ? importFiles(files, options, context)
+      : importFound(await findTranscripts({ root, env: context.env, agent: from }), options, context));
+    return { data: report, text: () => describe(report) };
+  },
+});
+
+function usageError(message: string): ContinuityError {
+  return new ContinuityError("invalid_input", message, {
+    hint: "Use `import FILE…` or `import --from AGENT [--all]`.",
+  });
+}
+
+/** One bad file fails the command, but only after the others are in. */
+async function importFiles(files: string[], options: ImportOptions, { client }: Context): Promise<Report> {
+  const sessions: Imported[] = [];
+  const failures: ContinuityError[] = [];
+  for (const file of files) {
+    try {
+      sessions.push(...(await importNamedFile(client, file, options)));
+    } catch (error) {
+      if (files.length === 1 || !isAboutTheFile(error)) throw error;
+      failures.push(error);
+    }
+  }
+  const [failure] = failures;
+  if (!failure) return { sessions, skipped: [] };
+  const count = `Imported ${files.length - failures.length} of ${files.length} files.`;
+  throw new ContinuityError(failure.code, [...failures.map(({ message }) => message), count].join(" "), {
+    hint: failure.hint,
+  });
+}
+
+/** Oldest first, so that a parent comes before its forks; the report has the newest first. */
+async function importFound(found: AgentTranscript[], options: ImportOptions, { client }: Context): Promise<Report> {
+  const report: Report = { sessions: [], skipped: [] };
+  for (const { file, conversationId } of found.toReversed()) {
+    try {
+      report.sessions.unshift(...(await importTranscript(client, file, { ...options, conversationId })));
+    } catch (error) {
+      if (!isAboutTheFile(error)) throw error;
+      report.skipped.push({ file, reason: error.message });
+    }
+  }
+  return report;
+}
+
+function isAboutTheFile(error: unknown): error is ContinuityError {
+  return isContinuityError(error, "invalid_input", "limit_exceeded", "not_found", "gone");
+}
+
+function describe({ sessions, skipped }: Report): string {
+  const rows = sessions.map(({ session_id, branch_id, agent, added, file }) => [
+    session_id,
+    branch_id,
+    agent,
+    added,
+    path.basename(file),
+  ]);
+  const remarks = [
+    ...sessions.flatMap(({ file, notes }) => notes.map((note) => `${path.basename(file)}: ${note}`)),
+    ...skipped.map(({ file, reason }) => `Skipped ${path.basename(file)}: ${reason}`),
+  ];
+  const whenEmpty = "No transcripts were found. With --all, those of every folder are imported.";
+  return [table(["SESSION", "BRANCH", "AGENT", "ADDED", "FILE"], rows, whenEmpty), ...remarks.map(oneLine)].join("\n");
+}

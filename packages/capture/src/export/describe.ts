@@ -1,0 +1,40 @@
+import type { LogEvent } from "@agent-continuity/core/events/event";
+import type { PlanItem } from "@agent-continuity/core/events/run-bodies";
+
+/** An event that is neither a message nor a tool's, in words. Undefined for bookkeeping, such as a lease. */
+export function describeEvent(event: LogEvent): string | undefined {
+  switch (event.type) {
+    case "plan.updated":
+      return lines(event.mode === "merge" ? "Plan changed:" : "Plan:", ...event.items.map(planLine));
+    case "context.compacted":
+      return lines("The agent shortened its context.", event.summary);
+    case "run.finished": {
+      const reason = event.stop_reason ? ` (${event.stop_reason.replace("_", " ")})` : "";
+      return lines(`The run ended: ${event.status}${reason}.`, event.detail);
+    }
+    case "checkpoint.noted":
+      return lines(
+        `Checkpoint by ${event.author}.`,
+        event.summary,
+        ...event.decisions.map((decision) => `- Decision: ${decision}`),
+        ...event.next_actions.map((action) => `- Next: ${action}`),
+      );
+    case "handoff.offered":
+      return lines(`Handed off by ${event.author}${event.to ? ` to ${event.to}` : ""}.`, event.note);
+    case "artifact.added":
+      return `Artifact (${event.kind}): ${event.path}`;
+    case "branch.created":
+      return `Branch ${event.name} starts here (${event.reason}).`;
+    default:
+      return undefined;
+  }
+}
+
+function planLine({ id, text, status = "pending" }: PlanItem): string {
+  const remark = status === "in_progress" || status === "cancelled" ? ` (${status.replace("_", " ")})` : "";
+  return `- [${status === "completed" ? "x" : " "}] ${text ?? `Item ${id}`}${remark}`;
+}
+
+function lines(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join("\n");
+}
