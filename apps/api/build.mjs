@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { bundle } from "../../scripts/bundle.mjs";
 
@@ -17,3 +17,6 @@ for (const name of readdirSync("dist/parts")) {
   const file = path.posix.join("dist/parts", name);
   if (!(file in metafile.outputs)) rmSync(file);
 }
+
+// The way in for the command line, whose bundles can only `require`.
+writeFileSync("dist/server.cjs", 'module.exports = import("./server.mjs");\n');

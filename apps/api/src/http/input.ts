@@ -36,7 +36,7 @@ function fromBody(body: unknown, schemas: Map<string, JsonSchema>): Fields {
 }
 
 function fromQuery(query: Fields, schemas: Map<string, JsonSchema>): Fields {
-  const given = Object.entries(query).filter(([name, value]) => value !== "" || schemas.get(name)?.type === "string");
+  const given = Object.entries(query).filter(([, value]) => value !== "");
   return Object.fromEntries(given.map(([name, value]) => [name, fromText(value, schemas.get(name)?.type)]));
 }
 
@@ -78,7 +78,8 @@ function describeIssue(issue: z.core.$ZodRawIssue): string {
 }
 
 function refusal(issues: z.core.$ZodIssue[]): ContinuityError {
-  const overLimit = issues.filter((issue) => issue.code === "too_big");
+  // A number out of range is a wrong value, not a request that is too large.
+  const overLimit = issues.filter((issue) => issue.code === "too_big" && issue.origin in UNITS);
   const shown = (overLimit.length > 0 ? overLimit : issues).slice(0, MAX_PROBLEMS_SHOWN);
   const message = shown.map((issue) => `${fieldName(issue.path)} ${issue.message}.`).join(" ");
   return new ContinuityError(overLimit.length > 0 ? "limit_exceeded" : "invalid_input", message);

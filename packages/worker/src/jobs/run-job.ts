@@ -1,5 +1,6 @@
 import { projectBranch } from "@agent-continuity/store/projections/checkpoints";
 import { compactSession } from "@agent-continuity/store/projections/compact";
+import { sweepCursors } from "@agent-continuity/store/search/cursors";
 import { indexBranch } from "@agent-continuity/store/search/index-branch";
 import type { Store } from "@agent-continuity/store/store";
 import type { Job } from "./job.ts";
@@ -15,6 +16,7 @@ export async function runJob(store: Store, job: Job): Promise<Job[]> {
       await compactSession(store, job.session_id);
       return [];
     case "retain":
+      await sweepCursors(store);
       return [];
   }
 }
