@@ -1,9 +1,9 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import path from "node:path";
 import type { Agent } from "@agent-continuity/agents/agent";
 import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { isOnPath } from "../on-path.ts";
 
 /** Where a command runs. `home` is our home folder, not the user's. */
 export interface Surroundings {
@@ -19,7 +19,6 @@ export function scopeOf({ cwd, env }: Surroundings, global: boolean): Scope {
 
 /** An agent that runs inside an editor is not on PATH, but has its folder. */
 export async function isInstalled(agent: Agent, around: Surroundings): Promise<boolean> {
-  const programs = (around.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, agent.executable));
-  if (programs.some((program) => existsSync(program) && statSync(program).isFile())) return true;
+  if (isOnPath(agent.executable, around.env)) return true;
   return existsSync((await agent.settings()).folder(scopeOf(around, true)));
 }
