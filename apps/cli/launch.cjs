@@ -5,7 +5,7 @@ const path = require("node:path");
 module.exports = function launch(entry) {
   const bundle = path.join(__dirname, "dist", `${entry}.cjs`);
   if (!existsSync(bundle)) build();
-  require(bundle);
+  return require(bundle);
 };
 
 function build() {

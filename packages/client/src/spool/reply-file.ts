@@ -1,5 +1,6 @@
 // While a process records a run, a file says so. The reply that it is streaming grows there, one line for each chunk.
 import { idFromHex } from "@agent-continuity/core/ids";
+import { stripPackets } from "@agent-continuity/core/packet/marker";
 import type { NewEvent } from "@agent-continuity/core/wire/runs";
 import { sha256Hex } from "../new-id.ts";
 import { filesOn, readIfThere, removeFile } from "./folders.ts";
@@ -25,7 +26,9 @@ export interface ReplyHeader extends RunRef {
 const PIECE_LENGTH = 5 * 1024 * 1024;
 
 /** A reply as one event, or as several if it is too long for one. */
-export function replyEvents(eventId: string, text: string, status: "completed" | "partial"): NewEvent[] {
+export function replyEvents(eventId: string, reply: string, status: "completed" | "partial"): NewEvent[] {
+  // A command may echo the packet that it was given.
+  const text = stripPackets(reply);
   const events: NewEvent[] = [];
   for (let start = 0; start < text.length;) {
     const splitsPair = (text.codePointAt(start + PIECE_LENGTH - 1) ?? 0) > 0xffff;

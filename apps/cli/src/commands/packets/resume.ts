@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { branchOption, resolveId } from "../../id-parameters.ts";
@@ -26,5 +27,11 @@ export const command: Command = defineCommand({
 
 async function findSource(typed: string | undefined, context: Context): Promise<PacketSource> {
   if (typed === undefined) return sessionOrChosen(undefined, context);
-  return { sessionId: await resolveId("sess", typed, context) };
+  if (!isFile(typed)) return { sessionId: await resolveId("sess", typed, context) };
+  const { importFirst } = await import("./import-first.ts");
+  return importFirst(typed, context);
+}
+
+function isFile(typed: string): boolean {
+  return /[./]/.test(typed) || (!typed.startsWith("sess_") && existsSync(typed));
 }

@@ -1,0 +1,14 @@
+import { importNamedFile } from "@agent-continuity/capture/import/import-transcript";
+import type { Context } from "../../context.ts";
+import type { PacketSource } from "./packet.ts";
+
+/** Imports a transcript, and gives its live branch. Standard output is the packet's, so remarks go to standard error. */
+export async function importFirst(file: string, context: Context): Promise<PacketSource> {
+  const onProgress = (name: string, share: number) => context.progress(`Importing ${Math.floor(share * 100)}% ${name}`);
+  const [{ session_id, branch_id, notes }] = await importNamedFile(context.client, file, {
+    cwd: context.cwd,
+    onProgress,
+  });
+  for (const note of notes) context.warn(note);
+  return { sessionId: session_id, branch: branch_id };
+}
