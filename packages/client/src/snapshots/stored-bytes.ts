@@ -28,7 +28,7 @@ export async function uploadSnapshot(client: Client, label: SnapshotLabel, bytes
 export async function downloadSnapshot(
   client: Client,
   { snapshot_id, sha256 }: SnapshotReceipt,
-): Promise<{ view: SnapshotView; bytes: Buffer }> {
+): Promise<{ view: SnapshotView; bytes: Uint8Array }> {
   const expect_hash = sha256.toLowerCase();
   const { content_base64, ...view } = await client.loadSnapshot({ snapshot_id, expect_hash });
   const bytes = Buffer.from(content_base64, "base64");

@@ -10,6 +10,8 @@ const ASSIGNMENT = new RegExp(
 const FLAG = /--[a-z-]{0,30}(?:password|passphrase|secret|token|key) (?!-)/g;
 /** The `n` of an escaped line break is no part of the name. */
 const NAME_BEFORE = /(?<=((?:(?<!\\)[\w.-]|[^\Wnrt]){1,80}))/y;
+/** `flag ? "password" : "token"` assigns nothing. */
+const TERNARY_BRANCH = /(?<=\? \\{0,7}["']?)/y;
 const ENV_NAME = /^[A-Z][A-Z\d_]*$/;
 
 const OPENING_QUOTE = /\\{0,7}["'`]/y;
@@ -35,7 +37,9 @@ export function findAssignments(text: string, spans: Span[]): void {
     const nameEnd = index - gap.length;
     NAME_BEFORE.lastIndex = nameEnd;
     const name = NAME_BEFORE.exec(text)?.[1] ?? "";
-    return addValue(text, spans, { name, nameAt: nameEnd - name.length, sign: gap + sign });
+    const nameAt = nameEnd - name.length;
+    if (gap.endsWith(" ") && matchesAt(TERNARY_BRANCH, text, nameAt)) return undefined;
+    return addValue(text, spans, { name, nameAt, sign: gap + sign });
   });
   scan(FLAG, text, ({ 0: flag, index }) => addValue(text, spans, { name: flag.trim(), nameAt: index, sign: " " }));
 }

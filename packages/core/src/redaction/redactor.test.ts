@@ -61,6 +61,8 @@ const ORDINARY = [
   "Authorization: Bearer ${token}, the bearer of news, Bearer authentication",
   "https://example.com:8080/@ann, ssh://git@example.com:22/a, postgres://app:${PASSWORD}@db",
   "the task-0123456789abcdefghijk uses sk-spinner-double-bounce-large",
+  'const token = `act_${bytes.toString("hex")}`; const LOCK_KEY = 0x42554c4c;',
+  'initdb --auth=scram-sha-256 redis://:password@host',
   "--- PASS: TestHTTP2RequestContext (0.00s)",
   `if (pem.startsWith("${privateKeyLines()[0]}")) strip("${privateKeyLines()[4]}");`,
 ];
@@ -100,6 +102,11 @@ describe("text", () => {
     ["cut short", privateKeyLines().slice(0, -1).join("\n")],
   ])("a private key goes whole: %s", (_, key) => {
     expect(redactor.text(`Before.\n${key}\nAnd after.`)).toBe("Before.\n[REDACTED:private-key]\nAnd after.");
+  });
+
+  test("a conditional's colon assigns nothing, but a spaced one in JSON does", () => {
+    expect(redactor.findsSecret('isUser ? "password" : "swordfish"')).toBe(false);
+    expect(redactor.findsSecret('{ "password" : "swordfish" }')).toBe(true);
   });
 
   test("nothing changes when redaction is off", () => {
@@ -168,10 +175,10 @@ describe("for any mixture of secrets and other text", () => {
   const redactors = fc.constantFrom([], ["ACME \\d{4}", "[A-Z]{8}"]).map((patterns) => createRedactor({ patterns }));
 
   test("redacting again changes nothing", () => {
-    const isIdempotent = fc.property(redactors, mixture, mixture, ({ text, value }, first, second) => {
-      expect(text(text(first))).toBe(text(first));
-      const json = value({ [first]: second, password: first, cookie: second });
-      expect(value(json)).toEqual(json);
+    const isIdempotent = fc.property(redactors, mixture, mixture, (chosen, first, second) => {
+      expect(chosen.text(chosen.text(first))).toBe(chosen.text(first));
+      const json = chosen.value({ [first]: second, password: first, cookie: second });
+      expect(chosen.value(json)).toEqual(json);
     });
     fc.assert(isIdempotent, { seed: 1, numRuns: 2000 });
   });

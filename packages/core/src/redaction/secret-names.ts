@@ -9,7 +9,7 @@ export type Notation = "env" | "quoted" | "setting" | "bare";
 const SUFFIX = "(?:_(?:base|value|prod|production|dev|staging|test|live|old|new|b64|base64))?_?\\d{0,2}$";
 const PASSWORD_NAME = new RegExp(`(?:password|passwd|passphrase|(?:^|_)pass|(?:^|_)pwd)${SUFFIX}`);
 const KEY_OWNER = "api|secret|private|access|auth|signing|encryption|master|license|app|account|subscription|client";
-const KEY_NAME = new RegExp(`(?:secret|token|credentials?|(?:^|_)auth|(?:${KEY_OWNER})_?key)${SUFFIX}`);
+const KEY_NAME = new RegExp(`(?:secret|token|credentials?|(?:^_?|[a-z]_)auth|(?:${KEY_OWNER})_?key)${SUFFIX}`);
 const ENV_KEY_NAME = /^[A-Z\d_]+_KEY$/;
 const HARMLESS_NAME = /(?:^|_)(?:public|publishable|page|next|continuation|cancellation|sync|idempotency|cache)_/;
 
@@ -33,12 +33,12 @@ export function classifyName(name: string): SecretClass | null {
 }
 
 const REFERENCE = /^(?:\$[{(]|\$[A-Z_]+\d?$|\$[a-z_]+$|\{|<|\[|%[s(]|%\w+%$|#\{|(?:process\.)?env[.:]|os\.)/;
-const STAND_IN = /^(?:[*x.…•_-]+$|your[_ -]|(?:true|false|null|none|nil|undefined|required|string|redacted)$)|\.\.\.$/i;
+const STAND_IN = /^(?:[*x.…•_-]+$|your[_ -]|(?:true|false|null|none|nil|undefined|required|string|password|redacted)$)|\.\.\.$/i;
 const LOCATION = /^(?:~|\.{1,2})\/|^\/[a-z_.-]+(?:\/|$)|^\/Users\/|^[A-Z]:\\|^[a-z]+:\/\//;
 
 /** A value that stands for a secret without being one: `$TOKEN`, `<password>`, `****`, or our own marker. */
 export function isPlaceholder(value: string): boolean {
-  return value === "" || REFERENCE.test(value) || STAND_IN.test(value);
+  return value === "" || value.includes("${") || REFERENCE.test(value) || STAND_IN.test(value);
 }
 
 const EXPRESSION = /^[!&*@-]?[A-Za-z_$][\w$]*(?:[([<]|(?:\??\.|->|::)[A-Za-z_$]+\d{0,2}(?![A-Za-z\d-]))|^[(!=>]/;
@@ -67,7 +67,7 @@ function isPassword(notation: Notation, value: string): boolean {
 }
 
 export function looksRandom(value: string): boolean {
-  if (value.length < 8 || /[^!-~]/.test(value)) return false;
+  if (value.length < 8 || /[^!-~]|^0x[\da-f]{1,16}$/i.test(value)) return false;
   if (/\d/.test(value)) return /[A-Za-z]/.test(value) && (value.length >= 16 || !IDENTIFIER.test(value));
   return value.length >= 20 && /^[A-Za-z+/=]+$/.test(value) && !IDENTIFIER.test(value);
 }

@@ -1,7 +1,7 @@
 import { cutOutsidePrivateKeys } from "./private-keys.ts";
 import { SECRET_WORD } from "./secret-names.ts";
 
-/** Redacts text that arrives in chunks. Joined, its results equal the whole text redacted at once. */
+/** Redacts text that arrives in chunks. It finds a secret wherever the chunks happen to end. */
 export interface RedactionStream {
   /** Takes a chunk, and returns what is now safe to keep. A tail that may be the start of a secret is held back. */
   write(chunk: string): string;

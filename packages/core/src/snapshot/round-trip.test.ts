@@ -8,25 +8,23 @@ const FORMAT_1 = {
   sha256: "61fb8963dec6012aa9875e742ba49054a96140a9af1538f9dd1429d3a027df63",
 };
 
-/** Walks two graphs together, and demands a one-to-one pairing of their objects with no object in both. */
-function expectSameGraph(original: unknown, copy: unknown): void {
-  const pairs = new Map<unknown, unknown>();
-  const copies = new Set<unknown>();
-  const pending: [any, any][] = [[original, copy]];
-  for (const [a, b] of pending) {
-    if (typeof a !== "object" || a === null) {
-      expect(b).toBe(a);
-    } else if (pairs.has(a)) {
-      expect(pairs.get(a) === b).toBe(true);
-    } else {
-      expect([a === b, copies.has(b), b.constructor?.name]).toEqual([false, false, a.constructor?.name]);
-      pairs.set(a, b);
-      copies.add(b);
-      const [ours, theirs] = [partsOf(a), partsOf(b)];
-      expect(theirs).toHaveLength(ours.length);
-      ours.forEach((part, index) => pending.push([part, theirs[index]]));
-    }
-  }
+/** Each object that can be reached, with its parts, where an object among the parts is given by its number. */
+function survey(root: object) {
+  const objects = [root];
+  const numbered = (part: unknown) => {
+    if (typeof part !== "object" || part === null) return part;
+    if (!objects.includes(part)) objects.push(part);
+    return { object: objects.indexOf(part) };
+  };
+  const structure = [];
+  for (const object of objects) structure.push([object.constructor?.name, ...partsOf(object).map(numbered)]);
+  return { objects, structure };
+}
+
+function expectSameGraph(original: object, copy: object): void {
+  const [ours, theirs] = [survey(original), survey(copy)];
+  expect(theirs.structure).toEqual(ours.structure);
+  expect(theirs.objects.some((object) => ours.objects.includes(object))).toBe(false);
 }
 
 function partsOf(object: any): unknown[] {

@@ -24,7 +24,7 @@ export const command: Command = defineCommand({
 });
 
 /** So that a script which was interrupted can simply be run again. */
-function holdsAlready(file: string, bytes: Buffer): boolean {
+function holdsAlready(file: string, bytes: Uint8Array): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
   return stats?.isFile() === true && stats.size === bytes.length && readFileSync(file).equals(bytes);
 }
