@@ -26,7 +26,7 @@ interface State {
 
 export const opencodeFormat: TranscriptFormat<State> = {
   name: "opencode",
-  recognises: (row) => isRow(row.info) && (Array.isArray(row.parts) || /^ses_/.test(asText(row.info.id) ?? "")),
+  recognises: (row) => isRow(row.info) && (Array.isArray(row.parts) || (asText(row.info.id) ?? "").startsWith("ses_")),
   start: () => ({ project: "" }),
   read(row, reading) {
     const info = asRow(row.info);

@@ -1,4 +1,5 @@
 // Where the last import of a transcript stopped. A bookmark only saves time: the store decides what is new.
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { pathsIn } from "@agent-continuity/agents/transcript/folders";
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
@@ -39,7 +40,14 @@ export function listBookmarks(home: string): Bookmark[] {
   return bookmarkFiles(home).flatMap((file) => readChecked<Bookmark>(file) ?? []);
 }
 
-export function bookmarkFiles(home: string): string[] {
+/** After an erasure, since a bookmark can hold a little of a session's text. */
+export function forgetBookmarks(home: string, sessionId: string): void {
+  for (const file of bookmarkFiles(home)) {
+    if ((readChecked<Bookmark>(file)?.session_id ?? sessionId) === sessionId) rmSync(file, { force: true });
+  }
+}
+
+function bookmarkFiles(home: string): string[] {
   return pathsIn(path.join(home, "bookmarks"), /^\w+$/);
 }
 

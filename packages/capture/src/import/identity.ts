@@ -12,7 +12,7 @@ export function digestOf(...parts: (string | undefined)[]): string {
 
 /** The same parts give the same id on every machine, which is what makes an import safe to repeat. */
 export function derivedId(prefix: IdPrefix, ...parts: (string | undefined)[]): string {
-  return idFromHex(prefix, digestOf(...parts));
+  return idFromHex(prefix, digestOf(prefix, ...parts));
 }
 
 /** Hashes under a key that stays in the home folder, so that no one can test a guess at a text against an id. */

@@ -61,6 +61,8 @@ export async function importConversation(job: Job): Promise<Recorded | undefined
   if (first) await recorder.settle();
 
   const imported = summary(transcript, reader, recorder, ending);
+  const place = reader.place();
+  if (!first && place?.mark.offset === bookmark?.place?.mark.offset) return { imported, recorder, conversation };
   const unknown = new Map(Object.entries(bookmark?.unknown ?? {}));
   for (const [kind, count] of reader.unknown) unknown.set(kind, count + (unknown.get(kind) ?? 0));
   saveBookmark(client, transcript, {
@@ -73,7 +75,7 @@ export async function importConversation(job: Job): Promise<Recorded | undefined
     damaged: imported.damaged + (bookmark?.damaged ?? 0),
     ending,
     recorder: recorder.state(),
-    place: reader.place(),
+    place,
   });
   return { imported, recorder, conversation };
 }

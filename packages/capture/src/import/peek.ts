@@ -7,6 +7,12 @@ import { endingAfter, isOnMainLine } from "./import-conversation.ts";
 import { withTranscript } from "./import-transcript.ts";
 import type { RunEnding } from "./imported.ts";
 
+export interface PeekOptions {
+  redact?: (text: string) => string;
+  /** Read no more than the session and the title need. `ending` is then null. */
+  openingOnly?: boolean;
+}
+
 export interface Peeked {
   /** The session that the conversation has, or would get. */
   session_id: string;
@@ -18,7 +24,7 @@ export interface Peeked {
 export async function peekTranscript(
   home: string,
   ref: TranscriptRef,
-  redact: (text: string) => string = (text) => text,
+  { redact = (text) => text, openingOnly = false }: PeekOptions = {},
 ): Promise<Peeked | null> {
   const found = await withTranscript(ref, async (transcript) => {
     const format = transcript.format.name;
@@ -33,6 +39,7 @@ export async function peekTranscript(
         title: titleOf(opening, redact),
         ending: null,
       };
+      if (openingOnly) break;
       peeked.ending = endingAfter(steps, peeked.ending);
     }
     return peeked;
