@@ -14,7 +14,7 @@ const MAX_INVOCATIONS = 8;
 const MAX_WORDS = 12;
 const WORD_CHARS = 80;
 
-const WORD = /"[^"]{0,2000}"|'[^']{0,2000}'|\d?>&\d|&&|\|\||[;|\n]|[^\s;|&]+/g;
+const WORD = /"(?:\\.|[^"\\]){0,600}"|'[^']{0,2000}'|\d?>&\d|&&|\|\||[;|\n]|[^\s;|&]+/g;
 const SEPARATOR = /^(?:&&|\|\||[;|\n])$/;
 /** Words that only say how to start the program that follows them. */
 const LAUNCHER =
@@ -26,9 +26,10 @@ const LOOKUP =
 const CHECK = /test|spec|lint|check|build|compile|verify|\b(?:tsc|vet|clippy|mypy|pyright|jest|mocha|make|ci|tox)\b/i;
 const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.)$/;
 
+/** Takes the gist of a command, which is short and has no here-documents. */
 export function invocationsOf(command: string): Invocation[] {
   const lines: string[][] = [[]];
-  for (const word of withoutHereDocument(command).match(WORD) ?? []) {
+  for (const word of command.match(WORD) ?? []) {
     if (SEPARATOR.test(word)) lines.push([]);
     else lines.at(-1)?.push(word.replace(/^["']|["']$/g, "").slice(0, WORD_CHARS));
   }
@@ -42,14 +43,6 @@ export function covers(later: Invocation, earlier: Invocation): boolean {
   const within = (target: string): boolean => later.targets.some((wider) => isWithin(target, wider));
   const narrower = later.targets.every((target) => earlier.targets.some((own) => isWithin(own, target)));
   return earlier.targets.length > 0 && (narrower || (earlier.targets.every(within) && !later.targets.some(isTestName)));
-}
-
-export function withoutHereDocument(command: string): string {
-  const opening = /<<-? ?["']?(\w{1,30})["']?[^\n]{0,200}\n/.exec(command);
-  if (!opening) return command;
-  const bodyStart = opening.index + opening[0].length;
-  const end = command.indexOf(`\n${opening[1]}`, bodyStart - 1);
-  return command.slice(0, bodyStart) + (end < 0 ? "" : command.slice(end + 1 + (opening[1]?.length ?? 0)));
 }
 
 function invocationOf(line: string[]): Invocation[] {

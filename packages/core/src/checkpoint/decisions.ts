@@ -15,14 +15,14 @@ const CHOICE = anyOf(
   /\b(?:(?:i|we)(?:.ve| have)? (?:decided|chose|chosen|opted|settled on)|decided (?:to|on|against))\b|^\W{0,2}decision\b/u,
   /\b(?:let.?s|we.?ll|we will|i.ll|i will|i.m|we.re) (?:go(?:ing)? with|stick(?:ing)? with|switch(?:ing)?|migrate to)\b/u,
   /\b(?:let.?s|we.?ll|we will) use\b|^(?:going with|switching|switched)\b/u,
-  /\b(?:i.ll|i will|i.m|we.re|let.?s|we.?ll)\b.{3,160}\b(?:instead|rather than)\b/u,
+  /\b(?:i.ll|i will|i.m|we.re|let.?s|we.?ll)\b.{3,160}\b(?:instead(?! of \w+ing)|rather than(?! \w+ing))\b/u,
   /决定|改用|换成|换用|采用|选用|就用|我们用/u,
 );
 const USER_CHOICE = anyOf(
-  /\b(?:use|switch to|go with)\b.{1,100}\binstead\b|\b(?:switch|go back) to\b|\bactually,? use\b/u,
+  /\b(?:use|switch to|go with)\b.{1,100}\binstead\b|\b(?:switch|go back) to\b|\bactually,? use\b|\blet.?s do (?!it\b|th|a\b)\S+.?$/u,
 );
 const DEAD_END = anyOf(
-  /\b(?:did(?:n.t| not)|won.t|will not) (?:work|help)\b|\b(?:i|we)(?:.ve)? tried\b|\bdead end\b|\bruled out\b/u,
+  /\b(?:did(?:n.t| not)|won.t|will not) (?:work|help)\b|\b(?:i|we)(?:.ve)? tried\b(?! to)|\bdead end\b|\bruled out\b/u,
   /\b(?:i|we)(?:.m|.ve|.ll)? (?:revert|abandon|roll(?:ed|ing)? back|g[ai]v\w{1,3} up)|^(?:revert|abandon)(?:ed|ing)\b/u,
   /行不通|放弃|不可行|试过|试了|回滚了/u,
 );
@@ -37,7 +37,9 @@ export function foldDecisions(
   said: Omit<Decision, "text">,
 ): Decision[] {
   const isDecision = (text: string): boolean =>
-    (CHOICE.test(text) || DEAD_END.test(text) || (said.by === "user" && USER_CHOICE.test(text))) && !isQuestion(text);
+    (CHOICE.test(text) || DEAD_END.test(text) || (said.by === "user" && USER_CHOICE.test(text))) &&
+    !isQuestion(text) &&
+    !text.endsWith(" to:");
   return sentences
     .filter(isDecision)
     .slice(0, MAX_PER_MESSAGE)

@@ -57,6 +57,8 @@ export function foldResult(checks: Checks, result: CommandResult): boolean {
 
   if (failed) {
     const failure = { position, text, exitCode: exitCode || null, output: tellingLines(result.output), open: main };
+    // A look-up that printed a lot did its job, whatever its last part returned.
+    if (isLookup(failure) && result.output.length > LINE_CHARS) return true;
     if (isLookup(failure)) checks.failures = checks.failures.filter((old) => !isLookup(old));
     pushBounded(checks.failures, failure, MAX_FAILURES);
     if (checks.passed && isCheck && mainOf(invocationsOf(checks.passed.text)).some(settles)) checks.passed = null;

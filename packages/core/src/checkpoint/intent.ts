@@ -1,8 +1,10 @@
 import type { LogEvent } from "../events/event.ts";
 import type { ToolIntent } from "../events/run-bodies.ts";
+import { readable } from "./quote.ts";
 
 const PATH_KEYS = ["file_path", "filePath", "path", "file", "filename", "notebook_path"];
 const WRITTEN_KEYS = ["new_string", "newString", "new_str", "new_text", "content", "file_text", "new_source"];
+const REPLACED_KEYS = ["old_string", "oldString", "old_str", "old_text"];
 const PATCH_KEYS = ["patch", "patchText", "diff", "input"];
 const EDITING_TOOL = /edit|write|patch|replace|create|insert|delete|save/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
@@ -22,11 +24,23 @@ export function intentOf({ intent, name, input }: LogEvent<"tool.called">): Tool
   return path === null ? null : { kind: "read", paths: [path] };
 }
 
-/** The text that an edit puts in place, or its patch. */
-export function writtenBy(input: unknown): string {
+/** What an edit puts in place, and the lines that it takes out: null when it writes the whole file. */
+export function editOf(input: unknown): { written: string; removed: string[] | null } {
   const edits = property(input, "edits");
-  if (Array.isArray(edits)) return edits.map((edit) => field(edit, WRITTEN_KEYS) ?? "").join("\n");
-  return field(input, WRITTEN_KEYS) ?? patchOf(input) ?? "";
+  const parts: unknown[] = Array.isArray(edits) ? edits : [input];
+  const joined = (keys: string[]): string => readable(parts.map((part) => field(part, keys) ?? "").join("\n"));
+  const patch = patchOf(input);
+  if (patch !== null) {
+    const lines = readable(patch).split("\n");
+    const removed = lines.filter((line) => line.startsWith("-")).map((line) => line.slice(1));
+    return {
+      written: lines.map((line) => (line.startsWith("-") ? "@@" : line.replace(/^\+/, ""))).join("\n"),
+      removed,
+    };
+  }
+  const [written, replaced] = [joined(WRITTEN_KEYS), joined(REPLACED_KEYS)];
+  const kept = new Set(written.split("\n").map((line) => line.trim()));
+  return { written, removed: replaced === "" ? null : replaced.split("\n").filter((line) => !kept.has(line.trim())) };
 }
 
 function patchOf(input: unknown): string | null {

@@ -3,7 +3,7 @@ import { cutMiddle } from "../text/cut.ts";
 import { heedNames } from "./code.ts";
 import { foldDecisions } from "./decisions.ts";
 import { isCheck } from "./failures.ts";
-import { filesNamedIn, noteMentioned } from "./files.ts";
+import { filesNamedIn, noteUsed } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { closeActions, reportsOfWorkDone } from "./notes.ts";
 import { readable } from "./quote.ts";
@@ -32,10 +32,10 @@ export function foldUserMessage(
   // A check stays broken until it passes. Any other failed command belonged to the request before.
   state.checks.failures = state.checks.failures.filter(isCheck);
   const sentences = sentencesOf(text);
-  for (const rule of foldRules(state.rules, sentences, position)) strikeOut(state.requests, rule, position);
+  for (const rule of foldRules(state.rules, { position, text }, sentences)) strikeOut(state.requests, rule, position);
   state.decisions = foldDecisions(state.decisions, sentences, { position, by: "user" });
   heedNames(state.code, text);
-  noteMentioned(state.files, filesNamedIn(text), position);
+  noteUsed(state.files, filesNamedIn(text));
   if (run) run.request ??= briefQuote({ position, text });
 }
 
@@ -54,7 +54,7 @@ export function foldReply(
   state.decisions = foldDecisions(state.decisions, sentences, { position, by: "assistant" });
   if (state.notes.nextActions.length > 0) closeActions(state.notes, reportsOfWorkDone(sentences));
   heedNames(state.code, text);
-  noteMentioned(state.files, filesNamedIn(text), position);
+  noteUsed(state.files, filesNamedIn(text));
   if (run) run.reply = briefQuote(state.reply);
 }
 

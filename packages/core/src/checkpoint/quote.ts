@@ -8,6 +8,11 @@ export interface Quote {
   text: string;
 }
 
+/** Only these two fields, in this order, whatever order storage gave a checkpoint's keys. */
+export function quoteOf({ position, text }: Quote): Quote {
+  return { position, text };
+}
+
 /** The fold reads this much of any text, from its start and its end, so that its cost per event is bounded. */
 const READ_CHARS = 24_000;
 

@@ -24,7 +24,7 @@ export interface Requests {
 const MAX_REQUESTS = 16;
 const CURRENT_CHARS = 6000;
 const EARLIER_CHARS = 400;
-const ANSWERED_CHARS = 700;
+const ANSWERED_CHARS = 3000;
 /** A request this short leans on what was said before it. */
 const SHORT_CHARS = 30;
 const LEANING_CHARS = 100;

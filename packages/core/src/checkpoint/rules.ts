@@ -6,6 +6,8 @@ import { overlap, rejectedIn, sameTopic, type Topic, topicOf } from "./topic.ts"
 export interface Rule extends Quote {
   /** Worded to last ("never", "必须"), and not one of many in a pasted document. */
   firm: boolean;
+  /** Whether it is all of its message. */
+  whole: boolean;
 }
 
 const MAX_RULES = 24;
@@ -54,7 +56,8 @@ const NAMES_A_RULE =
   /\b(?:that|this|last|previous) (?:rule|restriction|constraint)\b|[那这][条个](?:规则|规定|限制|要求)/iu;
 
 /** Takes in the sentences of one message, and returns the earlier rules that it withdraws or replaces. */
-export function foldRules(rules: Rule[], sentences: readonly string[], position: number): Rule[] {
+export function foldRules(rules: Rule[], message: Quote, sentences: readonly string[]): Rule[] {
+  const { position } = message;
   const withdrawn: Rule[] = [];
   let room = MAX_RULES_PER_MESSAGE;
   for (const text of sentences) {
@@ -69,7 +72,7 @@ export function foldRules(rules: Rule[], sentences: readonly string[], position:
     withdrawn.push(...ended);
     remove(rules, ended);
     if (!orders || (lifts && ended.length > 0)) continue;
-    add(rules, { position, text, firm: firm && sentences.length <= DOCUMENT_SENTENCES });
+    add(rules, { position, text, firm: firm && sentences.length <= DOCUMENT_SENTENCES, whole: text === message.text });
     room -= 1;
   }
   return withdrawn;

@@ -65,6 +65,8 @@ export function touchRun({ list }: Runs, event: LogEvent): Run | undefined {
   if (!run) return undefined;
   list.push(...list.splice(index, 1));
   run.at = event.at;
+  // Agents finish after every turn, and the same run then takes the next request.
+  if (run.status === "completed" && event.type === "message.user") run.status = "running";
   return run;
 }
 

@@ -20,6 +20,11 @@ export function sentencesOf(text: string): string[] {
   return sentences.map((sentence) => sentence.trim()).filter((sentence) => sentence.length <= MAX_SENTENCE_CHARS);
 }
 
+/** A message that starts with pasted output reports something, and asks for nothing new. */
+export function opensWithOutput(text: string): boolean {
+  return /^(?:[$❯] |\[[^\]\n]{1,40}\] )/.test(text) && text.includes("\n");
+}
+
 export function isQuestion(sentence: string): boolean {
   return /[?？]$|吗[。]?$/.test(sentence);
 }

@@ -2,8 +2,9 @@
 import type { LogEvent } from "../events/event.ts";
 import type { ToolIntent } from "../events/run-bodies.ts";
 import { canonicalJson } from "../json/canonical.ts";
-import { cutMiddle, cutText, ELLIPSIS, oneLine } from "../text/cut.ts";
-import { type Quote, readable } from "./quote.ts";
+import { cutMiddle, cutText, oneLine } from "../text/cut.ts";
+import type { Quote } from "./quote.ts";
+import type { OpenCall } from "./tools.ts";
 
 export interface Step extends Quote {
   role: "user" | "assistant" | "tool";
@@ -11,6 +12,8 @@ export interface Step extends Quote {
   whole: boolean;
   /** For a reply: it was cut short. */
   partial: boolean;
+  /** For a call: it only reads or searches. */
+  lookup: boolean;
   /** For a call: null until it returns. `output` is a few telling lines, or empty. */
   result: { position: number; failed: boolean; exitCode: number | null; output: string; whole: boolean } | null;
 }
@@ -38,14 +41,15 @@ export function messageStep(
     text: cutMiddle(text, limits.latestChars),
     whole: text.length <= limits.latestChars,
     partial: event.status === "partial",
+    lookup: false,
     result: null,
   };
 }
 
-export function callStep(event: LogEvent<"tool.called">, intent: ToolIntent | null, cwd: string | null): Step {
-  const text = cutText(oneLine(readable(describeCall(event, intent), cwd).slice(0, 4 * CALL_CHARS)), CALL_CHARS);
-  const whole = intent?.kind !== "edit" && intent?.kind !== "delegate" && !text.endsWith(ELLIPSIS);
-  return { position: event.position, role: "tool", text, whole, partial: false, result: null };
+export function callStep({ position, kind, command, lookup }: OpenCall): Step {
+  const text = cutText(oneLine(kind === "shell" ? `$ ${command}` : command), CALL_CHARS);
+  const whole = kind !== "edit" && kind !== "delegate" && !/…|<</.test(text);
+  return { position, role: "tool", text, whole, partial: false, lookup, result: null };
 }
 
 export function addStep(steps: Step[], step: Step, limits: StepLimits): void {
@@ -65,10 +69,10 @@ function sizeOf(step: Step | undefined): number {
   return (step?.text.length ?? 0) + (step?.result?.output.length ?? 0);
 }
 
-function describeCall({ name, input }: LogEvent<"tool.called">, intent: ToolIntent | null): string {
+export function describeCall({ name, input }: LogEvent<"tool.called">, intent: ToolIntent | null): string {
   switch (intent?.kind) {
     case "shell":
-      return `$ ${intent.command}`;
+      return intent.command;
     case "read":
     case "edit":
       return `${intent.kind} ${intent.paths.join(", ")}`;

@@ -3,14 +3,16 @@ import type { LogEvent } from "../events/event.ts";
 import type { ToolIntent } from "../events/run-bodies.ts";
 import { cutText } from "../text/cut.ts";
 import { nameOf } from "./attachments.ts";
-import { heedNames, keepCode } from "./code.ts";
+import { forgetCode, heedNames, keepCode } from "./code.ts";
+import { gistOfCommand } from "./command-gist.ts";
+import { invocationsOf } from "./commands.ts";
 import { type CommandResult, foldResult, tellingLines } from "./failures.ts";
-import { filesNamedIn, filesWrittenBy, noteChanged, noteMentioned, noteRead } from "./files.ts";
+import { filesNamedIn, filesWrittenBy, noteChanged, noteUsed } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
-import { intentOf, writtenBy } from "./intent.ts";
+import { editOf, intentOf } from "./intent.ts";
 import { pushBounded, readable } from "./quote.ts";
 import { noteRunChanges } from "./runs.ts";
-import { addStep, callStep } from "./steps.ts";
+import { addStep, callStep, describeCall } from "./steps.ts";
 
 /** A call whose result has not come yet. */
 export interface OpenCall {
@@ -18,49 +20,47 @@ export interface OpenCall {
   callId: string | null;
   runId: string | null;
   kind: ToolIntent["kind"] | null;
+  /** It only reads or searches. */
+  lookup: boolean;
   /** A shell's command line, or any other call in words. */
   command: string;
-  /** The files that it reads or, if it succeeds, changes. */
-  reads: string[];
+  /** The file that it names, if it is one. */
+  file: string | null;
+  /** The files that it changes, if it succeeds. */
   changes: string[];
 }
 
-const MAX_OPEN_CALLS = 16;
+const MAX_OPEN_CALLS = 12;
 const COMMAND_CHARS = 600;
 const ID_CHARS = 200;
 const MAX_PATHS = 20;
 const RESULT_LINES = 2;
 /** An output this short is quoted whole: it is an answer, and not a listing. */
 const SHORT_OUTPUT_CHARS = 200;
+/** A file that turns up in an output counts for less than one that the agent named. */
+const LISTED_SHARE = 0.5;
 
 export function foldCall(state: Checkpoint, event: LogEvent<"tool.called">, { cwd, limits }: FoldContext): void {
-  const { position } = event;
   const intent = intentOf(event);
-  const step = callStep(event, intent, cwd);
-  if (intent?.kind !== "plan") addStep(state.steps, step, limits);
-
-  const command = intent?.kind === "shell" ? readable(intent.command, cwd) : step.text;
-  const paths = intent && "paths" in intent ? intent.paths.slice(0, MAX_PATHS).map((path) => nameOf(path, cwd)) : [];
+  const described = readable(describeCall(event, intent), cwd);
+  const paths = intent && "paths" in intent ? relativePaths(intent.paths, cwd) : filesNamedIn(described);
   const call: OpenCall = {
-    position,
+    position: event.position,
     callId: event.call_id?.slice(0, ID_CHARS) ?? null,
     runId: event.run_id,
     kind: intent?.kind ?? null,
-    command: cutText(command, COMMAND_CHARS),
-    reads: intent?.kind === "read" ? paths : [],
+    lookup: intent?.kind === "read" || intent?.kind === "search",
+    command: cutText(described, COMMAND_CHARS),
+    file: paths.length === 1 ? (paths[0] ?? null) : null,
     changes: intent?.kind === "edit" ? paths : [],
+    ...(intent?.kind === "shell" && shellCall(gistOfCommand(described, cwd))),
   };
-  if (intent?.kind === "shell") {
-    call.changes = filesWrittenBy(command).slice(0, MAX_PATHS);
-    call.reads = filesNamedIn(command).slice(0, MAX_PATHS);
-  }
   pushBounded(state.openCalls, call, MAX_OPEN_CALLS);
+  if (call.kind !== "plan") addStep(state.steps, callStep(call), limits);
 
-  if (intent?.kind === "edit") {
-    const written = readable(writtenBy(event.input));
-    heedNames(state.code, written);
-    keepCode(state.code, { position, path: paths[0] ?? null, source: "written" }, written);
-  } else heedNames(state.code, command);
+  noteUsed(state.files, paths);
+  if (call.kind === "edit") foldEdit(state, call, event.input);
+  else heedNames(state.code, described);
 }
 
 export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, { run, cwd }: FoldContext): void {
@@ -75,20 +75,41 @@ export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, 
     : outcome === "failed";
 
   const step = state.steps.findLast((each) => each.position === call.position);
-  const gist = gistOf(output, call, failed);
+  const gist = gistOfOutput(output, call, failed);
   if (step) step.result = { position, failed, exitCode, output: gist, whole: gist === output };
-  if (failed && !isCommand) {
-    state.code.passages = state.code.passages.filter((passage) => passage.position !== call.position);
-    return;
-  }
 
-  if (call.kind === "read") noteRead(state.files, call.reads, call.position);
-  else noteMentioned(state.files, call.reads, call.position);
-  if (!failed) noteChanged(state.files, call.changes, call.position);
+  if (failed) state.code.excerpts = state.code.excerpts.filter((excerpt) => excerpt.position !== call.position);
+  else noteChanged(state.files, call.changes, call.position);
   if (!failed && run) noteRunChanges(run, call.changes);
-  if (call.kind === "edit") return;
-  const path = call.reads.length === 1 ? (call.reads[0] ?? null) : null;
-  keepCode(state.code, { position, path, source: "read" }, output);
+  if (call.kind === "edit" || (failed && !isCommand)) return;
+  const listed = filesNamedIn(output).filter((path) => !path.startsWith("/"));
+  noteUsed(state.files, listed, LISTED_SHARE);
+  // What a build or a test prints is a log, and makes no excerpt.
+  if (call.kind === "shell" && !call.lookup) heedNames(state.code, output, "read");
+  else keepCode(state.code, { position, path: call.file, source: "read" }, output);
+}
+
+function shellCall(gist: string): Pick<OpenCall, "command" | "changes" | "lookup"> {
+  const command = cutText(gist, COMMAND_CHARS);
+  const changes = filesWrittenBy(command);
+  return {
+    command,
+    changes,
+    lookup: changes.length === 0 && invocationsOf(command).every(({ kind }) => kind === "lookup"),
+  };
+}
+
+function relativePaths(paths: readonly string[], cwd: string | null): string[] {
+  return paths
+    .slice(0, MAX_PATHS)
+    .filter((path) => path !== cwd)
+    .map((path) => nameOf(path, cwd));
+}
+
+function foldEdit({ code }: Checkpoint, { position, changes, file }: OpenCall, input: unknown): void {
+  const { written, removed } = editOf(input);
+  forgetCode(code, changes, removed);
+  keepCode(code, { position, path: file, source: "written" }, written);
 }
 
 /** By its id, or for a result without one, the run's latest call without one. */
@@ -105,7 +126,7 @@ function outcomeOf({ exit_code, is_error }: LogEvent<"tool.returned">): CommandR
   return exit_code === 0 || is_error === false ? "passed" : "unknown";
 }
 
-function gistOf(output: string, { kind }: OpenCall, failed: boolean): string {
+function gistOfOutput(output: string, { kind }: OpenCall, failed: boolean): string {
   if (failed) return tellingLines(output, RESULT_LINES);
   return kind !== "edit" && kind !== "read" && output.length <= SHORT_OUTPUT_CHARS ? output : "";
 }

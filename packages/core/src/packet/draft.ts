@@ -1,7 +1,8 @@
 import { type Budget, utf8Length } from "../tokens/budget.ts";
 import { countTokens } from "../tokens/count.ts";
-import type { Contents, Entry, Items, Layout, Part, Selection } from "./parts.ts";
+import type { Contents, Entry, Items, Layout, Part } from "./parts.ts";
 import { saysAllOf } from "./repeats.ts";
+import { positionOf } from "./selection.ts";
 import { lengthOf, shorten } from "./shorten.ts";
 
 /** Room for a part's first `count` entries: at most `each` tokens for one, and `total` for the part. */
@@ -28,18 +29,21 @@ const MIN_GROWTH = 6;
 
 /** A packet being filled. It adds up the costs of single items, which comes within a few tokens of the whole. */
 export class Draft {
+  /** The entries that were left out because another one says the same. */
+  readonly repeats: Set<Entry> = new Set();
   private readonly contents: Contents;
   private readonly layout: Layout;
   private readonly bytesPerToken: number;
   private readonly placed = new Map<Entry, Placed>();
+  private readonly byPosition = new Map<number, Set<Entry>>();
   private readonly frames = new Set<string>();
   private left: number;
 
-  constructor(contents: Contents, layout: Layout, budget: Budget, emptyPacket: string) {
+  constructor(contents: Contents, layout: Layout, budget: Budget, reserved: string) {
     this.contents = contents;
     this.layout = layout;
     this.bytesPerToken = (budget.bytes ?? Infinity) / budget.tokens;
-    this.left = budget.tokens - this.costOf(emptyPacket);
+    this.left = budget.tokens - this.costOf(reserved);
   }
 
   /** Adds a part's entries in order of need, or lengthens those already in, until one does not fit. */
@@ -48,8 +52,9 @@ export class Draft {
       total - [...this.placed.values()].reduce((sum, placed) => sum + (placed.part === part ? placed.cost : 0), 0);
     for (const entry of this.contents[part].slice(0, count)) {
       const old = this.placed.get(entry);
-      if (old?.item === entry.item || (!old && this.isRepeat(part, entry))) continue;
-      const frames = this.layout.framesOf(part).filter((frame) => !this.frames.has(frame));
+      if (!old && this.isRepeat(part, entry)) this.repeats.add(entry);
+      if (old?.item === entry.item || this.repeats.has(entry)) continue;
+      const frames = this.layout.framesOf(part, entry.item).filter((frame) => !this.frames.has(frame));
       const framing = frames.reduce((sum, frame) => sum + this.costOf(frame), 0);
       const paid = old?.cost ?? 0;
       const limit = Math.min(each, paid + Math.min(room, this.left - framing));
@@ -60,9 +65,10 @@ export class Draft {
 
       for (const frame of frames) this.frames.add(frame);
       this.left -= framing + placed.cost - paid;
-      room -= placed.cost - paid;
+      room -= framing + placed.cost - paid;
       this.placed.set(entry, placed);
       this.dropRepeatsOf(placed);
+      this.entriesAt(entry.item).add(entry);
     }
   }
 
@@ -85,15 +91,27 @@ export class Draft {
   }
 
   private isRepeat(part: Part, { item }: Entry): boolean {
-    return this.entries().some((placed) => saysAllOf(placed, { part, item }, this.layout));
+    return this.placedWith(item).some((placed) => saysAllOf(placed, { part, item }, this.layout));
   }
 
   private dropRepeatsOf(holder: Placed): void {
-    for (const placed of this.placed.values()) {
+    for (const placed of this.placedWith(holder.item)) {
       if (!saysAllOf(holder, placed, this.layout)) continue;
       this.placed.delete(placed.entry);
+      this.repeats.add(placed.entry);
       this.left += placed.cost;
     }
+  }
+
+  /** What is in from the same event as `item`. */
+  private placedWith(item: Items[Part]): Placed[] {
+    return [...this.entriesAt(item)].flatMap((entry) => this.placed.get(entry) ?? []);
+  }
+
+  private entriesAt(item: Items[Part]): Set<Entry> {
+    const entries = this.byPosition.get(positionOf(item)) ?? new Set();
+    this.byPosition.set(positionOf(item), entries);
+    return entries;
   }
 
   /** Under a bound in bytes, an item costs whichever is the larger share of its bound. */
@@ -101,30 +119,4 @@ export class Draft {
     const tokens = countTokens(printed);
     return this.bytesPerToken === Infinity ? tokens : Math.max(tokens, utf8Length(printed) / this.bytesPerToken);
   }
-}
-
-/** These read in the order in which things happened. The other parts keep their order of need. */
-const CHRONOLOGICAL = new Set<Part>([
-  "earlier_requests",
-  "rules",
-  "decisions",
-  "failures",
-  "earlier_runs",
-  "code",
-  "recent",
-]);
-
-export function selectionOf(contents: Contents, placed: readonly Pick<Placed, "entry" | "item">[]): Selection {
-  const items = new Map(placed.map(({ entry, item }) => [entry, item]));
-  const parts = Object.entries(contents) as [Part, Entry[]][];
-  const filled = parts.flatMap(([part, entries]) => {
-    const chosen = entries.flatMap((entry) => items.get(entry) ?? []);
-    if (CHRONOLOGICAL.has(part)) chosen.sort((one, other) => positionOf(one) - positionOf(other));
-    return chosen.length === 0 ? [] : [[part, chosen]];
-  });
-  return Object.fromEntries(filled) as Selection;
-}
-
-function positionOf(item: Items[Part]): number {
-  return typeof item === "object" && "position" in item ? item.position : 0;
 }

@@ -1,5 +1,13 @@
-import type { Checkpoint } from "../checkpoint/fold.ts";
-import type { Items } from "./parts.ts";
-export function excerptsOf(_checkpoint: Checkpoint): Items["code"][] {
-  return [];
+import type { Code } from "../checkpoint/code.ts";
+import { mostTelling } from "../checkpoint/excerpt.ts";
+import type { Entry } from "./parts.ts";
+
+const MAX_EXCERPTS = 30;
+
+/** The excerpts that show the most of the names in use come first. They are read in the order in which they were seen. */
+export function excerptsOf({ excerpts, names }: Code): Entry<"code">[] {
+  return mostTelling(excerpts, new Map(names), MAX_EXCERPTS).map((excerpt) => {
+    const { position, text, path, source } = excerpt;
+    return { item: { position, text, ...(path !== null && { path }), source }, place: excerpts.indexOf(excerpt) };
+  });
 }

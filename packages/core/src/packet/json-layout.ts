@@ -30,6 +30,7 @@ const FIELDS = {
   code: true,
   artifacts: true,
   earlier_runs: true,
+  omitted: false,
 } satisfies { [F in keyof Required<CheckpointView>]: Required<CheckpointView>[F] extends unknown[] ? true : false };
 
 export function viewOf(selection: Selection): CheckpointView {

@@ -3,9 +3,10 @@ import type { Part } from "./parts.ts";
 
 /**
  * How a budget is spent. Everything that matters first gets a short form, in order of need; what is left makes the
- * same things longer and adds context. A share grows with the budget, and has a floor for small ones.
+ * same things longer and adds context. A share grows with the budget, and has a floor for small ones. `current` is the part
+ * that holds the request being worked on.
  */
-export function needsFor(tokens: number): [Part, Allowance][] {
+export function needsFor(tokens: number, current: "goal" | "latest_request"): [Part, Allowance][] {
   const share = (percent: number, least = 0): number => Math.max(least, Math.round((tokens * percent) / 100));
   return [
     ["goal", { each: share(5, 30) }],
@@ -34,16 +35,17 @@ export function needsFor(tokens: number): [Part, Allowance][] {
     ["earlier_runs", { each: share(2, 55), total: share(16, 110) }],
 
     ["recent", { count: 5, each: share(3, 36) }],
-    ["latest_request", { each: share(14) }],
-    ["goal", { each: share(9) }],
+    [current, { each: share(16) }],
+    ["goal", { each: share(8) }],
     ["earlier_requests", { each: share(2, 30), total: share(7) }],
     ["last_passed", { each: 36 }],
     ["failed_lookup", { each: 50 }],
-    ["files_in_use", { count: 12, total: share(7) }],
+    ["files_in_use", { total: share(8) }],
     ["recent", { count: 1, each: share(14) }],
-    ["code", { total: share(22) }],
-    ["done", { count: 5, each: 22, total: share(4) }],
-    ["recent", { each: share(3, 36), total: share(30) }],
+    ["in_reply_to", { each: share(10) }],
+    ["code", { total: share(30) }],
+    ["done", { count: 5, each: 26, total: share(4) }],
+    ["recent", { count: 14, each: share(3, 36) }],
 
     ["rules", { total: share(25) }],
     ["next_actions", {}],
@@ -51,9 +53,10 @@ export function needsFor(tokens: number): [Part, Allowance][] {
     ["handoff", {}],
     ["summary", {}],
     ["decisions", { total: share(16) }],
-    ["latest_request", { each: share(30) }],
-    ["goal", { each: share(20) }],
-    ["files_changed", { total: share(12) }],
+    [current, { each: share(35) }],
+    ["in_reply_to", { each: share(25) }],
+    ["goal", { each: share(16) }],
+    ["agent_summary", { each: share(25) }],
     ["recent", { each: share(3, 36) }],
     ...EVERYTHING.map((part): [Part, Allowance] => [part, {}]),
   ];
@@ -70,10 +73,10 @@ const EVERYTHING: Part[] = [
   "decisions",
   "failures",
   "artifacts",
-  "files_changed",
   "earlier_runs",
   "agent_summary",
   "recent",
+  "files_changed",
   "earlier_requests",
   "former_goal",
   "done",

@@ -1,14 +1,16 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
-import { CURSOR_PLACEHOLDER } from "../expand/cursor.ts";
+import { CURSOR_PLACEHOLDER, type CursorState } from "../expand/cursor.ts";
 import { type Budget, fitsBudget, largestFitting } from "../tokens/budget.ts";
 import type { PacketFormat, TextPacket } from "../wire/budget.ts";
 import type { CheckpointView } from "../wire/checkpoint-view.ts";
 import type { ResumePacket } from "../wire/packets.ts";
 import { contentsOf } from "./contents.ts";
-import { Draft, type Placed, selectionOf } from "./draft.ts";
+import { Draft } from "./draft.ts";
 import { jsonLayout, jsonPacket, viewOf } from "./json-layout.ts";
 import { needsFor } from "./needs.ts";
-import type { Contents, Layout, Part, Situation } from "./parts.ts";
+import type { Part, Selection, Situation } from "./parts.ts";
+import { selectionOf, withOmissions } from "./selection.ts";
+import { cursorAfter } from "./shown.ts";
 import { textLayout } from "./text-layout.ts";
 
 export interface PacketOptions {
@@ -18,8 +20,7 @@ export interface PacketOptions {
 }
 
 export interface Packet {
-  /** The positions of the events that it shows in full. */
-  shown: number[];
+  shown: CursorState;
   /** A cursor's id depends on what was shown, and so comes last. */
   withCursor(cursor: string): ResumePacket | TextPacket;
 }
@@ -36,26 +37,32 @@ export function buildPacket(
   { kind, format, budget }: PacketOptions,
 ): Packet {
   const tokens = Math.min(budget.tokens, Math.floor((budget.bytes ?? Infinity) / BYTES_PER_TOKEN));
-  const style = { nextFirst: budget.bytes !== undefined, terse: tokens < TERSE_BELOW_TOKENS };
+  const terse = tokens < TERSE_BELOW_TOKENS;
+  const style = { nextFirst: budget.bytes !== undefined, terse };
   const layout = format === "text" ? textLayout(situation, style) : jsonLayout(situation, kind === "resume");
   const contents = contentsOf(checkpoint, situation, layout.partsStandAlone);
 
-  const draft = new Draft(contents, layout, { ...budget, tokens }, layout.print({}, CURSOR_PLACEHOLDER));
-  for (const [part, allowance] of needsFor(tokens)) {
+  const reserved = layout.print(terse ? {} : { omitted: [{ files_changed: 0 }] }, CURSOR_PLACEHOLDER);
+  const draft = new Draft(contents, layout, { ...budget, tokens }, reserved);
+  for (const [part, allowance] of needsFor(tokens, contents.latest_request.length > 0 ? "latest_request" : "goal")) {
     if (kind === "resume" || !RESUME_ONLY.includes(part)) draft.offer(part, allowance);
   }
-  const placed = withinBudget(contents, draft.entries(), layout, budget);
-  const selection = selectionOf(contents, placed);
+
+  // A draft only adds up its items. What counts is what is printed, so the least needed go until that fits.
+  const chosen = draft.entries();
+  const firstOf = (count: number): Selection => {
+    const selection = selectionOf(contents, chosen.slice(0, count));
+    return terse ? selection : withOmissions(selection, contents, draft.repeats);
+  };
+  const fits = (count: number): boolean => fitsBudget(layout.print(firstOf(count), CURSOR_PLACEHOLDER), budget);
+  const selection = firstOf(largestFitting(chosen.length, fits));
+
+  const ids = { session_id: situation.sessionId, branch_id: situation.branchId };
   return {
-    shown: placed.flatMap(({ entry, item }) => (item === entry.item ? (entry.shows ?? []) : [])),
+    shown: cursorAfter(selection, checkpoint, { ...ids, head: checkpoint.position }),
     withCursor(cursor) {
       if (format === "json") return jsonPacket(situation, selection, kind === "resume", cursor);
-      return {
-        session_id: situation.sessionId,
-        branch_id: situation.branchId,
-        cursor,
-        text: layout.print(selection, cursor),
-      };
+      return { ...ids, cursor, text: layout.print(selection, cursor) };
     },
   };
 }
@@ -71,12 +78,4 @@ export function viewCheckpoint(
   );
   const selection = selectionOf(contents, everything);
   return { checkpoint: viewOf(selection), next_actions: selection.next_actions ?? [] };
-}
-
-/** A draft only adds up its items. This counts what is printed, and lets the least needed items go until it fits. */
-function withinBudget(contents: Contents, placed: Placed[], layout: Layout, budget: Budget): Placed[] {
-  const fits = (count: number): boolean =>
-    fitsBudget(layout.print(selectionOf(contents, placed.slice(0, count)), CURSOR_PLACEHOLDER), budget);
-  if (fits(placed.length)) return placed;
-  return placed.slice(0, largestFitting(placed.length - 1, fits));
 }

@@ -10,8 +10,8 @@ export type Part = keyof Items;
 
 export interface Entry<P extends Part = Part> {
   item: Items[P];
-  /** The events that a reader has seen in full once they see this item uncut. */
-  shows?: number[];
+  /** Where it is read among entries from the same position. */
+  place?: number;
 }
 
 /** All that a packet could say, each part with its most needed entry first. */
@@ -44,6 +44,6 @@ export interface Layout {
   partsStandAlone: boolean;
   print(selection: Selection, cursor: string): string;
   printItem<P extends Part>(part: P, item: Items[P]): string;
-  /** What a part adds around its items. Parts that return the same words share them. */
-  framesOf(part: Part): string[];
+  /** The headings and labels that an item needs. Items that need the same words share them. */
+  framesOf<P extends Part>(part: P, item: Items[P]): string[];
 }

@@ -22,10 +22,10 @@ export function endingOf(status: Run["status"], stopReason: StopReason | null | 
   return stopReason ? STOPS[stopReason] : ENDS[status];
 }
 
-export function lastRunOf(checkpoint: Checkpoint, now: string): Items["last_run"] | null {
+export function lastRunOf(checkpoint: Checkpoint, now: string): Items["last_run"][] {
   const run = lastRun(checkpoint);
-  if (!run) return null;
-  return {
+  if (!run) return [];
+  const item = {
     agent: run.agent,
     user: run.user,
     status: run.status,
@@ -36,6 +36,7 @@ export function lastRunOf(checkpoint: Checkpoint, now: string): Items["last_run"
     at: run.at,
     age: ageOf(run.at, now),
   };
+  return [item];
 }
 
 /** The run before the last, then the first, then the rest from the newest back: even two of them show the arc. */

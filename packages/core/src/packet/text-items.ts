@@ -32,11 +32,21 @@ export const TEXT_ITEMS: { [P in Part]: (item: Items[P]) => string } = {
     `- #${position} \`${text}\` passed${edited_since ? ", before later edits" : ""}`,
   files_changed: (path) => ` ${path}`,
   files_in_use: (path) => ` ${path}`,
-  code: ({ position, text, path, source }) => `#${position} ${source}${path ? ` in ${path}` : ""}${data(text)}`,
+  code: ({ text }) => data(text).trimStart(),
   artifacts: ({ artifact_id, kind, path }) => `- ${kind}: ${path} (${artifact_id})`,
   earlier_runs: ({ position, agent, date, ended, text }) => `- #${position} ${date} ${agent}, ${ended}. ${text}`,
   recent: recentStep,
+  omitted: (counts) =>
+    `Not shown: ${Object.entries(counts)
+      .map(([part, count]) => `${part.replace("_", " ")} ${count}`)
+      .join(", ")}.`,
 };
+
+/** Excerpts from one event share this line. Its file's whole path is among the packet's files. */
+export function codeHeading({ position, path, source }: Items["code"]): string {
+  const file = path?.split("/").at(-1);
+  return `#${position} ${source}${file ? ` in ${file}` : ""}`;
+}
 
 function lastRun({
   agent,

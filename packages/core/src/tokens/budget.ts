@@ -24,11 +24,14 @@ export function utf8Length(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-/** The largest count up to `max` that fits, or 0. It tries `max` first, and never returns a count that failed. */
+/** The largest count up to `max` that fits, or 0. It looks near `max` first, and never returns a count that failed. */
 export function largestFitting(max: number, fits: (count: number) => boolean): number {
-  if (fits(max)) return max;
-  let fitting = 0;
-  let failing = max;
+  let failing = max + 1;
+  let fitting = max;
+  for (let step = 1; fitting > 0 && !fits(fitting); step *= 2) {
+    failing = fitting;
+    fitting = Math.max(0, fitting - step);
+  }
   while (failing - fitting > 1) {
     const middle = Math.floor((fitting + failing) / 2);
     if (fits(middle)) fitting = middle;

@@ -1,6 +1,6 @@
 // A checkpoint as its readers get it. A part is absent when there is nothing to say, or no room to say it.
 import * as z from "zod";
-import { position, runStatus, sessionStatus, stopReason } from "../events/fields.ts";
+import { count, position, runStatus, sessionStatus, stopReason } from "../events/fields.ts";
 
 /** Words from the log. `…` marks a cut, and `expand --at` opens the position in full. */
 const quote = z.object({ position, text: z.string() });
@@ -59,6 +59,17 @@ export const checkpointView = z
     code: z.array(quote.extend({ path: z.string().optional(), source: z.enum(["written", "read"]) })),
     artifacts: z.array(z.object({ artifact_id: z.string(), kind: z.string(), path: z.string() })),
     earlier_runs: z.array(quote.extend({ agent: z.string(), date: z.string(), ended: z.string() })),
+    /** For each list that the budget cut short, how many of its items are missing. */
+    omitted: z
+      .object({
+        next_actions: count,
+        rules: count,
+        plan: count,
+        failures: count,
+        files_changed: count,
+        artifacts: count,
+      })
+      .partial(),
   })
   .partial();
 

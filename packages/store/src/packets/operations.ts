@@ -1,10 +1,78 @@
+import type { Checkpoint } from "@agent-continuity/core/checkpoint/fold";
+import { eventsWantedFor, withLongerRecent } from "@agent-continuity/core/checkpoint/longer-recent";
+import { buildPacket, viewCheckpoint } from "@agent-continuity/core/packet/packet";
+import type { Output, Request } from "@agent-continuity/core/wire/contract";
+import type { Caller } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
-
-const unbuilt = () => Promise.reject(new Error("Packets are not built yet."));
+import { type Line, openLine, PAGE_EVENTS, readEvents } from "../log/read.ts";
+import { writeSession } from "../log/write-session.ts";
+import { currentCheckpoint } from "../projections/checkpoints.ts";
+import type { Db } from "../schema.ts";
+import { saveCursor } from "../search/cursors.ts";
+import type { Store } from "../store.ts";
+import { situationOf } from "./situation.ts";
 
 export const packetOperations: Handlers<"getCheckpoint" | "noteCheckpoint" | "probe" | "resume"> = {
-  getCheckpoint: unbuilt,
-  noteCheckpoint: unbuilt,
-  probe: unbuilt,
-  resume: unbuilt,
+  getCheckpoint,
+  noteCheckpoint,
+  probe: (store, caller, request) => packet("probe", store, caller, request),
+  resume: (store, caller, request) => packet("resume", store, caller, request),
 };
+
+async function getCheckpoint(
+  store: Store,
+  caller: Caller,
+  request: Request<"getCheckpoint">,
+): Promise<Output<"getCheckpoint">> {
+  const line = await openLine(store.db, caller, request);
+  const [checkpoint, situation] = await Promise.all([currentCheckpoint(store, line), situationOf(store.db, line)]);
+  const place = { session_id: situation.sessionId, branch_id: situation.branchId, position: checkpoint.position };
+  return { ...place, ...viewCheckpoint(checkpoint, situation) };
+}
+
+async function noteCheckpoint(
+  store: Store,
+  caller: Caller,
+  request: Request<"noteCheckpoint">,
+): Promise<Output<"noteCheckpoint">> {
+  const { session_id, branch, event_id, at, ...note } = request;
+  if (note.summary !== undefined || note.decisions.length > 0 || note.next_actions.length > 0) {
+    await writeSession(store, caller, session_id, async (writer) => {
+      if (await writer.earlierAttempt(event_id, "checkpoint.noted")) return;
+      writer.append(await writer.writableBranch(branch), { type: "checkpoint.noted", ...note }, { event_id, at });
+    });
+  }
+  return getCheckpoint(store, caller, { session_id, branch });
+}
+
+async function packet(
+  kind: "probe" | "resume",
+  store: Store,
+  caller: Caller,
+  request: Request<"resume">,
+): Promise<Output<"resume">> {
+  const { format, budget_tokens, max_bytes, since, head_commit, notice } = request;
+  const line = await openLine(store.db, caller, request);
+  const [folded, situation] = await Promise.all([currentCheckpoint(store, line), situationOf(store.db, line)]);
+  const checkpoint = kind === "resume" ? await filledFor(budget_tokens, store.db, line, folded) : folded;
+  const built = buildPacket(
+    checkpoint,
+    { ...situation, since, headCommit: head_commit, notice },
+    { kind, format, budget: { tokens: budget_tokens, bytes: max_bytes } },
+  );
+  return built.withCursor(await saveCursor(store, caller, built.shown));
+}
+
+/** Reads one page at most. Where large events keep a page from reaching the head, a shorter one is tried. */
+async function filledFor(budgetTokens: number, db: Db, line: Line, checkpoint: Checkpoint): Promise<Checkpoint> {
+  const head = checkpoint.position;
+  for (
+    let count = Math.min(eventsWantedFor(budgetTokens), PAGE_EVENTS, head);
+    count > 0;
+    count = Math.floor(count / 4)
+  ) {
+    const latest = await readEvents(db, line, { after: head - count });
+    if (latest.length === count) return withLongerRecent(checkpoint, latest, budgetTokens);
+  }
+  return checkpoint;
+}

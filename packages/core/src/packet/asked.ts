@@ -1,0 +1,29 @@
+import type { Checkpoint } from "../checkpoint/fold.ts";
+import { type Quote, quoteOf } from "../checkpoint/quote.ts";
+import { type Request, standingRequest } from "../checkpoint/requests.ts";
+import { opensWithOutput } from "../checkpoint/sentences.ts";
+
+export type Asked = Record<"goal" | "former_goal" | "earlier_requests" | "in_reply_to" | "latest_request", Quote[]>;
+
+/** The user's requests, each under one part only. Of the earlier ones, those up to `since` are left out. */
+export function askedOf({ requests, rules }: Checkpoint, since: number): Asked {
+  const { list, goal, goalChanged } = requests;
+  const latest = list.slice(-1).filter(({ position }) => position !== goal);
+  const former = goalChanged ? list.slice(0, 1) : [];
+  const standing = standingRequest(requests);
+  const addsSomething = ({ position, text, nudge }: Request): boolean =>
+    position > Math.max(since, goalChanged ? (goal ?? 0) : 0) &&
+    !nudge &&
+    !opensWithOutput(text) &&
+    !rules.some((rule) => rule.position === position && rule.whole);
+  const earlier = list
+    .filter((request) => request.position !== goal && !latest.includes(request) && !former.includes(request))
+    .filter((request) => request === standing || addsSomething(request));
+  return {
+    goal: list.filter(({ position }) => position === goal).map(quoteOf),
+    former_goal: former.map(quoteOf),
+    earlier_requests: earlier.reverse().map(quoteOf),
+    in_reply_to: latest.flatMap(({ answers }) => answers ?? []).map(quoteOf),
+    latest_request: latest.map(quoteOf),
+  };
+}

@@ -1,0 +1,28 @@
+import { type Failure, isLookup } from "../checkpoint/failures.ts";
+import type { Checkpoint } from "../checkpoint/fold.ts";
+import { type Quote, quoteOf } from "../checkpoint/quote.ts";
+import type { Items } from "./parts.ts";
+
+type CheckPart = "failures" | "failed_lookup" | "last_passed";
+
+/** How the commands stand. A result from before the latest edit says so, since it may no longer hold. */
+export function checksOf({ checks, files }: Checkpoint): { [P in CheckPart]: Items[P][] } {
+  const editedAt = files.changed.at(-1)?.position ?? 0;
+  const editedSince = ({ position }: Quote): { edited_since?: true } =>
+    editedAt > position ? { edited_since: true } : {};
+  const outputOf = ({ output }: Failure): { output?: string } => (output === "" ? {} : { output });
+  const failureOf = (failure: Failure): Items["failures"] => ({
+    ...quoteOf(failure),
+    ...(failure.exitCode !== null && { exit_code: failure.exitCode }),
+    ...outputOf(failure),
+    ...editedSince(failure),
+  });
+  return {
+    failures: checks.failures
+      .filter((failure) => !isLookup(failure))
+      .map(failureOf)
+      .reverse(),
+    failed_lookup: checks.failures.filter(isLookup).map((failure) => ({ ...quoteOf(failure), ...outputOf(failure) })),
+    last_passed: checks.passed ? [{ ...quoteOf(checks.passed), ...editedSince(checks.passed) }] : [],
+  };
+}
