@@ -1,0 +1,58 @@
+// Counts the rows that Postgres reads, which must not grow with the history.
+import { SAMPLE_PASSAGES } from "@agent-continuity/core/search/matches";
+import { createTestDatabase, describeWithPostgres } from "@agent-continuity/tests/services";
+import { sql } from "kysely";
+import { openPostgres } from "../engines/postgres.ts";
+import { openStore } from "../store.ts";
+import { startTask, TestStore } from "../testing/test-store.ts";
+
+const MESSAGES = 6000;
+
+describeWithPostgres("in a long history", () => {
+  const t = new TestStore();
+  let database: Awaited<ReturnType<typeof createTestDatabase>>;
+  let session_id: string;
+
+  beforeAll(async () => {
+    database = await createTestDatabase();
+    // Statistics are flushed for one connection at a time.
+    t.store = await openStore(openPostgres(database.url, { maxConnections: 1 }));
+    t.alice = await t.user("alice");
+    const task = await startTask(t.alice);
+    session_id = task.session_id;
+    for (let first = 0; first < MESSAGES; first += 1000) {
+      await task.say(...Array.from({ length: 1000 }, (_, turn) => `routine step s${first + turn}`));
+    }
+    await t.runJobs();
+    await sql`analyze`.execute(t.store.db);
+  });
+
+  afterAll(async () => {
+    await t.store.close();
+    await database.drop();
+  });
+
+  async function rowsReadSoFar(): Promise<number> {
+    await sql`select pg_stat_force_next_flush()`.execute(t.store.db);
+    const { rows } = await sql<{ count: number }>`
+      select sum(seq_tup_read + idx_tup_fetch)::integer as count
+      from pg_stat_user_tables where relname in ('passages', 'events')
+    `.execute(t.store.db);
+    return rows[0]!.count;
+  }
+
+  test.each([
+    ["expand, for a rare word", () => t.alice.expand({ session_id, query: "s2345" })],
+    ["expand, for common words", () => t.alice.expand({ session_id, query: "routine step" })],
+    ["expand, with no query", () => t.alice.expand({ session_id })],
+    ["search, for a rare word", () => t.alice.search({ query: "s2345" })],
+    ["search, for a common word", () => t.alice.search({ query: "routine" })],
+  ])("%s, reads little more than the sample", async (_, request) => {
+    const before = await rowsReadSoFar();
+    expect(JSON.stringify(await request())).toContain("routine step");
+    const rowsRead = (await rowsReadSoFar()) - before;
+
+    expect(rowsRead).toBeGreaterThan(0);
+    expect(rowsRead).toBeLessThan(2 * SAMPLE_PASSAGES);
+  });
+});

@@ -1,0 +1,110 @@
+import { sql } from "kysely";
+import { randomId } from "../random.ts";
+import { describeStore, startTask, type User } from "../testing/test-store.ts";
+import { indexBranch } from "./index-branch.ts";
+
+async function textsFound(user: User, query: string, project?: string) {
+  return (await user.search({ query, project })).hits.map((hit) => hit.text).toSorted();
+}
+
+describeStore((t) => {
+  async function beforeAndAfterIndexing(check: () => Promise<void>) {
+    await check();
+    await t.runJobs();
+    await check();
+  }
+
+  const passagesOf = (sessionId: string) =>
+    t.store.db
+      .selectFrom("passages")
+      .select("position")
+      .where("session_id", "=", sessionId)
+      .orderBy("position")
+      .execute();
+
+  test("a caller finds only what they may read", async () => {
+    await (await startTask(t.alice, {}, { project: "shop" })).say("otter shared");
+    await (await startTask(t.alice, {}, { project: "shop", visibility: "private" })).say("otter private");
+    await (await startTask(t.alice, {}, { project: "bank" })).say("otter elsewhere");
+    const bob = await t.user("bob", { projects: ["shop"] });
+
+    await beforeAndAfterIndexing(async () => {
+      expect(await textsFound(t.alice, "otters")).toEqual(["otter elsewhere", "otter private", "otter shared"]);
+      expect(await textsFound(t.alice, "otter", "bank")).toEqual(["otter elsewhere"]);
+      expect(await textsFound(bob, "otter")).toEqual(["otter shared"]);
+      expect(await textsFound(bob, "otter", "bank")).toEqual([]);
+    });
+  });
+
+  test("an inherited event is one hit, on the branch that wrote it", async () => {
+    const { session_id, branch_id, say } = await startTask(t.alice, {}, { title: "Zoo", project: "zoo" });
+    await say("feed the narwhal");
+    await t.alice.createBranch({ session_id, name: "trial" });
+
+    await beforeAndAfterIndexing(async () => {
+      expect(await t.alice.search({ query: "narwhal" })).toMatchObject({
+        hits: [{ session_id, branch_id, title: "Zoo", project: "zoo", position: 3, type: "message.user" }],
+        unindexed_events: 0,
+      });
+    });
+  });
+
+  test("a long output is quoted around its match", async () => {
+    const padding = "compiling\n".repeat(5000);
+    const { append } = await startTask(t.alice);
+    await append({ event_id: randomId("evt"), type: "tool.returned", output: `${padding}E_QUOKKA raised\n${padding}` });
+
+    expect(await textsFound(t.alice, "E_QUOKKA")).toEqual([
+      expect.stringMatching(/^…(compiling\n){1,16}E_QUOKKA raised\n(compiling\n){1,16}…$/),
+    ]);
+  });
+
+  test("one talkative session does not crowd out the others", async () => {
+    await (await startTask(t.alice)).say(...Array.from({ length: 30 }, () => "ibex ibex"));
+    await (await startTask(t.alice)).say("an ibex stood on the hill");
+
+    expect(await textsFound(t.alice, "ibex")).toContain("an ibex stood on the hill");
+  });
+
+  test.each(["'; drop table passages; --", "\0 {1,2} \ud83d", "%", "the"])("%j is only a query", async (query) => {
+    expect((await t.alice.search({ query })).hits).toEqual([]);
+  });
+
+  test("workers that race index each event once", async () => {
+    const task = await startTask(t.alice);
+    await task.say(...Array.from({ length: 450 }, (_, turn) => `turn ${turn}`));
+    const work = async () => {
+      while (await indexBranch(t.store, task));
+    };
+    await Promise.all([work(), work(), work()]);
+
+    expect(await passagesOf(task.session_id)).toHaveLength(451);
+  });
+
+  test("a batch that was read before its projections were thrown away is not committed", async () => {
+    const task = await startTask(t.alice);
+    await task.say("soon to be erased");
+    const db = t.store.db.withPlugin({
+      transformQuery: ({ node }) => node,
+      async transformResult({ result }) {
+        if (result.rows.some((row) => "body" in row)) {
+          await sql`update projections set generation = generation + 1`.execute(t.store.db);
+        }
+        return result;
+      },
+    });
+
+    expect(await indexBranch({ ...t.store, db }, task)).toBe(true);
+    expect(await passagesOf(task.session_id)).toEqual([]);
+  });
+
+  test("events that are too many to scan are counted, and found once they are indexed", async () => {
+    await t.runJobs();
+    for (let session = 0; session < 103; session += 1) await t.alice.createSession({ title: "pangolin" });
+    const search = () => t.alice.search({ query: "pangolin", limit: 100 });
+
+    expect((await search()).unindexed_events).toBe(3);
+    await t.runJobs();
+    expect(await search()).toMatchObject({ hits: { length: 100 }, unindexed_events: 0 });
+  });
+});
