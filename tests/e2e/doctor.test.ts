@@ -100,3 +100,27 @@ test("a damaged config, damaged settings and a failure that a hook swallowed are
 
   for (const told of [/config\.json/, /settings\.json/, /no space left/]) expect(problems).toEqual(problem(told));
 });
+
+test("records that an import did not understand are told by kind", async () => {
+  const desk = newDesk();
+  const row = {
+    sessionId: "11111111-1111-4111-8111-111111111111",
+    cwd: desk.shop.root,
+    timestamp: "2026-01-01T00:00:00Z",
+  };
+  const prompt = {
+    ...row,
+    type: "user",
+    uuid: "a",
+    parentUuid: null,
+    message: { role: "user", content: "Fix the cart" },
+  };
+  const lines = [JSON.stringify(prompt), JSON.stringify({ ...row, type: "hologram" }), "{torn"];
+  const file = product.write("newer.jsonl", `${lines.join("\n")}\n`);
+  await product.json(["import", file], desk.options);
+
+  const report = await doctor(desk);
+
+  expect(report.not_understood).toEqual([{ file, agent: "claude", unknown: { hologram: 1 }, damaged: 1 }]);
+  expect(report.problems).toEqual(problem(/hologram/, /upgrade/));
+});

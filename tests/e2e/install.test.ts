@@ -160,3 +160,11 @@ test("opting in covers a clone's work trees and no other repository, and a pause
   await run(desk, "capture", "resume");
   expect(captures(desk, desk.shop.root, "claude")).toBe(true);
 });
+
+test("from a linked work tree, Codex's hooks go to the main one, where Codex looks for them", async () => {
+  const desk = new Desk(product);
+  desk.shop.commit("first", { a: "" });
+  desk.shop.git("worktree", "add", desk.user.path("side"));
+  await product.json(["install", "codex"], { ...desk.options, cwd: desk.user.path("side") });
+  expect(Object.keys(desk.settings(".codex/hooks.json").hooks)).toContain("Stop");
+});

@@ -20,8 +20,13 @@ function folder({ project, userHome, env }: Scope): string {
   return project === null ? env.CODEX_HOME || path.join(userHome, FOLDER) : path.join(project, FOLDER);
 }
 
+/** In a linked work tree Codex goes by the main one, for its hooks and for its trust. */
+function trustedRoot({ project, mainTree }: Scope): string | null {
+  return project && (mainTree ?? project);
+}
+
 function hooksFile(scope: Scope): string {
-  return path.join(folder(scope), "hooks.json");
+  return path.join(folder({ ...scope, project: trustedRoot(scope) }), "hooks.json");
 }
 
 function areHooksTrusted(file: string, config: CodexConfig): boolean {
@@ -38,7 +43,8 @@ function areHooksTrusted(file: string, config: CodexConfig): boolean {
 function distrust(scope: Scope): Problem[] {
   const config = withSettings(path.join(folder({ ...scope, project: null }), "config.toml"), parseConfig);
   const problems: Problem[] = [];
-  if (scope.project !== null && config.projects?.[scope.project]?.trust_level !== "trusted") {
+  const root = trustedRoot(scope);
+  if (root !== null && config.projects?.[root]?.trust_level !== "trusted") {
     problems.push({ message: "Codex does not trust this folder yet.", fix: TRUST_FOLDER });
   }
   if (!areHooksTrusted(hooksFile(scope), config)) {

@@ -1,6 +1,8 @@
 /** Whose settings: one repository's, or with `project` null this user's own. */
 export interface Scope {
   project: string | null;
+  /** Where `project` is a linked work tree, its clone's first one. */
+  mainTree?: string | undefined;
   userHome: string;
   env: NodeJS.ProcessEnv;
 }

@@ -26,10 +26,8 @@ export interface AgentStatus extends Setup {
   opted_in: boolean;
   /** Whether a conversation begun here now would be captured. */
   capturing: boolean;
-  /** These three are about its conversations in this repository. */
+  /** When one of its conversations in this repository was last captured. */
   last_seen_at: string | null;
-  unknown: number;
-  damaged: number;
 }
 
 const NOT_SET_UP: Setup = { hooks: false, mcp: false, skill: false, trusted: null };
@@ -58,10 +56,8 @@ export async function checkAgent(
         .map((seen) => seen.last_seen_at)
         .sort()
         .at(-1) ?? null,
-    unknown: here.reduce((sum, { unknown }) => sum + unknown, 0),
-    damaged: here.reduce((sum, { damaged }) => sum + damaged, 0),
   };
-  const problems = installed || optedIn ? [...setup.problems, ...gaps(agent, status), ...unread(agent, status)] : [];
+  const problems = installed || optedIn ? [...setup.problems, ...gaps(agent, status)] : [];
   return { status, problems };
 }
 
@@ -94,14 +90,4 @@ function gaps({ name, title }: Agent, status: AgentStatus): Problem[] {
   const parts = { hooks: status.hooks, "MCP server": status.mcp, skill: status.skill };
   const missing = Object.entries(parts).flatMap(([part, isThere]) => (isThere ? [] : [part]));
   return missing.length === 0 ? [] : [{ message: `${title} lacks our ${missing.join(", ")}.`, fix }];
-}
-
-function unread({ title }: Agent, { unknown, damaged }: AgentStatus): Problem[] {
-  if (unknown + damaged === 0) return [];
-  return [
-    {
-      message: `Records of ${title} were skipped: ${unknown} of unknown kinds, ${damaged} damaged.`,
-      fix: "The rest was captured. Unknown kinds come from a newer agent: upgrade agent-continuity.",
-    },
-  ];
 }

@@ -7,6 +7,7 @@ import type { Surroundings } from "../install/surroundings.ts";
 import { type AgentStatus, checkAgent } from "./check-agent.ts";
 import { type CaptureHealth, checkCapture, checkHome, checkProject, NO_CAPTURE } from "./check-capture.ts";
 import { checkServer, checkSpool, NO_SERVER, NO_SPOOL, type ServerStatus } from "./check-store.ts";
+import { checkTranscripts, type Skipped } from "./check-transcripts.ts";
 import { attempt } from "./finding.ts";
 
 export interface Diagnosis {
@@ -16,6 +17,7 @@ export interface Diagnosis {
   project: string | null;
   agents: AgentStatus[];
   capture: Omit<CaptureHealth, "conversations">;
+  not_understood: Skipped[];
   spool: SpoolStatus;
   server: ServerStatus;
   problems: Problem[];
@@ -29,10 +31,11 @@ export async function diagnose(around: Surroundings, connect: () => Client): Pro
   const server = await attempt(() => checkServer(connect()), NO_SERVER);
   const spool = await attempt(() => checkSpool(around.home), NO_SPOOL);
   const capture = await attempt(() => checkCapture(around), NO_CAPTURE);
+  const transcripts = await attempt(() => checkTranscripts(around.home), []);
   const { conversations, ...captureStatus } = capture.status;
   const perAgent = await Promise.all(agents.map((agent) => checkAgent(agent, around, conversations)));
 
-  const found = [home, project, server, spool, capture, ...perAgent].flatMap(({ problems }) => problems);
+  const found = [home, project, server, spool, capture, transcripts, ...perAgent].flatMap(({ problems }) => problems);
   const problems = [...new Map(found.map((problem) => [problem.message, problem])).values()];
   return {
     healthy: problems.length === 0,
@@ -41,6 +44,7 @@ export async function diagnose(around: Surroundings, connect: () => Client): Pro
     project: project.status,
     agents: perAgent.map(({ status }) => status),
     capture: captureStatus,
+    not_understood: transcripts.status,
     spool: spool.status,
     server: server.status,
     problems,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import path from "node:path";
 import type { Agent } from "@agent-continuity/agents/agent";
 import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
@@ -13,8 +14,12 @@ export interface Surroundings {
 }
 
 export function scopeOf({ cwd, env }: Surroundings, global: boolean): Scope {
-  const project = global ? null : (findWorkTree(cwd)?.root ?? realPath(cwd));
-  return { project, userHome: env.HOME || homedir(), env };
+  const userHome = env.HOME || homedir();
+  if (global) return { project: null, userHome, env };
+  const tree = findWorkTree(cwd);
+  const isLinked = tree !== null && tree.gitDir !== tree.commonDir && path.basename(tree.commonDir) === ".git";
+  const mainTree = isLinked ? path.dirname(tree.commonDir) : undefined;
+  return { project: tree?.root ?? realPath(cwd), mainTree, userHome, env };
 }
 
 /** An agent that runs inside an editor is not on PATH, but has its folder. */
