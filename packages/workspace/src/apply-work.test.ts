@@ -120,6 +120,32 @@ test("an ignored file is never overwritten, and an ignored link never followed",
   expect(folderContents(outside)).toEqual({});
 });
 
+test.each(["--assume-unchanged", "--skip-worktree"])("an edit that %s hides is never overwritten", async (flag) => {
+  const { alice, bob } = team();
+  bob.git("update-index", flag, "a.txt");
+  await expectRefusal(
+    bob.write({ "a.txt": "my own" }),
+    await capture(alice.write({ "a.txt": "hers" })),
+    "conflict",
+    /a\.txt/,
+  );
+});
+
+test("each side keeps its own line ends, and a shallow clone or a submodule is no obstacle", async () => {
+  const { origin, alice } = team();
+  alice.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", team().origin.root, "lib");
+  alice.commit("add lib");
+  alice.git("push", "--quiet", "origin", "main");
+  const bob = new Clone(folder());
+  bob.git("clone", "--quiet", "--depth=1", "--config=core.autocrlf=true", `file://${origin.root}`, ".");
+  alice.commit("unpushed", { "a.txt": "two\n" });
+
+  await applyWork(bob.repository, await capture(alice.write({ "b.txt": "b\n", "lib/a.txt": "inside" })));
+
+  expect([bob.read("a.txt"), bob.read("b.txt")]).toEqual(["two\r\n", "b\r\n"]);
+  expect(bob.git("status", "--porcelain")).toBe("?? b.txt");
+});
+
 test("a failure at the last step takes everything back", async () => {
   const { alice, bob } = team({ "a.txt": "1", gone: "x" });
   rmSync(alice.path("gone"));

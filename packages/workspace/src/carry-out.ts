@@ -14,16 +14,19 @@ export async function carryOut({ files, git }: Scratch, plan: ApplyPlan): Promis
   const { from, to } = plan;
   const real = new Git(git.root);
   const moves = to.head !== null && to.head !== from.head ? to.head : null;
+  const checkOut = ["read-tree", "-m", "-u", from.tree, to.tree];
+  // Git's own objections must come before the first change: taking back would overwrite the file that it protects.
+  await files.bytes([...checkOut, "--dry-run"]);
   if (moves !== null) {
     await keepCommit(git, moves, from.head === null ? [] : [from.head]);
     await real.bytes(["read-tree", "--reset", moves]);
   }
   try {
-    await files.bytes(["read-tree", "-m", "-u", from.tree, to.tree]);
+    await files.bytes(checkOut);
     if (moves !== null) await real.bytes(["update-ref", ...REFLOG, "HEAD", moves, from.head ?? ""]);
   } catch (error) {
-    await restoreFiles(git, plan);
     if (moves !== null) await real.bytes(["read-tree", "--reset", await treeOf(real, from.head)]);
+    await restoreFiles(git, plan);
     throw error;
   }
 }

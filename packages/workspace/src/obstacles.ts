@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync } from "node:fs";
 import path from "node:path";
+import type { Git } from "./git.ts";
 import { cannotApply, someOf } from "./refusals.ts";
 import { ABSENT, type Change, pathsOf } from "./trees.ts";
 import type { WorkTree } from "./work-tree.ts";
@@ -25,6 +26,19 @@ export function assertNothingInTheWay(root: string, changes: Change[]): void {
     isReadOnlyFolder(root, name),
   );
   if (locked.length > 0) throw cannotApply(`it changes read-only folders: ${someOf(locked)}`, "Make them writable");
+}
+
+/** A file marked assume-unchanged or skip-worktree may hold edits that no listing of changes shows. */
+export async function assertNoHiddenEdits(files: Git, changes: Change[]): Promise<void> {
+  const marked = (await files.records(["ls-files", "-z", "-v"])).filter((entry) => !entry.startsWith("H "));
+  const changed = new Set(pathsOf(changes));
+  const hidden = marked.map((entry) => entry.slice(2)).filter((name) => changed.has(name) && entryAt(files.root, name));
+  if (hidden.length > 0) {
+    throw cannotApply(
+      `it changes files whose edits git is told to overlook: ${someOf(hidden)}`,
+      "Clear their marks with `git update-index --no-assume-unchanged` or `--no-skip-worktree`",
+    );
+  }
 }
 
 /** The files and links that must go before a file can be made at `name`. */

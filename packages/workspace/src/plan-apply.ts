@@ -1,7 +1,7 @@
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import { listCommits } from "./commits.ts";
 import type { Git } from "./git.ts";
-import { assertNoOperationUnderway, assertNothingInTheWay } from "./obstacles.ts";
+import { assertNoHiddenEdits, assertNoOperationUnderway, assertNothingInTheWay } from "./obstacles.ts";
 import { cannotApply, someOf } from "./refusals.ts";
 import { placeWork } from "./replay.ts";
 import type { Repository } from "./repository.ts";
@@ -52,6 +52,7 @@ export async function planApply(
 
   const changes = differences.filter(({ path }) => !own.has(path));
   assertNothingInTheWay(repository.root, changes);
+  await assertNoHiddenEdits(files, changes);
   const to = { head: placed.head, tree: await withoutChanges(git, placed.tree, local) };
   return { from, to, commits: await countCommits(git, from.head, to.head), changes };
 }
