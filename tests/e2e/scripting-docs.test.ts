@@ -20,7 +20,7 @@ function run(command: string, ...args: string[]): string {
 }
 
 test("the walk-through runs from top to bottom", () => {
-  const printed = run("bash", "-euo", "pipefail", "-c", codeIn("scripting.md", "sh"));
+  const printed = run("bash", "--norc", "-euo", "pipefail", "-c", codeIn("scripting.md", "sh"));
   expect(printed).toContain("Use licence [REDACTED");
   expect(printed).toContain("refused with exit code 4");
   expect(printed).toMatch(/coverage\.txt +11 +yes +missing/);

@@ -11,7 +11,7 @@ export interface Choice<C> {
 }
 
 /** A stop or a handoff is "just now" for this long before the latest activity in the project. */
-const JUST_NOW_MS = 6 * 3_600_000;
+export const JUST_NOW_MS = 6 * 3_600_000;
 /** Two sessions that stopped within this of each other were running side by side. */
 const SIDE_BY_SIDE_MS = 10 * 60_000;
 
