@@ -48,7 +48,10 @@ test("a word is found wherever it lies in a long text", () => {
 });
 
 test("any query parses, and its phrase finds the query itself", () => {
-  const unit = fc.oneof(fc.string({ unit: "binary", maxLength: 2 }), fc.constantFrom(..."\\[(*+?^$|{ \n\0"), "\ud83d"));
+  const unit = fc.oneof(
+    fc.string({ unit: "binary", maxLength: 2 }),
+    fc.constantFrom(...Array.from("\\[(*+?^$|{ \n\0"), "\ud83d"),
+  );
   fc.assert(
     fc.property(fc.string({ unit }), (text) => parseQuery(text).phrase.test(text)),
     { seed: 2, numRuns: 500 },

@@ -58,7 +58,7 @@ export function wordsOf(text: string): PlacedWord[] {
 /** For each word of `text`, letters that its usual forms have in common, in lower case. */
 export function rootsOf(text: string): string[] {
   return [...text.toLowerCase().matchAll(WORD)].flatMap(({ 0: word, 2: unspaced }) => {
-    if (unspaced) return word.match(/.{2}|^.$/gu) ?? [];
+    if (unspaced) return Array.from(word.matchAll(/(?=(..|^.$))/gu), ([, pair = word]) => pair);
     // The stemmer writes the ends of "hoping" and "happy" as "hope" and "happi".
     return STOP_WORDS.has(word) ? [] : [stem(word).replace(/(?<=.{3})[ei]$/, "")];
   });
