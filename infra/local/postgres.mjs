@@ -3,12 +3,16 @@ import { chownSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, wr
 import path from "node:path";
 import { childService, findProgram } from "./service.mjs";
 
+export function findPostgres() {
+  return findProgram("postgres", packagedFolders());
+}
+
 /** A private Postgres on loopback, with its data in `folder`. Undefined if Postgres is not installed. */
 export function localPostgres({ folder, port, password }) {
-  const initdb = findProgram("initdb", packagedFolders());
-  const program = initdb && path.join(path.dirname(realpathSync(initdb)), "postgres");
-  if (!program || !existsSync(program)) return undefined;
+  const program = findPostgres();
+  if (!program) return undefined;
 
+  const initdb = path.join(path.dirname(realpathSync(program)), "initdb");
   const data = path.join(folder, "data");
   const options = { ...unprivilegedUser(), cwd: "/", env: { PATH: process.env.PATH, LC_ALL: "C" } };
   if (!existsSync(data)) initialise(initdb, data, password, options);

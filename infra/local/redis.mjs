@@ -2,9 +2,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { childService, findProgram } from "./service.mjs";
 
+export function findRedis() {
+  return findProgram("redis-server") ?? findProgram("valkey-server");
+}
+
 /** A private Redis on loopback. Undefined if Redis is not installed. */
 export function localRedis({ folder, port, password }) {
-  const program = findProgram("redis-server") ?? findProgram("valkey-server");
+  const program = findRedis();
   if (!program) return undefined;
 
   // Nothing is saved: the queue holds only hints, which the sweep makes again.

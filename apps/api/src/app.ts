@@ -1,7 +1,7 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Logger } from "@agent-continuity/worker/logger";
 import { fastify, type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
-import { publicError, sendError } from "./http/errors.ts";
+import { errorHandler, publicError, sendError } from "./http/errors.ts";
 import { parseJsonBody } from "./http/json-body.ts";
 import { Load } from "./http/load.ts";
 import type { Api } from "./http/route.ts";
@@ -50,13 +50,7 @@ export function buildApp({
     if (closing.signal.aborted) app.server.closeIdleConnections();
     done();
   });
-  app.setErrorHandler((error, request, reply) => {
-    const told = publicError(error);
-    if (told.code === "internal" || told.code === "unreachable" || told.code === "integrity_failure") {
-      log.error({ route: request.routeOptions.url, err: error }, "request failed");
-    }
-    return sendError(reply, told);
-  });
+  app.setErrorHandler(errorHandler(log));
   app.setNotFoundHandler((_request, reply) => {
     const hint = "/openapi.json lists the routes. Check the server's URL, and that it is no older than the client.";
     return sendError(reply, new ContinuityError("not_found", "There is no such route.", { hint }));

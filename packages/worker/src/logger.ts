@@ -12,7 +12,8 @@ export function createLogger(name: string, level: Level | "silent", descriptor: 
       formatters: { level: (label) => ({ level: label }) },
       serializers: { err: describeFailure },
     },
-    destination({ fd: descriptor, sync: true }),
+    // A log that cannot be written, as on a full disk, is no reason to stop serving.
+    destination({ fd: descriptor, sync: true, maxLength: 1024 * 1024 }).on("error", () => {}),
   );
 }
 

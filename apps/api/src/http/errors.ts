@@ -1,6 +1,7 @@
 // The one place where a failure becomes an HTTP status.
 import { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
-import type { FastifyReply } from "fastify";
+import type { Logger } from "@agent-continuity/worker/logger";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import { isDatabaseOutage } from "../database.ts";
 
 const STATUS: Record<ErrorCode, number> = {
@@ -19,6 +20,24 @@ const STATUS: Record<ErrorCode, number> = {
   unreachable: 503,
   overloaded: 503,
 };
+
+const OUTAGE_LOG_PAUSE_MS = 5000;
+
+/** Answers a failed request, and logs the failures that are the operator's business. */
+export function errorHandler(log: Logger): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
+  let quietUntilMs = 0;
+  return (error, request, reply) => {
+    const told = publicError(error);
+    if (told.code === "internal" || told.code === "integrity_failure") {
+      log.error({ route: request.routeOptions.url, err: error }, "request failed");
+    } else if (told.code === "unreachable" && performance.now() >= quietUntilMs) {
+      // In an outage every request fails alike.
+      quietUntilMs = performance.now() + OUTAGE_LOG_PAUSE_MS;
+      log.error({ err: error }, "the database cannot be used");
+    }
+    sendError(reply, told);
+  };
+}
 
 /** What a caller may be told about a failure. */
 export function publicError(error: unknown): ContinuityError {

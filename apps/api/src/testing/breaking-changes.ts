@@ -27,8 +27,8 @@ function parametersOf({ parameters = [] }: OpenApiOperation): JsonSchema {
   };
 }
 
-function jsonOf(message: OpenApiOperation["requestBody"]): JsonSchema {
-  return message?.content["application/json"]?.schema ?? {};
+function jsonOf(message: Partial<OpenApiOperation["requestBody"]>): JsonSchema {
+  return message?.content?.["application/json"]?.schema ?? {};
 }
 
 type Side = "request" | "reply";
