@@ -12,10 +12,14 @@ export interface Route {
 
 const PROXY_VARIABLE = /^(?:https?|all)_proxy$/i;
 
-export async function findRoute(home: string, target: Target, waitForDaemon: boolean): Promise<Route> {
+export async function findRoute(
+  home: string,
+  target: Target,
+  patience: { wait: boolean; answerMs: number },
+): Promise<Route> {
   if (target.kind === "remote") return remoteRoute(target);
   const socketPath = await ensureDaemon(home, {
-    wait: waitForDaemon,
+    ...patience,
     env: { ...process.env, DATABASE_URL: target.databaseUrl },
   });
   const agent = new Agent({ keepAlive: true });

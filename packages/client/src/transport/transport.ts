@@ -20,6 +20,7 @@ type Attempt<T> = { result: T } | { failure: ContinuityError; retryInMs: number 
 /** How long Retry-After may hold up a request that has no limit: a busy store is worth more of a wait than a failed one. */
 const PATIENCE_MS = { busy: 30_000, failed: 2000 };
 const MAX_ATTEMPTS = 8;
+const DAEMON_ANSWER_MS = 8000;
 /** A daemon that took longer than this to find has just started, and may be slow at first. */
 const WARM_DAEMON_MS = 250;
 const COLD_GRACE_MS = 20_000;
@@ -63,7 +64,7 @@ export class Transport {
   async #send<T>(request: RawRequest, manner: Manner, read: (response: IncomingMessage) => T | Promise<T>): Promise<T> {
     let spentMs = 0;
     for (let count = 1; ; count++) {
-      const route = await this.#findRoute();
+      const route = await this.#findRoute(manner.limitMs ?? DAEMON_ANSWER_MS);
       const startedAt = Date.now();
       const limitMs = manner.limitMs && Math.max(manner.limitMs - spentMs, this.#graceEndsAt - startedAt);
       const attempt = await this.#attempt(
@@ -112,10 +113,11 @@ export class Transport {
     }
   }
 
-  async #findRoute(): Promise<Route> {
+  async #findRoute(answerMs: number): Promise<Route> {
+    const patience = { wait: this.#waitForDaemon, answerMs };
     const startedAt = Date.now();
     try {
-      const route = await (this.#route ??= findRoute(this.#home, this.#target, this.#waitForDaemon));
+      const route = await (this.#route ??= findRoute(this.#home, this.#target, patience));
       const wasCold = this.#target.kind === "local" && Date.now() - startedAt > WARM_DAEMON_MS;
       if (wasCold && this.#waitForDaemon) this.#graceEndsAt = Date.now() + COLD_GRACE_MS;
       return route;
