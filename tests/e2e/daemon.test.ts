@@ -61,9 +61,9 @@ describe("one daemon owns the embedded store", () => {
 
     await expectStoredOnce(await Promise.all(appends));
     expect(await daemonPid()).not.toBe(pid);
-    expect(readdirSync(path.join(product.home, "daemon/embedded")).filter((name) => /^owner/.test(name))).toHaveLength(
-      1,
-    );
+    expect(
+      readdirSync(path.join(product.home, "daemon/embedded")).filter((name) => name.startsWith("owner")),
+    ).toHaveLength(1);
   });
 
   test("it ends by itself when left idle", async () => {

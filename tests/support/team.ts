@@ -90,7 +90,7 @@ export class HttpUser {
 
   fetch(
     path: string,
-    { headers, ...init }: RequestInit & { headers?: Record<string, string> } = {},
+    { headers, ...init }: Omit<RequestInit, "headers"> & { headers?: Record<string, string> } = {},
   ): Promise<Response> {
     return fetch(this.url + path, {
       ...init,
