@@ -26,17 +26,34 @@ function splitAtImports(found, lazyFolder) {
   };
 }
 
+/** These take milliseconds to load, and most runs call nothing in them. Our sources get functions that load on first call. */
+const deferSlowModules = {
+  name: "defer-slow-modules",
+  setup(build) {
+    build.onResolve({ filter: /^node:(crypto|child_process)$/ }, ({ path: name, importer }) =>
+      importer.endsWith(".ts") ? { path: name, namespace: "deferred" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "deferred" }, async ({ path: name }) => {
+      const functions = Object.entries(await import(name)).filter(
+        ([key, value]) => /^[a-z]/.test(key) && typeof value === "function",
+      );
+      const stubs = functions.map(([key]) => `export const ${key} = (...args) => require("${name}").${key}(...args);`);
+      return { contents: stubs.join("\n") };
+    });
+  },
+};
+
 const options = { format: "cjs", supported: { "dynamic-import": false }, minifySyntax: true, minifyWhitespace: true };
 const lazy = new Map();
 const built = new Set();
 
 const entries = readdirSync("src/entries").filter((name) => !name.includes(".test."));
 const entryPoints = entries.map((name) => `src/entries/${name}`);
-await bundle({ ...options, entryPoints, plugins: [splitAtImports(lazy, "./lazy")] });
+await bundle({ ...options, entryPoints, plugins: [splitAtImports(lazy, "./lazy"), deferSlowModules] });
 
 while (built.size < lazy.size) {
   const wave = [...lazy].filter(([name]) => !built.has(name));
   for (const [name] of wave) built.add(name);
-  const plugins = [splitAtImports(lazy, ".")];
+  const plugins = [splitAtImports(lazy, "."), deferSlowModules];
   await bundle({ ...options, entryPoints: Object.fromEntries(wave), outdir: "dist/lazy", plugins });
 }

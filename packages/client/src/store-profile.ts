@@ -3,8 +3,8 @@ import path from "node:path";
 import { createRedactor, type Redactor } from "@agent-continuity/core/redaction/redactor";
 import type { StoreSettings } from "@agent-continuity/core/settings";
 import { writeDurably } from "@agent-continuity/home/durable-write";
+import { fingerprint } from "@agent-continuity/home/fingerprint";
 import { privateFolder } from "@agent-continuity/home/paths";
-import { sha256Hex } from "./new-id.ts";
 import type { Destination } from "./spool/record.ts";
 import type { Target } from "./target.ts";
 import type { Call } from "./transport/call.ts";
@@ -30,7 +30,7 @@ export class StoreProfile {
   constructor(home: string, target: Target) {
     this.#home = home;
     this.#target = target;
-    this.#fileName = `${sha256Hex(JSON.stringify(target)).slice(0, 32)}.json`;
+    this.#fileName = `${fingerprint(JSON.stringify(target))}.json`;
     this.#known = this.#read(this.#fileName);
   }
 

@@ -10,6 +10,8 @@ export interface Route {
   abandon?(): void;
 }
 
+/** Without a `servername`, Node spends milliseconds working one out, though only TLS needs it. */
+const PLAIN_AGENT = { keepAlive: true, servername: "" };
 const PROXY_VARIABLE = /^(?:https?|all)_proxy$/i;
 
 export async function findRoute(
@@ -22,7 +24,7 @@ export async function findRoute(
     ...patience,
     env: { ...process.env, DATABASE_URL: target.databaseUrl },
   });
-  const agent = new Agent({ keepAlive: true });
+  const agent = new Agent(PLAIN_AGENT);
   return { request: (options) => request({ ...options, socketPath, agent }) };
 }
 
@@ -36,6 +38,6 @@ async function remoteRoute(target: RemoteTarget): Promise<Route> {
 }
 
 function plainRoute(url: URL): Route {
-  const agent = new Agent({ keepAlive: true });
+  const agent = new Agent(PLAIN_AGENT);
   return { request: (options) => request(url, { ...options, agent }) };
 }
