@@ -102,3 +102,15 @@ test("work over the limit is refused, and its largest file named", async () => {
     hint: expect.stringContaining("dump.sql"),
   });
 });
+
+test("an edit that git is told to skip stays behind", async () => {
+  const { alice } = team();
+  alice.git("update-index", "--skip-worktree", "a.txt");
+  expect((await capture(alice.write({ "a.txt": "local only" }))).content).toBeNull();
+});
+
+test("in a sparse checkout, absent files are not deletions, and new ones travel from anywhere", async () => {
+  const { alice } = team({ "in/a": "a", "out/b": "b" });
+  alice.git("sparse-checkout", "set", "in");
+  expect((await capture(alice.write({ "out/new": "n" }))).state.changed_files).toEqual(["out/new"]);
+});

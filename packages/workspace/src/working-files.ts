@@ -15,7 +15,7 @@ export async function snapshotFiles(files: Git): Promise<WorkingFiles> {
   const nested = touched.filter((name) => existsSync(path.join(files.root, name, ".git")) && isFolder(files, name));
   assertCarriable(touched.map((name) => ({ name, size: entryAt(files.root, name)?.size ?? 0 })));
 
-  await files.bytes(["add", "--all", "--", ":/", ...nested.map((name) => `:(exclude,literal)${name}`)]);
+  await files.bytes(["add", "--all", "--sparse", "--", ":/", ...nested.map((name) => `:(exclude,literal)${name}`)]);
   return { tree: await files.text(["write-tree"]), nested };
 }
 

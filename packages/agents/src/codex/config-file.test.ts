@@ -7,6 +7,7 @@ const file = configFile("config.toml", server);
 test.each([
   "",
   'model = "a" # why',
+  "a = 1\r\nb = 2\n",
   '# mine\r\nmodel = "a"\r\n\r\n',
   '[mcp_servers.memo]\ncommand = "memo"\n\n[tui]\nbig = 9007199254740993\n# last\n',
 ])("our table goes into %j once, and comes out again", (text) => {

@@ -108,8 +108,9 @@ function commaAfter(text: string, node: Node): number | null {
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : null;
 }
 
+/** In a file that mixes them, the last: that is where we add. */
 export function lineEndOf(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
+  return text[text.lastIndexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
 }
 
 function indentAt(text: string, offset: number): string {
