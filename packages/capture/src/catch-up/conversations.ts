@@ -1,6 +1,7 @@
 // What this machine knows about each conversation that it has captured. It holds ids and paths, and no text.
 import { rmSync } from "node:fs";
-import { takeBriefing, clearDue } from "../hook/briefings.ts";
+import type { StopReason } from "@agent-continuity/core/events/fields";
+import { clearDue, markDue, takeBriefing } from "../hook/briefings.ts";
 import { ageMs, filesIn, readJson, writeJson } from "../hook/files.ts";
 import { captureFolder, conversationFile, type ConversationName } from "../hook/layout.ts";
 
@@ -19,8 +20,10 @@ export interface Conversation extends ConversationName {
   seenAtMs: number;
   /** A prompt was given, and no hook has yet said that its turn is over. */
   midTurn?: boolean | undefined;
-  /** Its run's last event is a `run.finished`. */
-  finished?: boolean | undefined;
+  /** Why its run ended, if the run's last event is a `run.finished`. */
+  finished?: StopReason | "completed" | undefined;
+  /** The same, as far as its transcript tells. */
+  transcriptEnding?: Conversation["finished"];
   /** A lease was taken in its name, which nothing else will give up. */
   leased?: boolean | undefined;
   /** The latest run of another conversation's that a briefing has told it about. */
@@ -55,6 +58,11 @@ export function allConversations(home: string): Conversation[] {
 
 export function conversationsOf(home: string, sessionId: string): Conversation[] {
   return allConversations(home).filter(({ link }) => link?.session_id === sessionId);
+}
+
+/** Another agent is taking the session on, so the next prompt in each older conversation should wait for the news. */
+export function expectReturns(home: string, sessionId: string): void {
+  for (const conversation of conversationsOf(home, sessionId)) markDue(home, conversation);
 }
 
 export function isWorking({ midTurn, finished, seenAtMs }: Conversation): boolean {

@@ -1,0 +1,34 @@
+import type { Moment } from "@agent-continuity/agents/hook-payload";
+import type { Client } from "@agent-continuity/client/client";
+import { welcomeBack } from "../handoff/way-back.ts";
+import { briefingWaitMs, clearDue, rememberSilence } from "../hook/briefings.ts";
+import type { ConversationName, Lane } from "../hook/layout.ts";
+import type { Note } from "../hook/notes.ts";
+import { briefAfterCompaction, briefOnOpenTasks } from "./briefing-texts.ts";
+import type { Conversation } from "./conversations.ts";
+
+/** The moments at which a hook may be waiting for a briefing. */
+export const ANSWERS: Partial<Record<Moment, (client: Client, conversation: Conversation) => Promise<void>>> = {
+  started: briefOnOpenTasks,
+  compacted: briefAfterCompaction,
+  prompted: welcomeBack,
+};
+
+/** Of a hook's wait, the share that a store gets to show that it is there. */
+const STORE_SHARE = 0.4;
+/** After this long the agent has moved on, and an answer would only confuse it. */
+const ANSWERABLE_MS = 60_000;
+
+export function isAnswerable({ atMs }: Note): boolean {
+  return Date.now() - atMs < ANSWERABLE_MS;
+}
+
+/** Fails if the store is down or starting. If it only keeps silent, the hook that waits is told to go on without it. */
+export async function reachStore(client: Client, lane: Lane, conversation: ConversationName): Promise<void> {
+  const impatience = setTimeout(() => {
+    rememberSilence(lane, true);
+    clearDue(lane.home, conversation);
+  }, briefingWaitMs() * STORE_SHARE);
+  await client.whoami().finally(() => clearTimeout(impatience));
+  rememberSilence(lane, false);
+}

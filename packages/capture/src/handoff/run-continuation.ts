@@ -1,0 +1,58 @@
+import { spawn } from "node:child_process";
+import type { Ending } from "@agent-continuity/agents/tools/stop";
+import type { Client } from "@agent-continuity/client/client";
+import { isContinuityError } from "@agent-continuity/core/errors";
+import { endingOfExit, type Exit, feed, superviseUntilExit } from "../child-process.ts";
+import { isPaused, readConsent } from "../consent.ts";
+import { AgentFollower } from "./follow-agent.ts";
+import { giveUpLease } from "./leases.ts";
+import type { Continuation } from "./plan-continuation.ts";
+import { prepareReturns } from "./way-back.ts";
+import { recordWork } from "./work.ts";
+
+type Warn = (message: string) => void;
+
+/** Starts the agent, records it as it works, and gives its exit code. No failure to record changes that code. */
+export async function runContinuation(client: Client, plan: Continuation, warn: Warn): Promise<number> {
+  const { session_id, branch_id, agent, cwd } = plan;
+  const follower = new AgentFollower(client, { session_id, branch_id, agent: agent.name, cwd });
+  try {
+    const exit = await runAgent(plan, follower);
+    const ending = endingOfExit(exit, (await agent.launcher()).limitExitCode);
+    await recordTheEnd(client, plan, follower, ending, warn).catch((error: unknown) => {
+      if (!isContinuityError(error)) throw error;
+      warn(
+        `Not all of ${agent.title}'s work is recorded yet. ${error.message} The next continue or handoff tries again.`,
+      );
+    });
+    return exit.code;
+  } finally {
+    // A lease that cannot be given up expires by itself.
+    await giveUpLease(client, plan, agent.name).catch(() => undefined);
+  }
+}
+
+async function runAgent({ agent, launch, cwd }: Continuation, follower: AgentFollower): Promise<Exit> {
+  const input = launch.input === null ? "inherit" : "pipe";
+  // OpenCode takes its folder from PWD.
+  const env = { ...process.env, PWD: cwd };
+  const child = spawn(agent.executable, launch.args, { cwd, env, stdio: [input, "inherit", "inherit"] });
+  const exited = superviseUntilExit(child);
+  if (launch.input !== null) feed(child, launch.input);
+
+  const stop = new AbortController();
+  const following = follower.followUntil(stop.signal);
+  try {
+    return await exited;
+  } finally {
+    stop.abort();
+    await following;
+  }
+}
+
+async function recordTheEnd(client: Client, plan: Continuation, follower: AgentFollower, ending: Ending, warn: Warn) {
+  const conversation = await follower.finish(ending);
+  if (conversation?.link === undefined) return warn(`${plan.agent.title} left no transcript to record.`);
+  await prepareReturns(client, conversation);
+  if (!isPaused(readConsent(client.home))) await recordWork(client, conversation.link, plan.cwd);
+}
