@@ -1,0 +1,72 @@
+import { requireAgent } from "@agent-continuity/agents/agents";
+import { type Continuation, planContinuation } from "@agent-continuity/capture/handoff/plan-continuation";
+import { runContinuation } from "@agent-continuity/capture/handoff/run-continuation";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { forTerminal } from "@agent-continuity/core/text/terminal";
+import { type Command, defineCommand, type Outcome } from "../../command.ts";
+import { branchOption, id } from "../../id-parameters.ts";
+import { afterDashes, flag, integer, option, optionalArgument, required } from "../../parameters.ts";
+import { appliedLines, sessionLabel } from "./sentences.ts";
+
+export const command: Command = defineCommand({
+  summary: "Carry a task on with another agent",
+  details:
+    "It looks at this repository's transcripts too, so it needs no `install`. It takes the lease, starts the agent " +
+    "with the resume packet, and records the agent's work in the same session.",
+  parameters: {
+    session: optionalArgument(id("sess", "By default the one just stopped or handed over here, else the latest")),
+    with: required(option("AGENT", "claude, codex, opencode or gemini")),
+    branch: branchOption,
+    apply: flag("First bring the recorded commits and changes into this clone"),
+    worktree: option("DIR", "Apply them in a new work tree, and leave this one alone"),
+    force: flag("Take the lease from whoever is working on the branch"),
+    dryRun: flag("Show the command and the packet; take no lease, and change no file"),
+    budgetTokens: integer("N", "The packet's budget (1600)"),
+    agentArgs: afterDashes("ARGUMENT", "For the agent"),
+  },
+  examples: [
+    "agent-continuity continue --with codex",
+    "agent-continuity continue SESS --with claude --apply",
+    "agent-continuity continue --with codex -- exec --json",
+  ],
+  async run({ session, with: agentName, ...options }, context) {
+    const agent = requireAgent(agentName);
+    if (options.worktree !== undefined && !options.apply) {
+      throw new ContinuityError("invalid_input", "--worktree needs --apply.");
+    }
+    const { client, cwd } = context;
+    const warn = (message: string) => context.warn(message);
+    const plan = await planContinuation(client, { ...options, sessionId: session, agent, cwd, warn });
+    if (options.dryRun) return preview(plan);
+
+    warn(`Continuing ${sessionLabel(plan)} with ${agent.title}.`);
+    for (const line of appliedLines(plan.applied, "Applied")) warn(line);
+    process.exitCode = await runContinuation(client, plan, warn);
+    return undefined;
+  },
+});
+
+function preview(plan: Continuation): Outcome {
+  const { session_id, branch_id, session, reason, agent, cwd, applied, launch, packet } = plan;
+  const argv = [agent.executable, ...launch.args];
+  const shown = argv.map((word) => (word.includes("\n") ? "PACKET" : word)).join(" ");
+  const lines = [
+    `Would continue ${sessionLabel(plan)} with ${agent.title}.`,
+    ...appliedLines(applied, "Would apply"),
+    `Would run: ${shown}${launch.input === null ? "" : " < PACKET"}`,
+  ];
+  return {
+    data: {
+      session_id,
+      branch_id,
+      title: session.title,
+      reason,
+      agent: agent.name,
+      cwd,
+      command: argv,
+      packet,
+      work: applied,
+    },
+    text: () => forTerminal(`${lines.join("\n")}\n\n${packet}`),
+  };
+}

@@ -1,0 +1,67 @@
+import type { Agent } from "@agent-continuity/agents/agent";
+import { findAgent } from "@agent-continuity/agents/agents";
+import { runWrapped } from "@agent-continuity/capture/wrapped/run-wrapped";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { type Command, defineCommand, type Values } from "../../command.ts";
+import type { Context } from "../../context.ts";
+import { branchOption, id } from "../../id-parameters.ts";
+import { afterDashes, flag, integer, option, required } from "../../parameters.ts";
+import { readText, textParameters } from "../../text-input.ts";
+
+const parameters = {
+  sessionId: required(id("sess")),
+  branch: branchOption,
+  model: option("M", "The model, for the record"),
+  ...textParameters,
+  resume: flag("Put the resume packet before the text"),
+  budgetTokens: integer("N", "The packet's budget (1600)"),
+  command: afterDashes("COMMAND", "It gets the text on standard input"),
+};
+
+const DETAILS = "Output, signals and the exit code pass through. A store that is down never stops the command.";
+
+export const runWrapper: Command = defineCommand({
+  summary: "Run any command as a run of a session, and record its output as the reply",
+  details: DETAILS,
+  parameters: { agent: required(option("A", "The agent's name")), ...parameters },
+  examples: ['agent-continuity-run --session-id SESS --agent my-bot --text "Fix the cart" --resume -- ./bot.py'],
+  run: (values, context) => wrap(values, context, findAgent(values.agent)?.name ?? values.agent),
+});
+
+export function agentWrapper(agent: Agent): Command {
+  return defineCommand({
+    summary: `Run ${agent.title} as a run of a session, and record its messages and tool calls`,
+    details: `${DETAILS} With no command, or only options, it runs ${agent.executable} headless with its JSON stream.`,
+    parameters: { agent: option("A", `The name to record (${agent.name})`), ...parameters },
+    examples: [`agent-continuity-${agent.name} --session-id SESS --text "Fix the cart" --resume`],
+    async run(values, context) {
+      const hasProgram = values.command[0]?.startsWith("-") === false;
+      const start = hasProgram ? [] : [agent.executable, ...(await agent.launcher()).streamArgs];
+      const name = values.agent === undefined ? agent.name : (findAgent(values.agent)?.name ?? values.agent);
+      await wrap({ ...values, command: [...start, ...values.command] }, context, name, agent);
+    },
+  });
+}
+
+async function wrap(values: Values<typeof parameters>, context: Context, agentName: string, streamOf?: Agent) {
+  const { sessionId, branch, model, resume, budgetTokens } = values;
+  const [program, ...args] = values.command;
+  if (!program) {
+    throw new ContinuityError("invalid_input", "The command to run is missing.", { hint: "Give it after --." });
+  }
+  const text = await readText(values);
+  // Writes can wait in the spool while the daemon starts. A packet cannot.
+  const client = context.connect({ waitForDaemon: resume });
+  process.exitCode = await runWrapped(client, {
+    sessionId,
+    branch,
+    agentName,
+    streamOf,
+    model,
+    text,
+    resume: resume ? { budgetTokens } : undefined,
+    command: [program, ...args],
+    cwd: context.cwd,
+    warn: (message) => context.warn(message),
+  });
+}
