@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import path from "node:path";
 import { daemonStatus, ensureDaemon } from "@agent-continuity/client/daemon/daemon";
 import { daemonAddress, latestGeneration, ownerSocket } from "@agent-continuity/home/daemon-address";
@@ -161,6 +161,27 @@ describeWithPostgres("with DATABASE_URL", () => {
       await product.json(["daemon", "stop"], { env });
       await other.drop();
     }
+  });
+
+  test("a write is spooled while the daemon is suspended", async () => {
+    await product.json(["list"]);
+    const { pid } = await product.json(["daemon", "status"]);
+    process.kill(pid, "SIGSTOP");
+    try {
+      const env = { AGENT_CONTINUITY_TIMEOUT_MS: "200" };
+      expect(await product.json(["create", "--title", "meanwhile"], { env })).toMatchObject({ spooled: true });
+    } finally {
+      process.kill(pid, "SIGCONT");
+    }
+  });
+
+  test("a database that accepts a connection and says nothing is named as the cause", async () => {
+    const silent = createServer((connection) => connection.resume()).listen(0, "127.0.0.1");
+    await once(silent, "listening");
+    const env = { DATABASE_URL: `postgres://127.0.0.1:${(silent.address() as AddressInfo).port}/none` };
+
+    await expect(ensureDaemon(product.home, { env, answerMs: 100 })).rejects.toThrow(/database in DATABASE_URL/);
+    await once(silent.close(), "close");
   });
 
   test("a database that is down is named as the cause, without its password", async () => {

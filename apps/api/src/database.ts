@@ -9,18 +9,27 @@ export interface OpenDatabase {
   close(): Promise<void>;
 }
 
+export interface DatabaseOptions extends StoreOptions {
+  /** Told when the database first answers. A migration may still follow. */
+  onReached?: () => void;
+}
+
 /** Opens and migrates the store that DATABASE_URL names. */
-export async function openDatabase(url: string, options: StoreOptions = {}): Promise<OpenDatabase> {
-  const store = await openStore(openPostgres(url), options).catch((error: unknown) => {
-    throw isContinuityError(error) ? error : cannotOpen(error as NodeJS.ErrnoException);
-  });
+export async function openDatabase(
+  url: string,
+  { onReached, ...options }: DatabaseOptions = {},
+): Promise<OpenDatabase> {
   // A connection of its own, so that a busy pool does not pass for a lost database.
   const probe = openPostgres(url, { maxConnections: 1 });
-  return {
-    store,
-    ping: () => sql`select 1`.execute(probe.db),
-    close: () => probe.close().then(() => store.close()),
-  };
+  const ping = () => sql`select 1`.execute(probe.db);
+  try {
+    await ping();
+    onReached?.();
+    const store = await openStore(openPostgres(url), options);
+    return { store, ping, close: () => probe.close().then(() => store.close()) };
+  } catch (error) {
+    throw isContinuityError(error) ? error : cannotOpen(error as NodeJS.ErrnoException);
+  }
 }
 
 function cannotOpen(error: NodeJS.ErrnoException): ContinuityError {

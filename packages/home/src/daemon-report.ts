@@ -6,7 +6,8 @@ import { fingerprint } from "./fingerprint.ts";
 import { installedPath } from "./installation.ts";
 
 export interface DaemonReport {
-  state: "starting" | "ready" | "stopping" | "failed";
+  /** `connecting` is the part of a start that waits for the database in DATABASE_URL. */
+  state: "starting" | "connecting" | "ready" | "stopping" | "failed";
   pid: number;
   version: string;
   /** The file that it runs, and what `buildOf` gave for it at the start. */

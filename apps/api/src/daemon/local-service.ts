@@ -21,6 +21,7 @@ export interface LocalServiceOptions {
   assertOwner: () => void;
   /** Told of each request. */
   onUse: () => void;
+  onProgress: (state: "connecting" | "starting") => void;
 }
 
 export interface LocalService {
@@ -31,13 +32,10 @@ export interface LocalService {
 const UPKEEP_MS = 10_000;
 
 export async function startLocalService(options: LocalServiceOptions): Promise<LocalService> {
-  const { address, databaseUrl, onUse } = options;
+  const { address, onUse } = options;
   const log = createLogger("daemon", "warn", process.stderr.fd);
   const nudges = new Nudges();
-  const storeOptions = { onAppend: nudges.note };
-  const database = await (databaseUrl
-    ? openDatabase(databaseUrl, storeOptions)
-    : openEmbedded(options, storeOptions, log));
+  const database = await openChosen(options, { onAppend: nudges.note }, log);
   const { store } = database;
 
   const caller = await localCaller(store, userName());
@@ -68,6 +66,13 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
       await database.close();
     },
   };
+}
+
+function openChosen(options: LocalServiceOptions, storeOptions: StoreOptions, log: Logger): Promise<OpenDatabase> {
+  const { databaseUrl, onProgress } = options;
+  if (!databaseUrl) return openEmbedded(options, storeOptions, log);
+  onProgress("connecting");
+  return openDatabase(databaseUrl, { ...storeOptions, onReached: () => onProgress("starting") });
 }
 
 async function openEmbedded(

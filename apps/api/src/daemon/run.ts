@@ -46,7 +46,14 @@ async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Repor
   // Loaded only now, so that the processes that lose a race to start cost next to nothing.
   const { startLocalService } = await import("./local-service.ts");
   const onUse = () => void (lastUsedMs = performance.now());
-  const service = await startLocalService({ home, address, databaseUrl, assertOwner, onUse });
+  const service = await startLocalService({
+    home,
+    address,
+    databaseUrl,
+    assertOwner,
+    onUse,
+    onProgress: (state) => reporter.announce({ state }),
+  });
   if (!stop.signal.aborted) reporter.announce({ state: "ready" });
 
   onUse();

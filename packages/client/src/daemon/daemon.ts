@@ -6,7 +6,7 @@ import { type DaemonReport, STOP_REQUEST } from "@agent-continuity/home/daemon-r
 import { VERSION } from "@agent-continuity/home/installation";
 import { isOutdated } from "./outdated.ts";
 import { startupProgress } from "./progress.ts";
-import { asUnreachable, awaitReport, reachDaemon } from "./reports.ts";
+import { asUnreachable, awaitReport, hasServed, reachDaemon } from "./reports.ts";
 
 export interface DaemonChoice {
   /** Its DATABASE_URL chooses the daemon: the one for that database, or without it the embedded store's. */
@@ -16,6 +16,8 @@ export interface DaemonChoice {
 export interface EnsureOptions extends DaemonChoice {
   /** With `false`, a daemon that is not ready is left to start, and the call fails at once as `unreachable`. */
   wait?: boolean;
+  /** How long a daemon may stay silent, unless it is busy starting or stopping. */
+  answerMs?: number;
 }
 
 export type DaemonStatus =
@@ -30,23 +32,29 @@ const MAX_ROUNDS = 8;
 /** The path of the socket on which the daemon serves the API. Call it again when that socket refuses. */
 export async function ensureDaemon(
   home: string,
-  { wait = true, env = process.env }: EnsureOptions = {},
+  { wait = true, env = process.env, answerMs = PATIENT_MS }: EnsureOptions = {},
 ): Promise<string> {
   try {
     const address = daemonAddress(home, env.DATABASE_URL);
-    await (wait ? untilReady(home, address, env) : assertReady(home, address, env));
+    await (wait ? untilReady(home, address, env, answerMs) : assertReady(home, address, env));
     return address.apiSocket;
   } catch (error) {
     throw asUnreachable(error);
   }
 }
 
-async function untilReady(home: string, address: DaemonAddress, env: NodeJS.ProcessEnv): Promise<void> {
+async function untilReady(
+  home: string,
+  address: DaemonAddress,
+  env: NodeJS.ProcessEnv,
+  answerMs: number,
+): Promise<void> {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const running = await reachDaemon(address);
     const channel = running ?? (await import("./launch.ts")).launchDaemon(home, address, env);
     const progress = startupProgress();
-    const report = await awaitReport(channel, PATIENT_MS, (report) => {
+    const report = await awaitReport(channel, running && hasServed(address) ? answerMs : PATIENT_MS, (report) => {
+      channel.setTimeout(report.state === "connecting" ? answerMs : PATIENT_MS);
       if (running && retireIfOutdated(running, report)) return false;
       if (report.state === "starting") progress.show();
       return report.state === "ready";

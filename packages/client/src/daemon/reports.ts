@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Socket } from "node:net";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { type DaemonAddress, latestGeneration, ownerSocket } from "@agent-continuity/home/daemon-address";
@@ -6,6 +7,12 @@ import { type DaemonReport, reachOwner } from "@agent-continuity/home/daemon-rep
 export async function reachDaemon(address: DaemonAddress): Promise<Socket | null> {
   const generation = latestGeneration(address);
   return generation === 0 ? null : reachOwner(ownerSocket(address, generation));
+}
+
+/** A daemon makes its API socket last, so one newer than its lock shows that it got through its start. */
+export function hasServed(address: DaemonAddress): boolean {
+  const madeAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return madeAt(address.apiSocket) > madeAt(ownerSocket(address, latestGeneration(address)));
 }
 
 /**
@@ -19,21 +26,28 @@ export function awaitReport(
 ): Promise<DaemonReport | null> {
   return new Promise<DaemonReport | null>((resolve, reject) => {
     let unread = "";
+    let state: DaemonReport["state"] | undefined;
     channel.setEncoding("utf8").on("data", (text: string) => {
       const lines = (unread + text).split("\n");
       unread = lines.pop() ?? "";
       const latest = lines.findLast((line) => line.startsWith("{"));
       if (latest === undefined) return;
       const report = JSON.parse(latest) as DaemonReport;
+      state = report.state;
       if (report.error) reject(new ContinuityError("unreachable", report.error.message, report.error));
       else if (wanted(report)) resolve(report);
     });
     channel.on("error", () => resolve(null)).on("close", () => resolve(null));
-    channel.setTimeout(silenceMs, () => {
-      const hint = "It may be busy or suspended. Try again, or end its process: nothing that it confirmed is lost.";
-      reject(new ContinuityError("unreachable", "The local daemon does not answer.", { hint }));
-    });
+    channel.setTimeout(silenceMs, () => reject(silenceIn(state)));
   }).finally(() => channel.destroy());
+}
+
+function silenceIn(state: DaemonReport["state"] | undefined): ContinuityError {
+  if (state === "connecting")
+    return new ContinuityError("unreachable", "The database in DATABASE_URL does not answer.");
+  return new ContinuityError("unreachable", "The local daemon does not answer.", {
+    hint: "It may be busy or suspended. Try again, or end its process: nothing that it confirmed is lost.",
+  });
 }
 
 /** Gives a failure of the file system or of a socket its meaning for the user. */
