@@ -1,14 +1,18 @@
 import type { Operation } from "@agent-continuity/core/wire/endpoints";
 import { identityOperations } from "./access/identity.ts";
 import { tokenOperations } from "./access/tokens.ts";
+import { sealOperations } from "./archive/move.ts";
 import { artifactOperations } from "./attachments/artifacts.ts";
 import { snapshotOperations } from "./attachments/snapshots.ts";
 import { workspaceOperations } from "./attachments/workspace.ts";
 import { leaseOperations } from "./branches/leases.ts";
 import { branchOperations } from "./branches/operations.ts";
+import { erasureOperations } from "./erasure/operations.ts";
 import type { Handlers } from "./handlers.ts";
 import { logOperations } from "./log/operations.ts";
 import { packetOperations } from "./packets/operations.ts";
+import { rebuildOperations } from "./projections/rebuild.ts";
+import { retentionOperations } from "./retention/operations.ts";
 import { runOperations } from "./runs/operations.ts";
 import { searchOperations } from "./search/operations.ts";
 import { completionOperations } from "./sessions/complete-id.ts";
@@ -16,6 +20,7 @@ import { createOperations } from "./sessions/create.ts";
 import { listOperations } from "./sessions/list.ts";
 import { sessionOperations } from "./sessions/operations.ts";
 import { settingsOperations } from "./settings.ts";
+import { verifyOperations } from "./verify/operations.ts";
 
 /** The store's side of the contract. */
 export const operations: Handlers<Operation> = {
@@ -33,6 +38,11 @@ export const operations: Handlers<Operation> = {
   ...artifactOperations,
   ...snapshotOperations,
   ...workspaceOperations,
+  ...verifyOperations,
+  ...erasureOperations,
+  ...retentionOperations,
+  ...sealOperations,
+  ...rebuildOperations,
   ...tokenOperations,
   ...settingsOperations,
 };

@@ -16,8 +16,8 @@ export const sessionBodies = {
     heads: z.record(id("br"), position),
     authors: z.record(id("usr"), name),
   }),
-  /** The session went to another store, and this copy takes no more writes. */
-  "session.sealed": z.strictObject({ moved_to: z.string().max(2000) }),
+  /** The session went to another store, and this copy takes no more writes. Null undoes a move that failed. */
+  "session.sealed": z.strictObject({ moved_to: z.string().max(2000).nullable() }),
   /** Commits to what is left of each erased body, and lets the store know the erased text if it comes back. */
   "erasure.applied": z.strictObject({
     remainders: z.array(z.strictObject({ event_id: id("evt"), body_digest: sha256 })),

@@ -3,6 +3,7 @@ import { adminOperations } from "./admin.ts";
 import { attachmentOperations } from "./attachments.ts";
 import { branchOperations } from "./branches.ts";
 import type { Operation } from "./endpoints.ts";
+import { maintenanceOperations } from "./maintenance.ts";
 import type { OperationSchema } from "./operation.ts";
 import { packetOperations } from "./packets.ts";
 import { runOperations } from "./runs.ts";
@@ -17,6 +18,7 @@ export const contract = {
   ...packetOperations,
   ...searchOperations,
   ...attachmentOperations,
+  ...maintenanceOperations,
   ...adminOperations,
 } satisfies Record<Operation, OperationSchema>;
 

@@ -44,6 +44,14 @@ export const ENDPOINTS = {
   recordWorkspace: "POST /v1/sessions/{session_id}/workspace",
   getWorkspace: "GET /v1/sessions/{session_id}/workspace",
 
+  verify: "GET /v1/verify",
+  erase: "POST /v1/sessions/{session_id}/erase",
+  scrubTexts: "POST /v1/sessions/{session_id}/scrub",
+  deleteSession: "POST /v1/sessions/{session_id}/delete",
+  sealSession: "POST /v1/sessions/{session_id}/seal",
+  prune: "POST /v1/admin/prune",
+  rebuild: "POST /v1/admin/rebuild",
+
   createToken: "POST /v1/admin/tokens",
   listTokens: "GET /v1/admin/tokens",
   revokeToken: "POST /v1/admin/tokens/{token_id}/revoke",

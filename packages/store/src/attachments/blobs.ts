@@ -1,6 +1,7 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
-import { sha256Hex } from "@agent-continuity/core/log/chain";
+import type { EventType } from "@agent-continuity/core/events/event";
+import { sha256Hex, type StoredEvent } from "@agent-continuity/core/log/chain";
 import type { Db } from "../schema.ts";
 
 export interface Blob {
@@ -59,4 +60,22 @@ export async function encodeBlob(db: Db, sessionId: string, sha256: string): Pro
     throw new ContinuityError("integrity_failure", "The stored content does not match its hash.", { hint });
   }
   return content.toString("base64");
+}
+
+export const BLOB_TYPES: readonly EventType[] = [
+  "artifact.added",
+  "snapshot.saved",
+  "workspace.captured",
+  "erasure.applied",
+];
+
+/** The hash of the blob that a stored event came with, if it did and its body can still be read. */
+export function blobNamedBy({ type, body }: Pick<StoredEvent, "type" | "body">): string | undefined {
+  if (!BLOB_TYPES.some((candidate) => candidate === type)) return undefined;
+  try {
+    const { sha256, key_sha256, copied } = JSON.parse(body);
+    return copied === false ? undefined : (sha256 ?? key_sha256);
+  } catch {
+    return undefined;
+  }
 }

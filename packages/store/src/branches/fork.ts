@@ -2,6 +2,7 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Body } from "@agent-continuity/core/events/event";
 import { writerOf } from "@agent-continuity/core/log/ancestry";
 import type { Branch } from "@agent-continuity/core/session/branch";
+import { storedHashAt } from "../log/stored.ts";
 import type { SessionWriter } from "../log/writer.ts";
 import { findBranch, isBranchId } from "../sessions/load.ts";
 
@@ -41,12 +42,7 @@ async function freeName({ db, session }: SessionWriter, { name, reason, branch_i
 
 async function hashAt({ db, session }: SessionWriter, branch: Branch, position: number): Promise<string> {
   if (position === branch.head_position) return branch.head_hash;
-  const { hash } = await db
-    .selectFrom("events")
-    .select("hash")
-    .where("session_id", "=", session.session_id)
-    .where("branch_id", "=", branch.branch_id)
-    .where("position", "=", position)
-    .executeTakeFirstOrThrow();
+  const hash = await storedHashAt(db, session.session_id, branch.branch_id, position);
+  if (!hash) throw new ContinuityError("integrity_failure", `The event at position ${position} is missing.`);
   return hash;
 }

@@ -3,9 +3,24 @@ import type { EventType, LogEvent } from "@agent-continuity/core/events/event";
 import { upgradeBody } from "@agent-continuity/core/events/versions";
 import type { Segment } from "@agent-continuity/core/log/ancestry";
 import { type Session, wasWrittenElsewhere } from "@agent-continuity/core/session/session";
-import { type Expression, type RawBuilder, type Selectable, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
+import {
+  type AliasedRawBuilder,
+  type Expression,
+  type RawBuilder,
+  type Selectable,
+  type SelectQueryBuilder,
+  sql,
+  type SqlBool,
+} from "kysely";
 import type { Database, Db } from "../schema.ts";
 import type { SealedEvent } from "./seal.ts";
+
+export const PAGE_EVENTS = 1000;
+export const PAGE_BYTES: number = 8 * 1024 * 1024;
+
+/** The size of the bodies before this row's, which a page is cut by. Postgres knows it without reading them. */
+export const BYTES_BEFORE: AliasedRawBuilder<number, "bytes_before"> = sql<number>`
+  sum(octet_length(body)) over (order by position) - octet_length(body)`.as("bytes_before");
 
 export const EVENT_COLUMNS: RawBuilder<unknown> = sql`
   store_id, session_id, branch_id, position, epoch, event_id, type, version, run_id, author_id, occurred_at,

@@ -8,10 +8,7 @@ import type { Caller } from "../access/caller.ts";
 import type { Db } from "../schema.ts";
 import { findBranch, findSession, loadBranch, loadSession, type SessionAt } from "../sessions/load.ts";
 import type { BranchRef } from "../store.ts";
-import { ofType, selectEvents, toLogEvent, within } from "./event-rows.ts";
-
-export const PAGE_EVENTS = 1000;
-export const PAGE_BYTES: number = 8 * 1024 * 1024;
+import { BYTES_BEFORE, ofType, PAGE_BYTES, PAGE_EVENTS, selectEvents, toLogEvent, within } from "./event-rows.ts";
 
 /** A branch's history, inherited events included, up to its head at the moment when it was opened. */
 export interface Line extends SessionAt {
@@ -44,9 +41,8 @@ export interface Range {
 export async function readEvents(db: Db, { session, branch }: Line, range: Range): Promise<LogEvent[]> {
   const last = Math.min(range.through ?? Infinity, branch.head_position, range.after + PAGE_EVENTS);
   if (last <= range.after) return [];
-  const size = sql`octet_length(body)`;
   const page = selectEvents(db, session.session_id)
-    .select(sql<number>`sum(${size}) over (order by position) - ${size}`.as("bytes_before"))
+    .select(BYTES_BEFORE)
     .where(within(segmentsOf(branch, range.after + 1, last)));
   const rows = await db
     .selectFrom(page.as("page"))

@@ -66,9 +66,20 @@ export async function findBranch(db: Db, sessionId: string, idOrName: string): P
 }
 
 export async function loadBranch(db: Db, sessionId: string, idOrName: string): Promise<Branch> {
-  const branch = await findBranch(db, sessionId, idOrName);
+  const branch = (await findBranch(db, sessionId, idOrName)) ?? (await findByPrefix(db, sessionId, idOrName));
   if (!branch) throw notFound(`Branch ${idOrName}`, `See them with: agent-continuity branch-list ${sessionId}`);
   return branch;
+}
+
+async function findByPrefix(db: Db, sessionId: string, prefix: string): Promise<Branch | undefined> {
+  if (!prefix.startsWith("br_")) return undefined;
+  const matches = (await loadBranches(db, sessionId)).filter(({ branch_id }) => branch_id.startsWith(prefix));
+  if (matches.length > 1) {
+    throw new ContinuityError("invalid_input", `More than one branch starts with ${prefix}.`, {
+      hint: "Type more of the id.",
+    });
+  }
+  return matches[0];
 }
 
 /** A session's branches, parents before their forks. */

@@ -1,0 +1,121 @@
+import * as z from "zod";
+import { count, id, position, sessionStatus, sha256, timestamp } from "../events/fields.ts";
+import { LIMITS } from "../limits.ts";
+import { inSession, type OperationSchema } from "./operation.ts";
+
+export const finding = z.object({
+  kind: z.enum([
+    "changed_body",
+    "broken_chain",
+    "missing_event",
+    "wrong_head",
+    "missing_blob",
+    "changed_blob",
+    "unknown_head",
+  ]),
+  session_id: id("sess").nullable(),
+  branch_id: id("br").nullable(),
+  position: position.nullable(),
+  message: z.string(),
+});
+
+const erasedEvent = z.object({ event_id: id("evt"), branch_id: id("br"), position, type: z.string() });
+
+const removal = z.object({
+  session_id: id("sess"),
+  /** Null for someone else's private session. */
+  title: z.string().nullable(),
+  status: sessionStatus,
+  events: count,
+  snapshots: count,
+  written_at: timestamp,
+});
+
+export const restored = z.object({
+  sessions: count,
+  events: count,
+  /** Sessions that the store had already, and that were left as they are. */
+  skipped: z.array(id("sess")),
+  /** Sessions that had been deleted or pruned here. */
+  revived: z.array(id("sess")),
+});
+
+export const arrived = z.object({
+  session_id: id("sess"),
+  project: z.string(),
+  events: count,
+  /** False when an earlier attempt had already brought it. */
+  added: z.boolean(),
+});
+
+export type Restored = z.infer<typeof restored>;
+export type Arrived = z.infer<typeof arrived>;
+export type Finding = z.infer<typeof finding>;
+export type Removal = z.infer<typeof removal>;
+
+const apply = z.boolean().default(false);
+
+export const maintenanceOperations = {
+  verify: {
+    summary: "Recompute the hash chains of one session, or of all that the caller may read, from the stored bytes",
+    role: "reader",
+    input: z.strictObject({
+      session_id: id("sess").optional(),
+      /** A head hash that was kept elsewhere. The history must still contain it. */
+      expect_head: sha256.optional(),
+    }),
+    output: z.object({ valid: z.boolean(), sessions: count, events: count, findings: z.array(finding) }),
+  },
+  erase: {
+    summary: "Erase one event's text, or a text wherever it stands in a session. Without `apply`, a preview",
+    role: "writer",
+    input: inSession.extend({ event_id: id("evt").optional(), text: z.string().optional(), apply }),
+    output: z.object({
+      session_id: id("sess"),
+      applied: z.boolean(),
+      /** With `whole`, all of its text goes. Otherwise the rest stays readable. */
+      events: z.array(erasedEvent.extend({ whole: z.boolean() })),
+      /** Content that holds the text, and so goes whole. */
+      blobs: z.array(erasedEvent.extend({ sha256 })),
+      /** Where the text stays, or may: in a field that the history rests on, or in someone else's snapshot. */
+      kept: z.array(erasedEvent.extend({ reason: z.string() })),
+    }),
+  },
+  scrubTexts: {
+    summary: "Take a session's erased texts out of texts that a client holds, such as in its spool",
+    role: "writer",
+    input: inSession.extend({ texts: z.array(z.string()).max(LIMITS.requestEvents) }),
+    output: z.object({ texts: z.array(z.string()) }),
+  },
+  deleteSession: {
+    summary: "Remove a session for good, leaving a tombstone. Without `apply`, a preview",
+    role: "writer",
+    input: inSession.extend({ apply }),
+    output: removal.extend({ applied: z.boolean() }),
+  },
+  sealSession: {
+    summary: "Close a session to writes because it moves to another store, or with null open it again",
+    role: "writer",
+    input: inSession.extend({ moved_to: z.url().max(2000).nullable() }),
+    output: z.object({ session_id: id("sess"), moved_to: z.string().nullable() }),
+  },
+  prune: {
+    summary: "Remove completed and archived sessions that are past their retention. Without `apply`, a preview",
+    role: "admin",
+    input: z.strictObject({ apply, include_snapshots: z.boolean().default(false) }),
+    output: z.object({
+      applied: z.boolean(),
+      sessions: z.array(removal),
+      /** Past their retention, and kept for their snapshots. */
+      spared: z.array(removal),
+      /** Idle for longer than `retention.idle_archive_days`. */
+      archived: z.array(removal),
+    }),
+  },
+  rebuild: {
+    summary: "Make every projection again from the log",
+    role: "admin",
+    input: z.strictObject({}),
+    output: z.object({ sessions: count, failed: z.array(z.object({ session_id: id("sess"), message: z.string() })) }),
+  },
+} satisfies Record<string, OperationSchema>;
