@@ -1,0 +1,25 @@
+import { existsSync, statSync } from "node:fs";
+import path from "node:path";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { type Command, defineCommand } from "../../command.ts";
+import { option } from "../../parameters.ts";
+import { dropOldBackups, newBackupPath, saveBackup } from "./backup-files.ts";
+
+export const command: Command = defineCommand({
+  summary: "Write the whole store to one archive, while writes go on",
+  details: "Without --output it goes to backups/ in the home folder, where the latest retention.max_backups are kept.",
+  parameters: { output: option("F", "A new file to write") },
+  examples: ["agent-continuity backup", "agent-continuity backup --output team.jsonl.gz"],
+  async run({ output }, context) {
+    const { client, home, cwd } = context;
+    const file = output === undefined ? newBackupPath(home, client.store.address) : path.resolve(cwd, output);
+    if (existsSync(file))
+      throw new ContinuityError("conflict", `${file} already exists.`, { hint: "Name a new file." });
+
+    const { retention } = await client.getSettings();
+    context.progress("Backing up…");
+    await saveBackup(client, file);
+    const removed = output === undefined ? dropOldBackups(home, client.store.address, retention.max_backups) : [];
+    return { data: { path: file, size: statSync(file).size, removed } };
+  },
+});
