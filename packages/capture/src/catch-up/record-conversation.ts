@@ -3,6 +3,7 @@ import { requireAgent } from "@agent-continuity/agents/agents";
 import type { Ending } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { sha256Hex } from "@agent-continuity/client/new-id";
+import { isContinuityError } from "@agent-continuity/core/errors";
 import { idFromHex } from "@agent-continuity/core/ids";
 import { readConsent } from "../consent.ts";
 import { markDue } from "../hook/briefings.ts";
@@ -53,7 +54,12 @@ export async function finishRun(
 
   const { session_id, run_id } = link;
   const event_id = idFromHex("evt", sha256Hex(`${run_id} ${occasion}`));
-  await client.durable.appendEvents({ session_id, run_id, events: [{ ...ending, event_id }], late: true });
+  try {
+    await client.appendEvents({ session_id, run_id, events: [{ ...ending, event_id }] });
+  } catch (error) {
+    // Another agent has the branch. That this one has stopped is not worth a side branch.
+    if (!isContinuityError(error, "lease_held", "fenced")) throw error;
+  }
   if (isLimit) markDue(client.home, conversation);
   return updateConversation(client.home, conversation, { finished: ending.stop_reason ?? "completed" });
 }

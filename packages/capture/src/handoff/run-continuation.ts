@@ -3,12 +3,10 @@ import type { Ending } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { endingOfExit, type Exit, feed, superviseUntilExit } from "../child-process.ts";
-import { isPaused, readConsent } from "../consent.ts";
 import { AgentFollower } from "./follow-agent.ts";
 import { giveUpLease } from "./leases.ts";
+import { leaveReady } from "./leave-ready.ts";
 import type { Continuation } from "./plan-continuation.ts";
-import { prepareReturns } from "./way-back.ts";
-import { recordWork } from "./work.ts";
 
 type Warn = (message: string) => void;
 
@@ -52,7 +50,6 @@ async function runAgent({ agent, launch, cwd }: Continuation, follower: AgentFol
 
 async function recordTheEnd(client: Client, plan: Continuation, follower: AgentFollower, ending: Ending, warn: Warn) {
   const conversation = await follower.finish(ending);
-  if (conversation?.link === undefined) return warn(`${plan.agent.title} left no transcript to record.`);
-  await prepareReturns(client, conversation);
-  if (!isPaused(readConsent(client.home))) await recordWork(client, conversation.link, plan.cwd);
+  if (conversation) await leaveReady(client, conversation);
+  else warn(`${plan.agent.title} left no transcript to record.`);
 }

@@ -7,6 +7,9 @@ import { type ConversationName, keyOf } from "../hook/layout.ts";
 import { textPacket } from "../text-packet.ts";
 import { type BranchState, branchState, leaseInTheWay, takeLease } from "./leases.ts";
 
+/** A window older than these is briefed all the same, a little later, when it asks. */
+const MAX_PREPARED = 4;
+
 /** Takes the lease back from the user's own idle agent, and briefs the conversation on what it missed. */
 export async function welcomeBack(client: Client, conversation: Conversation): Promise<void> {
   const { link, agent, briefedOnRun } = conversation;
@@ -32,24 +35,18 @@ export async function welcomeBack(client: Client, conversation: Conversation): P
  * Briefs the session's other conversations on this machine ahead of their next prompt. That may be hours off, when the
  * daemon has long exited, and a hook never waits for it to start.
  */
-export async function prepareReturns(client: Client, latest: Conversation): Promise<void> {
-  if (!latest.link) return;
-  const { session_id, branch_id } = latest.link;
-  const others = conversationsOf(client.home, session_id).filter(
-    (other) => other.link?.branch_id === branch_id && keyOf(other) !== keyOf(latest),
+export async function prepareReturns(client: Client, state: BranchState, latest: ConversationName): Promise<void> {
+  const others = conversationsOf(client.home, state.session_id).filter(
+    (other) => other.link?.branch_id === state.branch_id && keyOf(other) !== keyOf(latest),
   );
-  if (others.length === 0) return;
-  const state = await branchState(client, session_id, branch_id);
   for (const other of others.toSorted((a, b) => b.seenAtMs - a.seenAtMs).slice(0, MAX_PREPARED)) {
     await briefOnMissedRuns(client, other, missedRuns(state, other));
     markDue(client.home, other);
   }
 }
 
-/** A window older than these is briefed all the same, a little later, when it asks. */
-const MAX_PREPARED = 4;
-
-function missedRuns({ runs }: BranchState, { agent, conversationId }: ConversationName): RunView[] {
+/** The runs that began after the conversation's own latest. */
+export function missedRuns({ runs }: BranchState, { agent, conversationId }: ConversationName): RunView[] {
   const own = runs.findLastIndex((run) => run.agent === agent && run.source?.conversation_id === conversationId);
   return own < 0 ? [] : runs.slice(own + 1);
 }
