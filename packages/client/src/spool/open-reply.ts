@@ -51,19 +51,19 @@ export function guardRun(run: RunRef, recorder: Pick<Recorder, "home" | "profile
   return () => file.remove();
 }
 
-/** The file only insures against this process's death, so a disk that refuses it must not stop the recording. */
+function attempt(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // The file only insures against this process's death, so a disk that refuses it must not stop the recording.
+  }
+}
+
 function createFile(
   { home, profile }: Pick<Recorder, "home" | "profile">,
   header: Omit<ReplyHeader, "destination" | "writer">,
 ) {
   let file: string | undefined;
-  const attempt = (work: () => void) => {
-    try {
-      work();
-    } catch {
-      // See above.
-    }
-  };
   attempt(() => {
     const path = nextFileOn(home, "replies");
     writeDurably(path, encodeLine({ ...header, destination: profile.destination, writer: thisWriter() }));

@@ -53,20 +53,21 @@ export function* pendingRecords(home: string): Generator<PendingRecord> {
     if (torn.length > 0 || lines.length === 0) setTornAside(home, file, torn.join("\n"));
     const [only] = records;
     if (only && lines.length === 1) yield { file, record: only, size: text.length };
-    else yield* separate(file, records);
+    else yield* mend(file, records);
   }
 }
 
-/** Gives each whole record of a damaged or joined file a file of its own, in the same place in the order. */
-function separate(file: string, records: SpoolRecord[]): PendingRecord[] {
-  const parts = records.map((record, index) => {
+/** Leaves each whole record of a damaged or joined file alone in a file, in the same place in the order. */
+function mend(file: string, records: SpoolRecord[]): PendingRecord[] {
+  if (records.length === 0) removeFile(file);
+  return records.map((record, index) => {
+    // The last keeps the name, which another process may have listed already. The others sort just before it.
+    const isLast = index === records.length - 1;
+    const part = isLast ? file : file.replace(/jsonl$/, `${String(index).padStart(6, "0")}.jsonl`);
     const line = encodeLine(record);
-    const part = file.replace(/\.jsonl$/, `.${String(index).padStart(6, "0")}.jsonl`);
     writeDurably(part, line);
     return { file: part, record, size: line.length };
   });
-  removeFile(file);
-  return parts;
 }
 
 export function setTornAside(home: string, file: string, text: string): void {

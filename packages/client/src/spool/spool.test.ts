@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { ContinuityError, type ErrorCode } from "@agent-continuity/core/errors";
 import { installedPath } from "@agent-continuity/home/installation";
 import { jest } from "@jest/globals";
@@ -109,6 +109,15 @@ test("a torn last line and a changed byte are set aside, and the whole lines kee
   writeFileSync(second!, readFileSync(second!, "utf8").replace('"text":"b"', '"text":"x"'));
   expect((await deliver()).texts).toEqual(["a", "c"]);
   expect(spoolStatus(home)).toMatchObject({ pending: 0, set_aside_records: [{ code: "torn" }, { code: "torn" }] });
+});
+
+test("records that were joined into one file keep their place", async () => {
+  ["a", "b", "c"].forEach((text) => spool(text));
+  const [first, second] = filesOn(home, "pending");
+  appendFileSync(first!, readFileSync(second!));
+  rmSync(second!);
+  await deliver(HERE, { a: "unreachable" });
+  expect((await deliver()).texts).toEqual(["a", "b", "c"]);
 });
 
 test("a newer release's record is left for that release", async () => {

@@ -10,8 +10,8 @@ export async function askToken(server: string): Promise<string> {
   const typed = process.stdin.isTTY
     ? await prompt(`Token for ${server}: `)
     : decodeText(await readBytes("-", "A token", MAX_INPUT_BYTES));
-  const token = typed.trim();
-  if (token !== "") return token;
+  const token = typed.trim() || process.env.AGENT_CONTINUITY_TOKEN;
+  if (token) return token;
   throw new ContinuityError("invalid_input", "No token was given.", {
     hint: "Paste it at the prompt, or pipe it in. An admin makes one with `admin token-create`.",
   });
