@@ -24,12 +24,13 @@ export interface AgentStatus extends Setup {
   /** Whether the agent itself is on this machine. */
   installed: boolean;
   opted_in: boolean;
-  /** Whether a conversation begun here now would be captured. */
+  /** Set up, opted in and not paused; and trusted, or seen here within the hour. */
   capturing: boolean;
   /** When one of its conversations in this repository was last captured. */
   last_seen_at: string | null;
 }
 
+const RECENT_MS = 3_600_000;
 const NOT_SET_UP: Setup = { hooks: false, mcp: false, skill: false, trusted: null };
 
 export async function checkAgent(
@@ -41,24 +42,31 @@ export async function checkAgent(
   const installed = await isInstalled(agent, around);
   const optedIn = isOptedIn(consent, around.cwd, agent.name);
   const setup = await attempt(async () => checkSetup(await agent.settings(), around), NOT_SET_UP);
-  const { hooks, trusted } = setup.status;
-  const canRun = hooks && trusted === true && launcherFault(scopeOf(around, true).userHome) === null;
+  const lastSeenAt = lastSeen(agent, around, conversations);
+  // Claude Code runs hooks headless in a folder that it does not trust, so what was seen counts too.
+  const runsHooks = setup.status.trusted || (lastSeenAt !== null && Date.now() - Date.parse(lastSeenAt) < RECENT_MS);
+  const isWired = setup.status.hooks && launcherFault(scopeOf(around, true).userHome) === null;
 
-  const here = conversations.filter((seen) => seen.agent === agent.name && placeOf(seen.cwd) === placeOf(around.cwd));
   const status: AgentStatus = {
     agent: agent.name,
     installed,
     ...setup.status,
     opted_in: optedIn,
-    capturing: canRun && optedIn && !isPaused(consent),
-    last_seen_at:
-      here
-        .map((seen) => seen.last_seen_at)
-        .sort()
-        .at(-1) ?? null,
+    capturing: isWired && runsHooks && optedIn && !isPaused(consent),
+    last_seen_at: lastSeenAt,
   };
   const problems = installed || optedIn ? [...setup.problems, ...gaps(agent, status)] : [];
   return { status, problems };
+}
+
+function lastSeen(
+  { name }: Agent,
+  { cwd }: Surroundings,
+  conversations: CaptureStatus["conversations"],
+): string | null {
+  const here = conversations.filter((seen) => seen.agent === name && placeOf(seen.cwd) === placeOf(cwd));
+  const times = here.map((seen) => seen.last_seen_at);
+  return times.sort().at(-1) ?? null;
 }
 
 function checkSetup(settings: AgentSettings, around: Surroundings): Finding<Setup> {
