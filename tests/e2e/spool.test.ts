@@ -149,6 +149,28 @@ test("a holder that returns after a takeover lands on one side branch", async ()
   expect(await messagesOf(product, session, ["--branch", branches[1].branch_id])).toEqual(["late one", "late two"]);
 });
 
+test("a text that someone erases leaves this laptop's set-aside records at its next contact", async () => {
+  const { session, run } = await beginSession(product);
+  await say(run, "the password is walrus-on-ice");
+  gateway.become("reset");
+  await say(run, "again: walrus-on-ice", "--session-id", session);
+  gateway.treat = ({ url }) => (url.endsWith("/events") ? { status: 403 } : "pass");
+  expect(await cli("recover")).toMatchObject({ set_aside: 1 });
+
+  await product.json(["erase", session, "--text", "walrus-on-ice", "--apply"]);
+  await cli("recover");
+  expect(everythingIn(path.join(home, "spool"))).toContain("again: [erased]");
+});
+
+test("a suspended daemon makes a write spool, and gets it when it wakes", async () => {
+  const { session, run } = await beginSession(product);
+  const { pid } = await product.json(["daemon", "status"]);
+  process.kill(pid, "SIGSTOP");
+  const written = product.json(["append-user", run, "--text", "asleep"], { env: { AGENT_CONTINUITY_TIMEOUT_MS: "" } });
+  expect(await written.finally(() => process.kill(pid, "SIGCONT"))).toMatchObject({ spooled: true });
+  expect(await messagesOf(product, session)).toEqual(["asleep"]);
+});
+
 test("secrets reach neither the wire nor the spool, by the user's patterns too, while ids stay", async () => {
   const secrets = [`ghp_${"aB3dE6gH9".repeat(4)}`, "s3cr3t-Pa55", "ACME-12345678"];
   const ids = "3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-42d3-a456-426614174000";

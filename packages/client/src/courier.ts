@@ -17,6 +17,7 @@ const SPOOL_CHECK_MS = 1000;
 /** After an outage that took time to notice, durable writes go straight to the spool for this many times as long. */
 const REST_FACTOR = 5;
 const SLOW_FAILURE_MS = 200;
+const SCRUB_EVERY_MS = 60_000;
 
 /** Gets each call to the store: after what the spool holds, with its id made and its secrets removed. */
 export class Courier {
@@ -45,18 +46,22 @@ export class Courier {
     const prepared = carriesText(operation) ? await this.#redacted(operation, input, this.#patient) : input;
     const output = await this.#patient(operation, withId(operation, prepared));
     if (operation === "setSetting") await this.profile.refresh(this.#patient);
+    if (operation === "erase") await this.#scrubSetAside(0);
     return output;
   }
 
   /** Delivers the spool first, so that a read sees what was acknowledged. */
   async catchUp(): Promise<void> {
     if (Math.abs(Date.now() - this.#spoolCheckedAt) < SPOOL_CHECK_MS) return;
-    if (this.#spoolHasWork()) await this.recover();
+    if (this.#spoolHasWork()) await this.#inTurn(() => this.#drain(this.#patient));
+    await this.#scrubSetAside(SCRUB_EVERY_MS);
     this.#spoolCheckedAt = Date.now();
   }
 
-  recover(): Promise<Drained> {
-    return this.#inTurn(() => this.#drain(this.#patient));
+  async recover(): Promise<Drained> {
+    const drained = await this.#inTurn(() => this.#drain(this.#patient));
+    if (!drained.stoppedBy) await this.#scrubSetAside(0);
+    return drained;
   }
 
   /** The store's answer, or null if the write is in the spool. `input` has its ids. */
@@ -97,6 +102,13 @@ export class Courier {
     // Asked afresh, as another store may have taken over the address.
     await this.profile.refresh(call);
     return drain(this.#home, this.profile.destination, call);
+  }
+
+  async #scrubSetAside(skipWithinMs: number): Promise<void> {
+    if (filesOn(this.#home, "set-aside").length === 0) return;
+    const { scrubSetAside } = await import("./spool/scrub.ts");
+    // It is tried again later, so a read-only home need not fail the call that it rides on.
+    await scrubSetAside(this.#home, this.profile.destination, this.#hasty, skipWithinMs).catch(() => undefined);
   }
 
   async #redacted<O extends Operation>(operation: O, input: Input<O>, call: Call): Promise<Input<O>> {

@@ -10,6 +10,7 @@ export type { SessionView } from "@agent-continuity/core/wire/sessions";
 export { type Client, connect, type ConnectOptions } from "./client.ts";
 export type { Durable, DurableAppend, DurableWrites } from "./durable.ts";
 export { newId } from "./new-id.ts";
+export { pushSession } from "./push.ts";
 export { readEvents, type ReadEventsOptions } from "./read-events.ts";
 export type { Recovery } from "./recover.ts";
 export type { OpenReply } from "./spool/open-reply.ts";

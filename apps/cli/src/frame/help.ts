@@ -2,11 +2,14 @@ import type { Command } from "../command.ts";
 import { columns } from "../views/table.ts";
 import { globalParameters, type Named, parametersOfKind, termOf, usageOf } from "./syntax.ts";
 
+const TEXT_WIDTH = 100;
+const MEANING_WIDTH = 78;
+
 export function commandHelp(name: string, command: Command): string {
   const positional = [...parametersOfKind(command, "argument"), ...parametersOfKind(command, "rest")];
   const sections = [
     `${command.summary}.`,
-    command.details && wrap(command.details),
+    command.details && wrap(command.details, TEXT_WIDTH),
     section("Usage", usageOf(name, command)),
     parameterSection("Arguments", positional),
     parameterSection("Options", parametersOfKind(command, "option")),
@@ -21,13 +24,18 @@ export function section(heading: string, body: string): string {
 }
 
 export function parameterSection(heading: string, named: Named[]): string {
-  return section(heading, columns(named.map((entry) => [termOf(entry), meaningOf(entry)])));
+  const rows = named.flatMap((entry) => {
+    const lines = wrap(meaningOf(entry), MEANING_WIDTH).split("\n");
+    return lines.map((line, index) => [index === 0 ? termOf(entry) : "", line]);
+  });
+  return section(heading, columns(rows));
 }
 
 export function meaningOf([, { help, choices = [] }]: Named): string {
   return choices.length > 1 ? `${help} (${choices.join(", ")})` : help;
 }
 
-function wrap(paragraphs: string): string {
-  return paragraphs.replace(/(.{1,100})(?: |$)/gm, "$1\n").replace(/\n(\n|$)/g, "$1");
+/** Breaks lines at spaces, so that none is longer than `width` unless a single word is. */
+function wrap(text: string, width: number): string {
+  return text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g"), "$1\n");
 }

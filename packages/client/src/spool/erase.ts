@@ -13,11 +13,7 @@ type Rewrite = (text: string) => string;
  */
 export function rewriteSpool(home: string, rewrite: Rewrite, { apply }: { apply: boolean }): string[] {
   collectAbandoned(home);
-  const record = (content: SpoolRecord): SpoolRecord =>
-    ({
-      ...content,
-      input: mapTexts(content.operation, content.input, (json) => rewriteJson(json, rewrite)),
-    }) as SpoolRecord;
+  const record = (content: SpoolRecord) => rewriteRecord(content, rewrite);
   const entry = (content: SetAside): SetAside => ({
     ...content,
     record: content.record && record(content.record),
@@ -27,6 +23,11 @@ export function rewriteSpool(home: string, rewrite: Rewrite, { apply }: { apply:
     ...filesOn(home, "pending").filter((file) => rewriteFile(file, record, rewrite, apply)),
     ...filesOn(home, "set-aside").filter((file) => rewriteFile(file, entry, rewrite, apply)),
   ];
+}
+
+export function rewriteRecord(record: SpoolRecord, rewrite: Rewrite): SpoolRecord {
+  const input = mapTexts(record.operation, record.input, (json) => rewriteJson(json, rewrite));
+  return { ...record, input } as SpoolRecord;
 }
 
 function rewriteFile<T extends object>(

@@ -7,7 +7,7 @@ import type { Transport } from "./transport.ts";
 export type Call = <O extends Operation>(operation: O, input: Input<O>) => Promise<Output<O>>;
 
 /** What a durable write waits for the store, which leaves it time to spool within three seconds. */
-const HASTY_MS = 2000;
+const HASTY_MS = 1800;
 /** A millisecond more for each so many characters, so that a large batch is not taken for an outage. */
 const CHARACTERS_PER_MS = 100;
 

@@ -1,3 +1,4 @@
+import { wakeCatchUp } from "@agent-continuity/capture/hook/wake";
 import type { Recovery } from "@agent-continuity/client/recover";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, option } from "../../parameters.ts";
@@ -12,8 +13,9 @@ export const command: Command = defineCommand({
     from: option("ADDRESS", "Also deliver the records that wait for this other address, as `pending_for` spells it"),
   },
   examples: ["agent-continuity recover", "agent-continuity recover --from https://old.example.com"],
-  async run(options, { client }) {
+  async run(options, { client, home, globals }) {
     const data = await client.recover(options);
+    await wakeCatchUp({ home, server: globals.server, local: globals.local });
     return { data, text: () => describe(data).map(oneLine).join("\n") };
   },
 });
