@@ -15,8 +15,8 @@ export interface Code {
   excerpts: Excerpt[];
 }
 
-const MAX_NAMES = 160;
-const EXCERPTS_PER_EVENT = 12;
+const MAX_NAMES = 200;
+const EXCERPTS_PER_EVENT = 16;
 /** Thinning is the costly step, so it makes room for several events. */
 const THIN_ABOVE = 72;
 const THIN_TO = 40;

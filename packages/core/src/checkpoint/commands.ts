@@ -2,7 +2,7 @@
 
 /** One program of a command line. */
 export interface Invocation {
-  /** The program and its subcommands, such as `go test`. */
+  /** The program and its subcommand, such as `go test`. */
   action: string;
   /** What it is narrowed to, such as a file or a test's name. Empty for everything. */
   targets: string[];
@@ -10,50 +10,79 @@ export interface Invocation {
   kind: "check" | "lookup" | "other";
 }
 
-const MAX_INVOCATIONS = 8;
-const MAX_WORDS = 12;
-const WORD_CHARS = 80;
+export interface Parsed extends Invocation {
+  text: string;
+  /** Nothing but `&&`, `||` or a pipe follows it, so the exit code may be its own. */
+  decidesExit: boolean;
+}
 
-const WORD = /"(?:\\.|[^"\\]){0,600}"|'[^']{0,2000}'|\d?>&\d|&&|\|\||[;|\n]|[^\s;|&]+/g;
-const SEPARATOR = /^(?:&&|\|\||[;|\n])$/;
+const MAX_INVOCATIONS = 12;
+const MAX_TARGETS = 8;
+
+const WORD = /(?:"(?:\\.|[^"\\]){0,600}"|'[^']{0,600}'|>&\d|[^\s;|&])+|&&|\|\||[;|]/g;
+const SEPARATOR = /^(?:&&|\|\||[;|])$/;
 /** Words that only say how to start the program that follows them. */
 const LAUNCHER =
   /^(?:\w+=.*|env|sudo|time|timeout|\d+s?|npx|bunx|uvx?|poetry|bundle|run|exec|python3?|-m|do|then|\()$/s;
 const HAS_SUBCOMMANDS =
-  /^(?:npm|pnpm|yarn|bun|deno|go|cargo|git|gh|make|just|mise|docker|dotnet|mvn|gradlew?|swift|mix|ruff|golangci-lint)$/;
+  /^(?:npm|pnpm|yarn|bun|deno|go|cargo|git|gh|make|just|mise|docker|dotnet|mvn|gradlew?|swift|mix|ruff)$/;
 const LOOKUP =
   /^(?:cd|ls|cat|head|tail|sed|awk|grep|rg|find|fd|wc|echo|printf|pwd|which|command|type|test|\[|diff|sort|uniq|cut|tr|nl|jq|tree|stat|file|sleep|true|export|set|for|done|if|fi|xargs|tee|ps|lsof|git (?:status|diff|log|show|grep|branch|rev-parse|ls-files|remote|config))$/;
 const CHECK = /test|spec|lint|check|build|compile|verify|\b(?:tsc|vet|clippy|mypy|pyright|jest|mocha|make|ci|tox)\b/i;
-const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.)$/;
+/** The flags of test runners whose value picks tests. */
+const FILTER_FLAG = /^(?:--|-run|-[ktp]|--(?:grep|filter|test\w*))$/;
+const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|run|)$/;
 
-/** Takes the gist of a command, which is short and has no here-documents. */
-export function invocationsOf(command: string): Invocation[] {
-  const lines: string[][] = [[]];
-  for (const word of command.match(WORD) ?? []) {
-    if (SEPARATOR.test(word)) lines.push([]);
-    else lines.at(-1)?.push(word.replace(/^["']|["']$/g, "").slice(0, WORD_CHARS));
+/** Takes the gist of a command, which is one short line. */
+export function invocationsOf(command: string): Parsed[] {
+  const words: string[] = command.replace(/;$/, "").match(WORD) ?? [];
+  const invocations: Parsed[] = [];
+  const lastList = words.lastIndexOf(";");
+  let start = 0;
+  for (const [index, word] of [...words, ";"].entries()) {
+    if (!SEPARATOR.test(word)) continue;
+    const own = words.slice(start, index);
+    const invocation = invocationOf(own.map((each) => each.replace(/["']/g, "")));
+    if (invocation) invocations.push({ ...invocation, text: own.join(" "), decidesExit: start > lastList });
+    start = index + 1;
   }
-  return lines.flatMap(invocationOf).slice(0, MAX_INVOCATIONS);
+  return invocations.slice(-MAX_INVOCATIONS);
 }
 
 /** Whether `later` does all that `earlier` did: the same action on the same targets, or on wider ones. */
 export function covers(later: Invocation, earlier: Invocation): boolean {
-  if (later.action !== earlier.action) return false;
-  if (later.targets.length === 0) return true;
-  const within = (target: string): boolean => later.targets.some((wider) => isWithin(target, wider));
-  const narrower = later.targets.every((target) => earlier.targets.some((own) => isWithin(own, target)));
-  return earlier.targets.length > 0 && (narrower || (earlier.targets.every(within) && !later.targets.some(isTestName)));
+  // Tests cannot run before the code has built.
+  if (later.action !== earlier.action && later.action !== earlier.action.replace(/^(go|cargo) build$/, "$1 test"))
+    return false;
+  if (earlier.kind !== "check") return scriptOf(later) === scriptOf(earlier);
+  const [laterPaths, earlierPaths] = [later.targets.filter(isPath), earlier.targets.filter(isPath)];
+  const samePaths =
+    earlierPaths.length > 0 && earlierPaths.every((path) => laterPaths.some((wider) => isWithin(path, wider)));
+  const noNewFilter = later.targets.every((target) => isPath(target) || earlier.targets.includes(target));
+  return noNewFilter && (laterPaths.length === 0 || samePaths);
 }
 
-function invocationOf(line: string[]): Invocation[] {
-  const start = line.findIndex((word) => !LAUNCHER.test(word));
-  if (start < 0 || line[start]?.startsWith("#")) return [];
-  const [path = "", ...rest] = line.slice(start, start + MAX_WORDS);
+function invocationOf(words: string[]): Invocation | null {
+  const start = words.findIndex((word) => !LAUNCHER.test(word));
+  if (start < 0) return null;
+  const [path = "", ...rest] = words.slice(start);
   const program = path.slice(path.lastIndexOf("/") + 1);
-  const redirect = rest.findIndex((word) => /^\d?[<>]/.test(word));
-  const targets = rest.slice(0, redirect < 0 ? undefined : redirect).filter((word) => !/^-|^run$/.test(word));
+  const targets = targetsOf(rest);
   const action = HAS_SUBCOMMANDS.test(program) ? [program, ...targets.splice(0, 1)].join(" ") : program;
-  return [{ action, targets: targets.filter((target) => !EVERYTHING.test(target)), kind: kindOf(action, path) }];
+  return { action, targets, kind: rest.includes("--help") ? "lookup" : kindOf(action, path) };
+}
+
+function targetsOf(words: string[]): string[] {
+  const redirect = words.findIndex((word) => /^\d?[<>]/.test(word));
+  const isTarget = (word: string, before = ""): boolean =>
+    !word.startsWith("-") &&
+    !EVERYTHING.test(word) &&
+    !/^-[oC]$/.test(before) &&
+    (isPath(word) || !before.startsWith("-") || FILTER_FLAG.test(before));
+  const targets = words
+    .slice(0, redirect < 0 ? undefined : redirect)
+    .filter((word, index) => isTarget(word, words[index - 1]));
+  return targets.slice(0, MAX_TARGETS);
 }
 
 function kindOf(action: string, path: string): Invocation["kind"] {
@@ -61,11 +90,16 @@ function kindOf(action: string, path: string): Invocation["kind"] {
   return !/^g(?:it|h) /.test(action) && CHECK.test(`${action} ${path}`) ? "check" : "other";
 }
 
-function isWithin(target: string, wider: string): boolean {
-  const folder = wider.replace(/\/(?:\.\.\.)?$/, "");
-  return target === wider || target === folder || target.startsWith(`${folder}/`) || target.startsWith(`${folder}::`);
+/** Other commands are usually retried with mended arguments. Only an interpreter's script tells it from another. */
+function scriptOf({ action, targets }: Invocation): string | undefined {
+  return /^(?:node|bash|sh|ruby|tsx|go run)$/.test(action) ? targets[0] : undefined;
 }
 
-function isTestName(target: string): boolean {
-  return !/[/.]/.test(target);
+function isWithin(path: string, wider: string): boolean {
+  const [inner = "", outer = ""] = [path, wider].map((each) => each.replace(/^\.\/|\/(?:\.\.\.)?$/g, ""));
+  return inner === outer || inner.startsWith(`${outer}/`) || inner.startsWith(`${outer}::`);
+}
+
+function isPath(target: string): boolean {
+  return /[/.]/.test(target);
 }

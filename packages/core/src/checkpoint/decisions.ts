@@ -15,7 +15,7 @@ const CHOICE = anyOf(
   /\b(?:(?:i|we)(?:.ve| have)? (?:decided|chose|chosen|opted|settled on)|decided (?:to|on|against))\b|^\W{0,2}decision\b/u,
   /\b(?:let.?s|we.?ll|we will|i.ll|i will|i.m|we.re) (?:go(?:ing)? with|stick(?:ing)? with|switch(?:ing)?|migrate to)\b/u,
   /\b(?:let.?s|we.?ll|we will) use\b|^(?:going with|switching|switched)\b/u,
-  /\b(?:i.ll|i will|i.m|we.re|let.?s|we.?ll)\b.{3,160}\b(?:instead(?! of \w+ing)|rather than(?! \w+ing))\b/u,
+  /\b(?:i.ll|i will|i.m|we.re|let.?s|let me|we.?ll) (?:just )?(?:us|keep|go|mov|replac|implement|writ|stor|add|mak|put|try)\w{0,3} .{3,160}\b(?:instead(?! of \w+ing)|rather than(?! \w+ing))\b/u,
   /决定|改用|换成|换用|采用|选用|就用|我们用/u,
 );
 const USER_CHOICE = anyOf(

@@ -14,8 +14,9 @@ const WORD = /\w+/g;
 /** `camelCase` or `snake_case`, which ordinary words never are. Long runs of digits mean a hash or an id. */
 const NAME = /^(?!.*\d{3})[A-Za-z_]\w{0,40}(?:[a-z\d][A-Z]|[A-Za-z]_[A-Za-z])\w{0,40}$/;
 const DECLARATION = /^\S{0,80}\s?(?:export|func|function|def|class|type|interface|struct|enum|fn|pub|async|impl) /;
-/** A line that a diff removes, or a diff's own mark. */
-const NOT_CODE = /^(?:-(?! \S)|@@|\*\*\* |\+\+\+ |diff --git )/;
+/** A line that a diff removes, a diff's own mark, a line that is only a path, or one with a checksum. */
+const NOT_CODE =
+  /^(?:-(?! \S)|@@|\*\*\* |\+\+\+ |diff --git )|^[ -]{0,8}[\w.@-]{1,80}(?:\/[\w.@-]{1,80}){1,20}$|[\dA-Za-z+]{40}/;
 
 export function namesIn(text: string): string[] {
   return (text.match(WORD) ?? []).filter(isName);

@@ -1,5 +1,5 @@
 import { cutText, oneLine } from "../text/cut.ts";
-import { covers, type Invocation, invocationsOf } from "./commands.ts";
+import { covers, type Invocation, invocationsOf, type Parsed } from "./commands.ts";
 import { pushBounded, type Quote } from "./quote.ts";
 
 /** A command that failed and has not passed since. `position` is that of its result. */
@@ -13,6 +13,8 @@ export interface Failure extends Quote {
 
 export interface Checks {
   failures: Failure[];
+  /** The latest command that broke nothing and led nowhere: it found nothing, was mistyped, or was refused. */
+  deadEnd: (Quote & { output: string }) | null;
   /** The latest test, build or lint that passed: how this work is verified. */
   passed: Quote | null;
 }
@@ -26,6 +28,9 @@ export interface CommandResult {
 }
 
 const MAX_FAILURES = 6;
+/** Counted in events. */
+const WORKED_AROUND_AFTER = 60;
+const WHOLE_COMMAND_CHARS = 100;
 const COMMAND_CHARS = 240;
 const LINE_CHARS = 200;
 const TELLING_LINES = 6;
@@ -34,45 +39,53 @@ const TELLING =
   /error|fail|panic|exception|fatal|assert|expected|received|undefined|cannot|can't|denied|not found|no such|timed? ?out|[✗✕✖×●]|\.\w{1,4}[:(]\d+|错误|失败|异常/i;
 const NOISE =
   /^(?:at |ok\s|PASS|[✓✔]|npm (?:ERR!|error) (?:A complete|code|path)|Exit code|warning:)|\b0 (?:errors|failed)/i;
+const NEVER_RAN =
+  /(?:unknown|unrecognized|invalid) (?:option|flag|argument)|\buser (?:doesn't want|rejected|denied)|rejected by (?:the )?user/i;
 /** A pipe hides a check's exit code, and then only its report tells. */
 const REPORTS_FAILURE =
   /^(?:FAIL(?:ED)?\b|--- FAIL|panic:|error(?:\[\w+\])?: )|\b[1-9]\d{0,5} (?:failed|failing|errors?|issues?)\b|\berror TS\d|^\S{1,200}\.go:\d+:\d+: /m;
 
 /** Takes in a command's result, and says whether it failed. */
 export function foldResult(checks: Checks, result: CommandResult): boolean {
-  const { position, command, exitCode } = result;
+  const { position, command, output, outcome } = result;
   const invocations = invocationsOf(command);
-  const main = mainOf(invocations);
-  const isCheck = main[0]?.kind === "check";
-  const masked = isCheck && (invocations.at(-1)?.kind === "lookup" || result.outcome === "unknown");
-  const failed = result.outcome === "failed" || (masked && REPORTS_FAILURE.test(result.output));
-  if (!failed && result.outcome === "unknown") return false;
+  const ranChecks = invocations.filter(({ kind }) => kind === "check");
+  const reportsFailure = ranChecks.length > 0 && REPORTS_FAILURE.test(output);
+  const exitIsHidden = outcome === "unknown" || invocations.at(-1)?.kind !== "check";
+  const failed = outcome === "failed" || (reportsFailure && exitIsHidden);
+  if (!failed) {
+    if (outcome === "unknown") return false;
+    settle(checks, invocations, position);
+    if (ranChecks.length > 0) checks.passed = { position, text: shortened(command, ranChecks) };
+    return false;
+  }
 
-  const text = cutText(oneLine(command), COMMAND_CHARS);
-  // A new failure stands in for an older attempt at the same thing, but only a pass speaks for narrower ones.
-  const settles = (open: Invocation): boolean =>
-    invocations.some((later) => (open.kind === "other" ? isRetry(later, open) : covers(later, open)));
-  for (const failure of checks.failures) failure.open = failure.open.filter((open) => !settles(open));
-  checks.failures = checks.failures.filter((failure) => failure.open.length > 0 && failure.text !== text);
-
-  if (failed) {
-    const failure = { position, text, exitCode: exitCode || null, output: tellingLines(result.output), open: main };
+  const blamed = reportsFailure ? ranChecks : purposeOf(invocations.filter(({ decidesExit }) => decidesExit));
+  const failure = { position, text: shortened(command, blamed), output: tellingLines(output) };
+  const neverRan = NEVER_RAN.test(output.slice(0, 2 * LINE_CHARS));
+  if (neverRan || blamed.every(({ kind }) => kind === "lookup")) {
     // A look-up that printed a lot did its job, whatever its last part returned.
-    if (isLookup(failure) && result.output.length > LINE_CHARS) return true;
-    if (isLookup(failure)) checks.failures = checks.failures.filter((old) => !isLookup(old));
-    pushBounded(checks.failures, failure, MAX_FAILURES);
-    if (checks.passed && isCheck && mainOf(invocationsOf(checks.passed.text)).some(settles)) checks.passed = null;
-  } else if (isCheck) checks.passed = { position, text };
-  return failed;
+    if (neverRan || output.length <= LINE_CHARS) checks.deadEnd = { ...failure, output: tellingLines(output, 1) };
+    return true;
+  }
+  settle(checks, invocations, position);
+  const passedActions = invocationsOf(checks.passed?.text ?? "").map(({ action }) => action);
+  if (blamed.some(({ action }) => passedActions.includes(action))) checks.passed = null;
+  const open = blamed.map(({ action, targets, kind }) => ({ action, targets, kind }));
+  pushBounded(checks.failures, { ...failure, exitCode: result.exitCode || null, open }, MAX_FAILURES);
+  return true;
 }
 
-/** A look-up that found nothing is worth knowing of, but nothing is broken. */
-export function isLookup({ open }: Failure): boolean {
-  return open.every(({ kind }) => kind === "lookup");
-}
-
-export function isCheck({ open }: Failure): boolean {
-  return open.some(({ kind }) => kind === "check");
+/** Whether it passed or failed, an attempt stands in for the earlier ones that it covers. */
+function settle(checks: Checks, attempt: readonly Invocation[], position: number): void {
+  for (const failure of checks.failures) {
+    failure.open = failure.open.filter((earlier) => !attempt.some((later) => covers(later, earlier)));
+  }
+  // A check stays broken until it passes. Any other command has long been worked around.
+  checks.failures = checks.failures.filter(({ open, position: failedAt }) =>
+    open.some(({ kind }) => kind === "check" || position - failedAt <= WORKED_AROUND_AFTER),
+  );
+  if (checks.deadEnd && position - checks.deadEnd.position > WORKED_AROUND_AFTER) checks.deadEnd = null;
 }
 
 export function tellingLines(output: string, max: number = TELLING_LINES): string {
@@ -83,14 +96,13 @@ export function tellingLines(output: string, max: number = TELLING_LINES): strin
 }
 
 /** The parts of a command line that are its purpose: its checks, or else whatever does more than read. */
-function mainOf(invocations: Invocation[]): Invocation[] {
-  const ofKind = (kind: Invocation["kind"]): Invocation[] => invocations.filter((each) => each.kind === kind);
+function purposeOf(invocations: Parsed[]): Parsed[] {
+  const ofKind = (kind: Invocation["kind"]): Parsed[] => invocations.filter((each) => each.kind === kind);
   return [ofKind("check"), ofKind("other")].find((some) => some.length > 0) ?? invocations;
 }
 
-/** Other commands are usually retried with mended arguments. Only a script's name tells it from another. */
-function isRetry(later: Invocation, earlier: Invocation): boolean {
-  const script = ({ action, targets }: Invocation): string =>
-    /^(?:node|bash|sh|ruby|tsx)$/.test(action) ? (targets[0] ?? "") : "";
-  return later.action === earlier.action && script(later) === script(earlier);
+/** A long command line is given by the parts that matter. */
+function shortened(command: string, parts: Parsed[]): string {
+  const isLong = command.length > WHOLE_COMMAND_CHARS && parts.length > 0;
+  return cutText(oneLine(isLong ? parts.map(({ text }) => text).join(" && ") : command), COMMAND_CHARS);
 }

@@ -14,7 +14,9 @@ const MAX_PER_EVENT = 20;
 
 const PATH_WORD = /[\p{L}\p{N}_@~./*$:-]+/gu;
 const FILE =
-  /^(?![_.-]\w+\.\w+$|(?:Node|Next|Vue)\.js$)[^*$:]*[^*$:/.]\.(?:[cm]?[jt]sx?|go|mod|py|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|exs?|lua|vue|svelte|md|json|ya?ml|toml|ini|xml|s?css|html|sh|sql|proto|tf|txt)$/;
+  /^[^*$:]*[^*$:/.]\.(?:[cm]?[jt]sx?|go|mod|py|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|exs?|lua|vue|svelte|md|json|ya?ml|toml|ini|xml|s?css|html|sh|sql|proto|tf|txt)$/;
+/** A suffix, a shortened path, a module's version, a product. */
+const NOT_A_FILE = /^[_-]\w+\.\w+$|^\.\.\.|^v\d|^(?:Node|Next|Vue)\.js$/;
 const REDIRECT_TARGET = /(?:[^\d=>-]>>?|\btee(?: -a)?) ?([^\s;|&<>]{1,200})/g;
 const IN_PLACE = /\b(?:sed|perl) -\w{0,3}i/;
 
@@ -44,7 +46,7 @@ export function noteUsed(files: Files, mentions: readonly string[], share = 1): 
 export function filesNamedIn(text: string): string[] {
   const words = (text.match(PATH_WORD) ?? []).filter((word) => word.length <= PATH_CHARS && word.includes("."));
   const paths = [...new Set(words)].map((word) => word.replace(/:\d.*|[.:]$/, "").replace(/^(?:[.ab]\/|@)/, ""));
-  return [...new Set(paths.filter((path) => FILE.test(path)))];
+  return [...new Set(paths.filter((path) => FILE.test(path) && !NOT_A_FILE.test(path)))];
 }
 
 /** The files that a command writes by redirection or edits in place. */

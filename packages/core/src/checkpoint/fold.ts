@@ -16,7 +16,7 @@ import { CHECKPOINT_STEPS, type Step, type StepLimits } from "./steps.ts";
 import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 1;
+export const CHECKPOINT_VERSION = 2;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {
@@ -61,7 +61,7 @@ export function emptyCheckpoint(): Checkpoint {
     compaction: null,
     handoff: null,
     reply: null,
-    checks: { failures: [], passed: null },
+    checks: { failures: [], deadEnd: null, passed: null },
     files: { changed: [], used: [] },
     code: { names: [], excerpts: [] },
     steps: [],

@@ -2,7 +2,6 @@ import type { LogEvent } from "../events/event.ts";
 import { cutMiddle } from "../text/cut.ts";
 import { heedNames } from "./code.ts";
 import { foldDecisions } from "./decisions.ts";
-import { isCheck } from "./failures.ts";
 import { filesNamedIn, noteUsed } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { closeActions, reportsOfWorkDone } from "./notes.ts";
@@ -29,8 +28,6 @@ export function foldUserMessage(
   if (bearing === "nudge") return;
 
   if (bearing === "new_goal") dropOldGoal(state);
-  // A check stays broken until it passes. Any other failed command belonged to the request before.
-  state.checks.failures = state.checks.failures.filter(isCheck);
   const sentences = sentencesOf(text);
   for (const rule of foldRules(state.rules, { position, text }, sentences)) strikeOut(state.requests, rule, position);
   state.decisions = foldDecisions(state.decisions, sentences, { position, by: "user" });

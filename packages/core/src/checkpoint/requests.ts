@@ -1,7 +1,8 @@
 // What the user asked for. Only a user's message is ever passed to this file.
 import { cutMiddle, cutStart, oneLine } from "../text/cut.ts";
 import type { Quote } from "./quote.ts";
-import { anyOf } from "./sentences.ts";
+import { anyOf, sentencesOf } from "./sentences.ts";
+import { overlap, topicOf } from "./topic.ts";
 
 export interface Request extends Quote {
   /** The end of the reply before it, when the request makes no sense alone. */
@@ -38,10 +39,13 @@ const LEANS = anyOf(
 );
 const OPENER = /^(?:\/[\w:-]{1,40}|(?:hi|hello|hey|你好|您好|在吗)(?: \w{1,12})?[\s\p{P}]{0,3})$/iu;
 const NEW_GOAL = anyOf(
-  /\b(?:(?:new|different) (?:goal|task|objective)(?: is\b| now\b|[:,.])|change of (?:plans?|direction)|goal (?:is now|has changed))/u,
-  /\b(?:forget|scrap|drop|abandon|stop working on) .{1,80}\b(?:instead|now (?:i|we) (?:want|need))\b/u,
-  /新的?(?:目标|任务)[是：:，]|换个(?:任务|目标|方向)|(?:目标|任务)(?:改为|改成|变了|变成)|计划有变|改变计划|不做了/u,
+  /(?:^|[.,:!] |\b(?:the|our|your) )(?:new|different) (?:goal|task|objective)(?: is\b| now\b|[:,.])/u,
+  /\b(?:change of (?:plans?|direction)|goal (?:is now|has changed))\b/u,
+  /新的?(?:目标|任务)[是：:，]|换个(?:任务|目标|方向)|(?:目标|任务)(?:改为|改成|变了|变成)|计划有变|改变计划|改做/u,
 );
+/** This changes the goal only if what it gives up is the goal, and not one way to reach it. */
+const GIVES_UP =
+  /\b(?:forget|scrap|drop|abandon|stop working on) ([^.,;]{1,60})[.,;].{0,100}\b(?:instead|(?:i|we) (?:now )?(?:want|need)|let.s)\b|(?:不做|别做|放弃)([^，。]{1,30})[，。]|([^，。]{1,30})不做了/iu;
 
 /** Records a request, and says how it bears on the work so far. */
 export function foldRequest(
@@ -56,7 +60,7 @@ export function foldRequest(
     leans && replyBefore ? { position: replyBefore.position, text: cutStart(replyBefore.text, ANSWERED_CHARS) } : null;
 
   const goal = requests.list.find(({ position }) => position === requests.goal);
-  const changes = goal !== undefined && NEW_GOAL.test(opening);
+  const changes = goal !== undefined && (NEW_GOAL.test(opening) || givesUp(goal, opening));
   if (!goal || changes || (!nudge && (goal.nudge || OPENER.test(goal.text)))) requests.goal = said.position;
   requests.goalChanged ||= changes;
 
@@ -87,6 +91,11 @@ export function strikeOut({ list }: Requests, sentence: Quote, withdrawnAt: numb
     const isAll = oneLine(request.text) === sentence.text && request === list[0];
     request.text = request.text.replace(sentence.text, () => (isAll ? `${sentence.text} ${note}` : note));
   }
+}
+
+function givesUp(goal: Request, opening: string): boolean {
+  const abandoned = GIVES_UP.exec(opening)?.slice(1).join(" ");
+  return abandoned !== undefined && overlap(topicOf(abandoned), topicOf(sentencesOf(goal.text)[0] ?? "")) > 0.5;
 }
 
 function thin(requests: Requests): void {

@@ -11,6 +11,8 @@ export interface Rule extends Quote {
 }
 
 const MAX_RULES = 24;
+/** "Don't do that" means nothing away from its place. */
+const SHORTEST_RULE_CHARS = 20;
 const MAX_RULES_PER_MESSAGE = 10;
 /** A message with more sentences than this is a document, whose "must" is more often a detail than a rule. */
 const DOCUMENT_SENTENCES = 30;
@@ -36,7 +38,7 @@ const SOFT = anyOf(
   ),
   /\b(?:(?:we|you) (?:should not|shouldn.?t|may not|may only)|i don.?t want|without (?:changing|touching|breaking|adding))\b/u,
   /^(?:please )?(?:keep (?!going|working|at it|it up)|no (?:new|more) |use .{1,40}, not |leave .{1,60} (?:alone|untouched|as is))/u,
-  /不要(?!紧)|(?:^|[，,：请也就先])别(?![的人处名])|不能(?:再|改|修改|动|删|用|使用|提交|引入)|只[能许准]|记得|确保|避免/u,
+  /(?<!要)不要(?!紧)|(?:^|[，,：请也就先])别(?![的人处名])|不能(?:再|改|修改|动|删|用|使用|提交|引入)|只[能许准]|记得|确保|避免/u,
 );
 const NEGATIVE = /\b(?:never|not|no|avoid|without)\b|n.t\b|[不别勿禁]|避免/iu;
 
@@ -52,7 +54,10 @@ const PERMISSION = anyOf(
   /\b(?:(?:you|we) (?:can|may)(?! ?not|.t| only| never)|feel free|go ahead and|(?:is|are|.s|.re) (?:now )?(?:ok|okay|fine|allowed))\b/u,
   /(?<!不)(?:可以|允许)/u,
 );
-const NAMES_A_RULE =
+const AS_OF_NOW = /\b(?:now|actually|after all|again|update)\b|现在|其实|了/iu;
+const SPEAKS_OF_RULES =
+  /\b(?:rule|restriction|constraint|requirement|ban|i (?:said|told))\b|规则|规定|限制|要求|说的/iu;
+const THE_LAST_RULE =
   /\b(?:that|this|last|previous) (?:rule|restriction|constraint)\b|[那这][条个](?:规则|规定|限制|要求)/iu;
 
 /** Takes in the sentences of one message, and returns the earlier rules that it withdraws or replaces. */
@@ -88,18 +93,26 @@ export function byImportance(rules: readonly Rule[]): Rule[] {
 
 function add(rules: Rule[], rule: Rule): void {
   const topic = topicOf(rule.text);
-  if (topic.size === 0) return;
-  const repeated = rules.filter((old) => sameTopic(topic, topicOf(old.text)) && isBan(old.text) === isBan(rule.text));
+  if (topic.size === 0 && rule.text.length < SHORTEST_RULE_CHARS) return;
+  const repeated = rules.filter(
+    (old) => old.text === rule.text || (sameTopic(topic, topicOf(old.text)) && isBan(old.text) === isBan(rule.text)),
+  );
   remove(rules, repeated);
   rules.push({ ...rule, firm: rule.firm || repeated.some((old) => old.firm) });
   remove(rules, byImportance(rules).slice(MAX_RULES));
 }
 
+/** To lose a rule is worse than to keep one too long, so the vaguer the wording, the closer the match must be. */
 function withdrawnBy(sentence: string, rules: Rule[], explicitly: boolean): Rule[] {
   const topic = topicOf(sentence);
-  const candidates = explicitly ? rules : rules.filter((rule) => isBan(rule.text));
-  const named = closest(topic, candidates, explicitly ? 0.5 : 0.6);
-  return named.length === 0 && explicitly && NAMES_A_RULE.test(sentence) && topic.size <= 1 ? rules.slice(-1) : named;
+  if (!explicitly) {
+    const bans = rules.filter((rule) => isBan(rule.text));
+    return AS_OF_NOW.test(sentence)
+      ? closest(topic, bans, 0.6)
+      : bans.filter((ban) => sameTopic(topic, topicOf(ban.text)));
+  }
+  const named = closest(topic, rules, SPEAKS_OF_RULES.test(sentence) ? 0.3 : 0.6);
+  return named.length === 0 && THE_LAST_RULE.test(sentence) && topic.size <= 1 ? rules.slice(-1) : named;
 }
 
 /** A rule gives way to its opposite, and to one that names what it asked for as the thing to leave. */

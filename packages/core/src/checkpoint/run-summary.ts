@@ -1,3 +1,4 @@
+import { cutText } from "../text/cut.ts";
 import type { Checkpoint } from "./fold.ts";
 import { didSomething, type Run } from "./runs.ts";
 
@@ -7,11 +8,12 @@ export function summariseRun(checkpoint: Checkpoint, runId: string): string | nu
   return run && didSomething(run) ? describeWork(run) : null;
 }
 
-export function describeWork({ request, changed, reply }: Run): string {
+/** Each quote is cut to `quoteChars`, so that a long request leaves room for how the run ended. */
+export function describeWork({ request, changed, reply }: Run, quoteChars = Infinity): string {
   const parts = [
-    request && `Asked: "${request.text}"`,
+    request && `Asked: "${cutText(request.text, quoteChars)}"`,
     changed.length > 0 && `Changed ${changed.join(", ")}.`,
-    reply && `Ended with: "${reply.text}"`,
+    reply && `Ended with: "${cutText(reply.text, quoteChars)}"`,
   ];
   return parts.filter(Boolean).join(" ");
 }

@@ -81,7 +81,14 @@ export function describeCall({ name, input }: LogEvent<"tool.called">, intent: T
     case "delegate":
       return `delegate: ${intent.task}`;
     default:
-      // Canonical, because the order of an input's keys does not survive storage.
-      return `${name} ${canonicalJson(input ?? {}).replace(/^\{\}$/, "")}`;
+      return `${name} ${describeInput(input)}`;
   }
+}
+
+/** Keys are sorted, because their order does not survive storage. */
+function describeInput(input: unknown): string {
+  const show = (value: unknown): string => (typeof value === "string" ? value : canonicalJson(value ?? null));
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return show(input);
+  const fields = Object.entries(input).toSorted(([one], [other]) => (one < other ? -1 : 1));
+  return fields.map(([key, value]) => `${key}=${show(value)}`).join(" ");
 }

@@ -89,14 +89,15 @@ export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, 
   else keepCode(state.code, { position, path: call.file, source: "read" }, output);
 }
 
-function shellCall(gist: string): Pick<OpenCall, "command" | "changes" | "lookup"> {
+function shellCall(gist: string): Pick<OpenCall, "command" | "changes" | "lookup" | "file"> {
   const command = cutText(gist, COMMAND_CHARS);
   const changes = filesWrittenBy(command);
-  return {
-    command,
-    changes,
-    lookup: changes.length === 0 && invocationsOf(command).every(({ kind }) => kind === "lookup"),
-  };
+  const invocations = invocationsOf(command);
+  const [file = null, ...otherFiles] = filesNamedIn(command);
+  // With several commands in a row, there is no telling which one printed what.
+  const isOneFile = otherFiles.length === 0 && invocations.every(({ decidesExit }) => decidesExit);
+  const lookup = changes.length === 0 && invocations.every(({ kind }) => kind === "lookup");
+  return { command, changes, lookup, file: isOneFile ? file : null };
 }
 
 function relativePaths(paths: readonly string[], cwd: string | null): string[] {

@@ -7,7 +7,8 @@ const FRAMING = new Set(
   don done drop earlier ever feel fine finished for forget free from go going had has have here i if ignore in instead
   into is it its just keep let ll longer m make may me mind must my need never no not now of ok okay on one only or our
   please rather re remember rule s said scratch should so stop sure switch switching t than that the then there these
-  this those to told under us use used using ve was we what when will with would you your`.split(/\s+/),
+  this those to told under us use used using ve was we what when will with would you your
+  code directory edit file files folder modify touch`.split(/\s+/),
 );
 const CHINESE_FRAMING =
   /必须|不要|不得|禁止|不能|不许|不准|务必|千万|一定要|永远|始终|绝对|严禁|可以|现在|之前|刚才|以后|那条|这条|规则|规定|要求|限制|取消|撤销|撤回|作废|不用|不再|决定|改用|改为|改成|换成|使用|采用|我们|已经|完成|允许|[的了吧请你我把用再也都就别在和是要做]/g;

@@ -3,7 +3,15 @@ import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { type Request, standingRequest } from "../checkpoint/requests.ts";
 import { opensWithOutput } from "../checkpoint/sentences.ts";
 
-export type Asked = Record<"goal" | "former_goal" | "earlier_requests" | "in_reply_to" | "latest_request", Quote[]>;
+export type RequestPart = "goal" | "earlier_requests" | "latest_request";
+export type Asked = Record<RequestPart | "former_goal" | "in_reply_to", Quote[]>;
+
+/** The part whose first item is the request being worked on. After a bare "go on", that is the one before. */
+export function currentRequestPart({ requests }: Checkpoint): RequestPart {
+  const standing = standingRequest(requests);
+  if (standing?.position === requests.goal) return "goal";
+  return standing === requests.list.at(-1) ? "latest_request" : "earlier_requests";
+}
 
 /** The user's requests, each under one part only. Of the earlier ones, those up to `since` are left out. */
 export function askedOf({ requests, rules }: Checkpoint, since: number): Asked {

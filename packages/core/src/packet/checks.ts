@@ -1,16 +1,16 @@
-import { type Failure, isLookup } from "../checkpoint/failures.ts";
+import type { Failure } from "../checkpoint/failures.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import type { Items } from "./parts.ts";
 
-type CheckPart = "failures" | "failed_lookup" | "last_passed";
+type CheckPart = "failures" | "dead_end" | "last_passed";
 
 /** How the commands stand. A result from before the latest edit says so, since it may no longer hold. */
 export function checksOf({ checks, files }: Checkpoint): { [P in CheckPart]: Items[P][] } {
   const editedAt = files.changed.at(-1)?.position ?? 0;
   const editedSince = ({ position }: Quote): { edited_since?: true } =>
     editedAt > position ? { edited_since: true } : {};
-  const outputOf = ({ output }: Failure): { output?: string } => (output === "" ? {} : { output });
+  const outputOf = ({ output }: { output: string }): { output?: string } => (output === "" ? {} : { output });
   const failureOf = (failure: Failure): Items["failures"] => ({
     ...quoteOf(failure),
     ...(failure.exitCode !== null && { exit_code: failure.exitCode }),
@@ -19,10 +19,10 @@ export function checksOf({ checks, files }: Checkpoint): { [P in CheckPart]: Ite
   });
   return {
     failures: checks.failures
-      .filter((failure) => !isLookup(failure))
+
       .map(failureOf)
       .reverse(),
-    failed_lookup: checks.failures.filter(isLookup).map((failure) => ({ ...quoteOf(failure), ...outputOf(failure) })),
+    dead_end: checks.deadEnd ? [{ ...quoteOf(checks.deadEnd), ...outputOf(checks.deadEnd) }] : [],
     last_passed: checks.passed ? [{ ...quoteOf(checks.passed), ...editedSince(checks.passed) }] : [],
   };
 }

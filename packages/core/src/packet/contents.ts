@@ -19,13 +19,13 @@ const MAX_FILES_IN_USE = 10;
 
 /** All that a packet could say. Unless its parts must stand alone, what one says is left out of the others. */
 export function contentsOf(checkpoint: Checkpoint, situation: Situation, partsStandAlone: boolean): Contents {
-  const { plan, files, notes, handoff, compaction } = checkpoint;
+  const { rules, decisions, plan, files, notes, handoff, compaction } = checkpoint;
   const { since = 0, status } = situation;
   const isNew = ({ position }: { position: number }): boolean => position > since;
   const asked = askedOf(checkpoint, since);
   const title = nameOf(situation.title);
   const nextStep = partsStandAlone || status === "completed" ? undefined : currentPlanStep(checkpoint);
-  const items: { [P in Exclude<Part, "code">]: Items[P][] } = {
+  const items: { [P in Exclude<Part, "code" | "rules" | "decisions">]: Items[P][] } = {
     ...asked,
     ...checksOf(checkpoint),
     title: !partsStandAlone && opensFirstRequest(title, checkpoint) ? [] : [title],
@@ -33,7 +33,6 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, partsSt
     last_run: lastRunOf(checkpoint, situation.now),
     notices: noticesOf(checkpoint.work, situation),
     next_actions: nextActionsOf(checkpoint, status),
-    rules: byImportance(checkpoint.rules).map(quoteOf),
     handoff: handoff
       ? [{ ...quoteOf(handoff), from: handoff.from, ...(handoff.to !== null && { to: handoff.to }) }]
       : [],
@@ -44,7 +43,7 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, partsSt
       .filter((step) => step.status === "completed")
       .map(quoteOf)
       .reverse(),
-    decisions: byAuthority(checkpoint.decisions).map((decision) => ({ ...quoteOf(decision), by: decision.by })),
+
     files_changed: files.changed
       .filter(isNew)
       .map(({ path }) => path)
@@ -56,7 +55,15 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, partsSt
     recent: recentOf(checkpoint, partsStandAlone ? new Map() : pointersTo(asked)).filter(isNew),
   };
   const entries = Object.entries(items).map(([part, list]) => [part, list.map((item) => ({ item }))]);
-  return { ...Object.fromEntries(entries), code: excerptsOf(checkpoint.code).filter(({ item }) => isNew(item)) };
+  return {
+    ...Object.fromEntries(entries),
+    rules: byImportance(rules).map((rule) => ({ item: quoteOf(rule), place: rules.indexOf(rule) })),
+    decisions: byAuthority(decisions).map((each) => ({
+      item: { ...quoteOf(each), by: each.by },
+      place: decisions.indexOf(each),
+    })),
+    code: excerptsOf(checkpoint.code).filter(({ item }) => isNew(item)),
+  };
 }
 
 function openItemOf(step: PlanStep): Items["plan"] {
@@ -69,9 +76,10 @@ function opensFirstRequest(title: string, { requests }: Checkpoint): boolean {
   return oneLine(opening).startsWith(title.replace(/…$/, ""));
 }
 
-function pointersTo({ goal, latest_request }: Asked): Map<number, string> {
+function pointersTo({ goal, in_reply_to, latest_request }: Asked): Map<number, string> {
   return new Map([
     ...goal.map(({ position }) => [position, "(the goal, above)"] as const),
+    ...in_reply_to.map(({ position }) => [position, "(what the latest request answers, above)"] as const),
     ...latest_request.map(({ position }) => [position, "(the latest request, above)"] as const),
   ]);
 }

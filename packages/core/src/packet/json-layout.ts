@@ -23,7 +23,7 @@ const FIELDS = {
   done: true,
   decisions: true,
   failures: true,
-  failed_lookup: false,
+  dead_end: false,
   last_passed: false,
   files_changed: true,
   files_in_use: true,

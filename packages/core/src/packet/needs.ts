@@ -1,3 +1,4 @@
+import type { RequestPart } from "./asked.ts";
 import type { Allowance } from "./draft.ts";
 import type { Part } from "./parts.ts";
 
@@ -6,12 +7,13 @@ import type { Part } from "./parts.ts";
  * same things longer and adds context. A share grows with the budget, and has a floor for small ones. `current` is the part
  * that holds the request being worked on.
  */
-export function needsFor(tokens: number, current: "goal" | "latest_request"): [Part, Allowance][] {
+export function needsFor(tokens: number, current: RequestPart): [Part, Allowance][] {
   const share = (percent: number, least = 0): number => Math.max(least, Math.round((tokens * percent) / 100));
   return [
     ["goal", { each: share(5, 30) }],
     ["next_actions", { count: 1, each: share(5, 36) }],
     ["latest_request", { each: share(6, 30) }],
+    [current, { count: 1, each: share(6, 30) }],
     ["status", {}],
     ["rules", { each: share(4, 40), total: share(14, 45) }],
     ["in_reply_to", { each: share(4, 30) }],
@@ -32,14 +34,14 @@ export function needsFor(tokens: number, current: "goal" | "latest_request"): [P
     ["failures", { count: 3, each: share(4, 45), total: share(14) }],
     ["files_in_use", { count: 6, total: share(5) }],
     ["agent_summary", { each: share(14, 40) }],
-    ["earlier_runs", { each: share(2, 55), total: share(16, 110) }],
+    ["earlier_runs", { each: share(2, 75), total: share(16, 110) }],
 
     ["recent", { count: 5, each: share(3, 36) }],
-    [current, { each: share(16) }],
+    [current, { count: 1, each: share(16) }],
     ["goal", { each: share(8) }],
     ["earlier_requests", { each: share(2, 30), total: share(7) }],
     ["last_passed", { each: 36 }],
-    ["failed_lookup", { each: 50 }],
+    ["dead_end", { each: 50 }],
     ["files_in_use", { total: share(8) }],
     ["recent", { count: 1, each: share(14) }],
     ["in_reply_to", { each: share(10) }],
@@ -53,7 +55,7 @@ export function needsFor(tokens: number, current: "goal" | "latest_request"): [P
     ["handoff", {}],
     ["summary", {}],
     ["decisions", { total: share(16) }],
-    [current, { each: share(35) }],
+    [current, { count: 1, each: share(35) }],
     ["in_reply_to", { each: share(25) }],
     ["goal", { each: share(16) }],
     ["agent_summary", { each: share(25) }],
@@ -82,6 +84,6 @@ const EVERYTHING: Part[] = [
   "done",
   "files_in_use",
   "last_passed",
-  "failed_lookup",
+  "dead_end",
   "code",
 ];

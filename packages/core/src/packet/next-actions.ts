@@ -1,7 +1,6 @@
-import { isLookup } from "../checkpoint/failures.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
-import { standingRequest } from "../checkpoint/requests.ts";
+import { type Requests, standingRequest } from "../checkpoint/requests.ts";
 import { anyOf, isQuestion, sentencesOf } from "../checkpoint/sentences.ts";
 import type { SessionStatus } from "../events/fields.ts";
 import { cutText } from "../text/cut.ts";
@@ -31,7 +30,7 @@ export function nextActionsOf(checkpoint: Checkpoint, status: SessionStatus): st
   const planned =
     step && `${step.status === "in_progress" ? "Finish" : "Start"} the plan item (#${step.position}): ${step.text}`;
   const lead = noted.length > 0 ? [...noted, planned] : [planned ?? fromLastExchange(checkpoint, askedAt)];
-  return [...lead, unreturnedCall(checkpoint), failingCommand(checkpoint), ...outdated].filter(
+  return [...lead, unreturnedCall(checkpoint), failingCommand(checkpoint, askedAt), ...outdated].filter(
     (action) => typeof action === "string",
   );
 }
@@ -46,34 +45,58 @@ export function currentPlanStep({ plan, requests }: Checkpoint): PlanStep | unde
 function fromLastExchange({ steps, reply, requests, runs }: Checkpoint, askedAt: number): string | null {
   const last = steps.at(-1);
   if (!last) return null;
-  const request = askedAt === requests.goal ? `the goal (#${askedAt})` : `the latest request (#${askedAt})`;
-  const carryOn = askedAt === 0 ? "Carry on" : `Carry on with ${request}`;
-  if (last.position === askedAt) return `Act on ${request}. No work on it is recorded yet.`;
-  if (!reply || reply.position < askedAt || last.role === "user")
-    return `${carryOn}, from the last step (#${last.position}).`;
+  const { position, name } = requestInHand(requests, askedAt);
+  const fromLastStep = `Carry on with ${name}, from the last step (#${last.position}).`;
+  if (last.position === position) return `Act on ${name}. No work on it is recorded yet.`;
+  if (!reply || reply.position < position || last.role === "user") return fromLastStep;
 
-  const closing = sentencesOf(reply.text).slice(-CLOSING_SENTENCES);
-  const quote = (sentence: string): string => `"${cutText(sentence, SENTENCE_CHARS)}"`;
+  const closing = closingOf(reply.text);
+  const quote = (sentence: string): string => `(#${reply.position}): "${cutText(sentence, SENTENCE_CHARS)}"`;
   const ended = last.position === reply.position && !last.partial;
-  const question = closing.findLast((sentence) => isQuestion(sentence) || OFFER.test(sentence));
-  if (ended && question)
-    return `Get the user's answer to the agent's question (#${reply.position}): ${quote(question)}`;
+  const question = closing.findLast(asksTheUser);
+  if (ended && question) return `Get the user's answer to the agent's question ${quote(question)}`;
   const intent = closing.findLast((sentence) => INTENT.test(sentence));
-  if (intent) return `${carryOn}. The agent last said (#${reply.position}): ${quote(intent)}`;
-  if (!ended || runs.list.at(-1)?.status === "partial") return `${carryOn}, from the last step (#${last.position}).`;
-  return `Check whether the reply at #${reply.position} settles ${askedAt === 0 ? "the task" : request}. It names no next step.`;
+  if (intent) return `Carry on with ${name}. The agent last said ${quote(intent)}`;
+  if (!ended || runs.list.at(-1)?.status === "partial") return fromLastStep;
+  return `Check whether the reply at #${reply.position} settles ${name}. It names no next step.`;
+}
+
+/** A bare "yes" is the request in hand when it answers a question, and otherwise only renews the one before. */
+function requestInHand({ list, goal }: Requests, askedAt: number): { position: number; name: string } {
+  const { position = 0, nudge, answers } = list.at(-1) ?? {};
+  if (nudge && answers && closingOf(answers.text).some(asksTheUser)) {
+    return { position, name: `what the user agreed to (#${position})` };
+  }
+  if (askedAt === 0) return { position: 0, name: "the task" };
+  const name = askedAt === position ? "the latest request" : "the request";
+  return { position: askedAt, name: `${askedAt === goal ? "the goal" : name} (#${askedAt})` };
+}
+
+function closingOf(reply: string): string[] {
+  return sentencesOf(reply).slice(-CLOSING_SENTENCES);
+}
+
+function asksTheUser(sentence: string): boolean {
+  return isQuestion(sentence) || OFFER.test(sentence);
 }
 
 /** A command or an edit that was under way when the record ends. */
 function unreturnedCall({ openCalls, steps }: Checkpoint): string | null {
   const lastMessageAt = steps.findLast(({ role }) => role !== "tool")?.position ?? 0;
   const call = openCalls.findLast(
-    ({ kind, position }) => position > lastMessageAt && (kind === "shell" || kind === "edit"),
+    ({ kind, lookup, position }) => position > lastMessageAt && !lookup && (kind === "shell" || kind === "edit"),
   );
   return call ? `The call at #${call.position} has no recorded result. Check whether it took effect.` : null;
 }
 
-function failingCommand({ checks }: Checkpoint): string | null {
-  const failure = checks.failures.findLast((each) => !isLookup(each));
-  return failure ? `Get \`${cutText(failure.text, COMMAND_CHARS)}\` to pass (failed at #${failure.position}).` : null;
+/** A failure from before both the latest request and the latest edit is listed, but is nobody's next step. */
+function failingCommand({ checks, files }: Checkpoint, askedAt: number): string | null {
+  const failure = checks.failures.at(-1);
+  if (!failure) return null;
+  const command = `\`${cutText(failure.text, COMMAND_CHARS)}\``;
+  const editedSince = (files.changed.at(-1)?.position ?? 0) > failure.position;
+  if (!editedSince) return `Fix what makes ${command} fail (#${failure.position}).`;
+  return failure.position > askedAt
+    ? `Run ${command} again: it failed (#${failure.position}) before the latest edits.`
+    : null;
 }

@@ -4,6 +4,7 @@ import { type Budget, fitsBudget, largestFitting } from "../tokens/budget.ts";
 import type { PacketFormat, TextPacket } from "../wire/budget.ts";
 import type { CheckpointView } from "../wire/checkpoint-view.ts";
 import type { ResumePacket } from "../wire/packets.ts";
+import { currentRequestPart } from "./asked.ts";
 import { contentsOf } from "./contents.ts";
 import { Draft } from "./draft.ts";
 import { jsonLayout, jsonPacket, viewOf } from "./json-layout.ts";
@@ -44,7 +45,7 @@ export function buildPacket(
 
   const reserved = layout.print(terse ? {} : { omitted: [{ files_changed: 0 }] }, CURSOR_PLACEHOLDER);
   const draft = new Draft(contents, layout, { ...budget, tokens }, reserved);
-  for (const [part, allowance] of needsFor(tokens, contents.latest_request.length > 0 ? "latest_request" : "goal")) {
+  for (const [part, allowance] of needsFor(tokens, currentRequestPart(checkpoint))) {
     if (kind === "resume" || !RESUME_ONLY.includes(part)) draft.offer(part, allowance);
   }
 

@@ -7,13 +7,14 @@ interface Said {
   item: Items[Part];
 }
 
-/** The parts whose items are sentences out of a message that another part may quote in full. */
+/** For each part, the other parts that may quote words which it has quoted already. */
 const EXTRACTS: Partial<Record<Part, Part[]>> = {
   goal: ["rules", "decisions"],
   latest_request: ["rules", "decisions"],
+  rules: ["recent"],
   earlier_requests: ["decisions"],
   in_reply_to: ["decisions"],
-  recent: ["decisions", "in_reply_to"],
+  recent: ["decisions"],
 };
 
 /** Whether `other` would tell a reader nothing that `holder` does not. */

@@ -5,6 +5,8 @@ import type { StopReason } from "../events/fields.ts";
 import { ageOf } from "./age.ts";
 import type { Items } from "./parts.ts";
 
+const QUOTE_CHARS = 100;
+
 const STOPS: Record<StopReason, string> = {
   usage_limit: "stopped by a usage limit",
   context_full: "stopped by a full context",
@@ -47,7 +49,10 @@ export function earlierRunsOf(checkpoint: Checkpoint): Items["earlier_runs"][] {
   return [...runs].map((run) => ({
     position: run.position,
     // Where the run began with the goal, the packet has said so already.
-    text: describeWork(run.request?.position === checkpoint.requests.goal ? { ...run, request: null } : run),
+    text: describeWork(
+      run.request?.position === checkpoint.requests.goal ? { ...run, request: null } : run,
+      QUOTE_CHARS,
+    ),
     agent: run.agent,
     date: run.at.slice(0, "2000-01-01".length),
     ended: endingOf(run.status, run.stopReason),

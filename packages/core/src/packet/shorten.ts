@@ -41,9 +41,15 @@ function shortened(part: Part, item: Items[Part], chars: number): Items[Part] {
   const cut = KEEPS_ITS_END.has(part) && chars >= KEEP_END_FROM_CHARS ? cutMiddle : cutText;
   if (output === "") return { ...item, text: cut(item.text, chars) };
   const text = cutText(item.text, Math.max(chars - output.length, Math.ceil(chars * COMMAND_SHARE)));
-  return { ...item, text, output: cutText(output, chars - text.length) };
+  return { ...item, text, output: wholeLines(output, chars - text.length) };
 }
 
 function outputOf(item: object): string {
   return "output" in item && typeof item.output === "string" ? item.output : "";
+}
+
+/** Half a line of output tells little, so only the first is ever cut. */
+function wholeLines(output: string, chars: number): string {
+  const end = output.length <= chars ? output.length : output.lastIndexOf("\n", chars);
+  return end > 0 ? output.slice(0, end) : cutText(output, chars);
 }

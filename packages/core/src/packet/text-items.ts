@@ -22,12 +22,12 @@ export const TEXT_ITEMS: { [P in Part]: (item: Items[P]) => string } = {
     `#${position} from ${from}${to ? ` to ${to}` : ""}${text && `: ${quoted(text)}`}`,
   summary: ({ position, text }) => `#${position} ${quoted(text)}`,
   agent_summary: ({ position, text }) => `#${position} ${quoted(text)}`,
-  plan: ({ text, status }) => `- [${status === "pending" ? " " : "in progress"}] ${text}`,
-  done: ({ text }) => `- [x] ${text}`,
+  plan: ({ position, text, status }) => `- #${position} ${text}${status === "in_progress" ? " (in progress)" : ""}`,
+  done: listed,
   decisions: ({ position, text, by }) => `- #${position} ${SPEAKERS[by]}: ${oneLine(text)}`,
   failures: ({ position, text, exit_code, output, edited_since }) =>
     `- #${position} \`${text}\` ${exit_code ? `exited ${exit_code}` : "failed"}${edited_since ? "; not rerun since later edits" : ""}${data(output)}`,
-  failed_lookup: ({ position, text, output }) => `- #${position} a look-up came to nothing: \`${text}\`${data(output)}`,
+  dead_end: ({ position, text, output }) => `- #${position} led nowhere: \`${text}\`${data(output)}`,
   last_passed: ({ position, text, edited_since }) =>
     `- #${position} \`${text}\` passed${edited_since ? ", before later edits" : ""}`,
   files_changed: (path) => ` ${path}`,

@@ -18,9 +18,10 @@ const ASKED: Section[] = [
   { heading: "Handoff", parts: ["handoff"] },
 ];
 const STATE: Section[] = [
-  { heading: "Rest of the plan", parts: ["plan", "done"] },
+  { heading: "Plan, still to do", parts: ["plan"] },
+  { heading: "Done", parts: ["done"] },
   { heading: "Summary", parts: ["summary"] },
-  { heading: "Decisions and dead ends", parts: ["decisions", "failed_lookup"] },
+  { heading: "Decisions and dead ends", parts: ["decisions", "dead_end"] },
   { heading: "Still failing", parts: ["failures"] },
   { heading: "Last check that passed", parts: ["last_passed"] },
   { heading: "Files, latest first", parts: ["files_changed", "files_in_use"] },

@@ -49,8 +49,8 @@ export const checkpointView = z
         edited_since: z.literal(true).optional(),
       }),
     ),
-    /** The latest look-up that found nothing. */
-    failed_lookup: quote.extend({ output: z.string().optional() }),
+    /** The latest command that found nothing, was mistyped or was refused. */
+    dead_end: quote.extend({ output: z.string().optional() }),
     last_passed: quote.extend({ edited_since: z.literal(true).optional() }),
     /** The latest first, as is `files_in_use`. */
     files_changed: z.array(z.string()),

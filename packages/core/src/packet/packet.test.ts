@@ -1,0 +1,230 @@
+import { spansHold } from "../expand/spans.ts";
+import { history, testId } from "../testing/history.ts";
+import { chatter, jsonOf, packetOf, textOf, texts, viewOf } from "./testing/packets.ts";
+
+const task = () => history().run("claude").user("Add a CSV importer to the shop");
+
+describe("requests", () => {
+  test.each([
+    ["Shall I drop the legacy table?", "yes, go on"],
+    ["要删除旧的订单表吗？", "好的，继续"],
+    ["I found two faults: the tax and the rounding.", "Please fix both of those for me now"],
+  ])("a short request comes with what it answers: %s", (question, answer) => {
+    const { checkpoint } = jsonOf(task().assistant(question).user(answer).assistant("On it."), {
+      kind: "probe",
+      tokens: 600,
+    });
+    expect(checkpoint).toMatchObject({
+      latest_request: { text: answer },
+      in_reply_to: { position: 4, text: question },
+    });
+  });
+
+  test("a bare go-ahead does not hide the request that it continues", () => {
+    const said = chatter(task(), 30).user("Also support semicolons as separators in the files");
+    for (let turn = 0; turn < 30; turn += 1) said.assistant("Working.").user("continue");
+    expect(textOf(said, { kind: "probe", tokens: 600 })).toContain("Also support semicolons");
+  });
+
+  test.each([
+    "Forget the importer. Instead, fix the login page.",
+    "New goal: fix the login page.",
+    "换个任务：修复登录页面。",
+  ])("a goal that changed takes the old plan with it: %s", (change) => {
+    const said = task()
+      .plan({ text: "Write the parser" })
+      .note({ next_actions: ["Test the parser"] })
+      .user(change);
+    const view = viewOf(chatter(said, 40));
+    expect(view).toMatchObject({ goal: { text: change }, former_goal: { position: 3 } });
+    expect(JSON.stringify(view)).not.toContain("parser");
+  });
+
+  test.each([
+    "Drop the index and use a hash instead.",
+    "Forget Redis, use Postgres instead.",
+    "Add a new task: type to the model.",
+  ])("%s leaves the goal", (request) => {
+    expect(viewOf(task().user(request)).goal?.position).toBe(3);
+  });
+
+  test("a greeting is not the goal", () => {
+    expect(viewOf(history().run().user("hi").assistant("Hello!").user("Fix the cart")).goal?.text).toBe("Fix the cart");
+  });
+});
+
+describe("next actions", () => {
+  test("an explicit checkpoint comes first, word for word", () => {
+    const said = task()
+      .plan({ text: "Write the parser" })
+      .note({ summary: "Half done", decisions: ["Stream it"], next_actions: ["Ask Bo"] });
+    expect(jsonOf(said, { kind: "probe", tokens: 600 })).toMatchObject({
+      checkpoint: { summary: { text: "Half done" }, decisions: [{ text: "Stream it", by: "note" }] },
+      next_actions: ["Ask Bo", "Start the plan item (#4): Write the parser"],
+    });
+  });
+
+  test("a later request outranks it, and a bare go-ahead does not", () => {
+    const said = task()
+      .note({ next_actions: ["Ask Bo"] })
+      .user("go on");
+    expect(viewOf(said).next_actions).toEqual(["Ask Bo"]);
+    expect(viewOf(said.user("Rename the module first")).next_actions).toEqual([
+      "Act on the latest request (#6). No work on it is recorded yet.",
+      "If it still applies (noted at #4, before the latest request): Ask Bo",
+    ]);
+  });
+
+  test.each([
+    ["Update the changelog", "I'll update the changelog next.", "I updated the changelog."],
+    ["更新变更日志", "接下来更新变更日志。", "已经更新变更日志。"],
+  ])("a noted action goes once it is reported done: %s", (action, promise, report) => {
+    const said = task()
+      .note({ next_actions: [action, "Ask Bo"] })
+      .assistant(promise);
+    expect(viewOf(said).next_actions).toEqual([action, "Ask Bo"]);
+    expect(viewOf(said.assistant(report)).next_actions).toEqual(["Ask Bo"]);
+  });
+
+  test.each([
+    [
+      "The parser works. Next I'll add the tests.",
+      'Carry on with the goal (#3). The agent last said (#4): "Next I\'ll add the tests."',
+    ],
+    [
+      "It parses. Which separator do you use?",
+      "Get the user's answer to the agent's question (#4): \"Which separator do you use?\"",
+    ],
+    ["All done.", "Check whether the reply at #4 settles the goal (#3). It names no next step."],
+  ])("without a plan, they follow from the last reply: %s", (reply, action) => {
+    expect(viewOf(task().assistant(reply)).next_actions).toEqual([action]);
+  });
+
+  test("a yes to a question is the thing to act on", () => {
+    const said = task().assistant("Shall I drop the old table?").user("yes");
+    expect(viewOf(said).next_actions).toEqual(["Act on what the user agreed to (#5). No work on it is recorded yet."]);
+  });
+
+  test("a call that never returned is pointed out", () => {
+    const said = task().add({ type: "tool.called", name: "Bash", input: { command: "npm run migrate" } });
+    expect(viewOf(said).next_actions).toContain("The call at #4 has no recorded result. Check whether it took effect.");
+  });
+
+  test("a completed session asks for no more work", () => {
+    const { next_actions } = jsonOf(task().plan({ text: "Write the parser" }), { status: "completed" });
+    expect(next_actions).toEqual(["The session is marked completed. Ask the user before doing more."]);
+  });
+});
+
+describe("the situation", () => {
+  test("says who stopped, when and why, even once the reader's own run has begun", () => {
+    const said = task().finish({ status: "partial", stop_reason: "usage_limit" }).run("codex");
+    expect(textOf(said, { now: "2026-03-23T12:00:00Z" })).toContain(
+      "Last run: claude (ada), 21 days ago (2026-03-02); stopped by a usage limit.",
+    );
+  });
+
+  test("names the handoff, artifacts, work to apply, late records and the lease, and never a snapshot", () => {
+    const content = { sha256: "0".repeat(64), size: 1 };
+    const said = task()
+      .add({
+        type: "artifact.added",
+        artifact_id: testId("art", 1),
+        kind: "report",
+        path: "out/speed.txt",
+        meta: {},
+        copied: true,
+        ...content,
+      })
+      .add({
+        type: "snapshot.saved",
+        snapshot_id: testId("snap", 1),
+        profile: "private-mind",
+        profile_version: "1",
+        terminal: false,
+        ...content,
+      })
+      .add({ type: "handoff.offered", to: "bo", note: "Mind the BOM" })
+      .add({
+        type: "workspace.captured",
+        ...content,
+        base_commit: null,
+        head_commit: "a".repeat(40),
+        tree: "b".repeat(40),
+        git_branch: "csv",
+        unpushed_commits: 1,
+        changed_files: ["a.ts", "b.ts"],
+        withheld_files: [".env"],
+      });
+    const lease = { user: "bo", agent: "codex", expires_at: "2026-03-05T12:30:00.000Z" };
+    const text = textOf(said, {
+      lease,
+      lateBranches: ["late-1"],
+      headCommit: "c".repeat(40),
+      title: "Importer",
+      status: "archived",
+    });
+    const facts = [
+      "# Importer",
+      "is archived",
+      "from ada to bo: Mind the BOM",
+      "report: out/speed.txt",
+      "2 uncommitted files, 1 unpushed commit",
+    ];
+    for (const fact of [...facts, "HEAD (cccccccc) differs", ".env", "side branch late-1", "Leased to codex (bo)"])
+      expect(text).toContain(fact);
+    expect(text).not.toMatch(/snap|private-mind/);
+    expect(textOf(said, { headCommit: "a".repeat(40) })).not.toContain("differs");
+  });
+
+  test("an agent that comes back gets the goal, the next step and only what is new", () => {
+    const said = task().edit("old.ts").assistant("Old news.");
+    const since = said.position;
+    const text = textOf(said.run("codex").edit("new.ts").assistant("Fresh news."), { since });
+    expect(text).toMatch(/Add a CSV importer[^]*## Next[^]*new\.ts[^]*Fresh news/);
+    expect(text).not.toMatch(/old\.ts|Old news/);
+  });
+});
+
+test("an agent's own compaction summary is used", () => {
+  const said = chatter(task().add({ type: "context.compacted", summary: "The parser is in csv.ts." }), 100);
+  expect(textOf(said)).toContain("#4 The parser is in csv.ts.");
+});
+
+test("weeks of runs show their arc, from the first to the latest", () => {
+  const said = task();
+  for (let leg = 0; leg < 200; leg += 1) said.assistant(`Milestone ${leg} reached.`).finish().run(`agent${leg}`);
+  const milestones = texts(jsonOf(said.assistant("Now.")).checkpoint.earlier_runs).map((text) =>
+    Number(/\d+/.exec(text)),
+  );
+  expect([milestones[0], milestones.at(-1)]).toEqual([0, 199]);
+  expect(milestones.some((leg) => leg > 50 && leg < 150)).toBe(true);
+});
+
+test("a text packet says nothing twice", () => {
+  const said = task()
+    .assistant("Sure.")
+    .user("Never use lodash.")
+    .assistant("I decided to stream the file.")
+    .user("Make the separator a setting as well");
+  const text = textOf(said.plan({ text: "Write the parser", status: "in_progress" }), { title: "Add a CSV importer…" });
+  for (const words of ["CSV importer", "lodash", "stream the file", "separator", "Write the parser"]) {
+    expect([words, text.split(words).length - 1]).toEqual([words, 1]);
+  }
+});
+
+test("a list that the budget cut short says so", () => {
+  const said = task();
+  for (let index = 0; index < 50; index += 1) said.edit(`packages/importer/src/columns/column${index}.ts`);
+  const { checkpoint } = jsonOf(said, { tokens: 600 });
+  expect(checkpoint.omitted?.files_changed).toBe(50 - checkpoint.files_changed!.length);
+});
+
+test("the cursor holds what was shown whole, and how far a cut message got", () => {
+  const { shown, excerpts } = packetOf(
+    task().shell("ls", "a.ts").assistant("A long reply. ".repeat(2000)),
+    "json",
+  ).shown;
+  expect([3, 4, 5, 6].map((position) => spansHold(shown, position))).toEqual([true, true, true, false]);
+  expect(excerpts[6]?.[0]?.[1]).toBeGreaterThan(100);
+});
