@@ -20,6 +20,8 @@ const env = {
   ),
   AGENT_CONTINUITY_HOME: product.home,
   npm_config_prefer_offline: "true",
+  // The first test builds from nothing. The others need not pay for that again.
+  TURBO_CACHE_DIR: path.join(product.root, "build-cache"),
 };
 
 async function run(cwd: string, program: string, ...args: string[]): Promise<string> {

@@ -218,10 +218,26 @@ describeWithServices("a team's server", () => {
     await eventually(async () => expect(await ana.metric("projection_lag_branches")).toBe(0));
   });
 
-  test("all four stop cleanly on SIGTERM, with a stream open, and logged no text and no token", async () => {
+  test("scheduled retention is off until an admin turns it on", async () => {
+    const old = await ana.startTask({ project: "shop" });
+    await ana.post(`${old.path}/update`, { status: "completed" });
+    const set = (key: string, value: unknown) => admin.post("/v1/admin/settings", { key: `retention.${key}`, value });
+    await set("completed_days", 0);
+    expect((await admin.get("/v1/settings")).body.retention.scheduled).toBe(false);
+    expect((await ana.get(old.path)).status).toBe(200);
+
+    await set("scheduled", true);
+    // A worker also retains as it starts, which spares this test the wait for the next minute.
+    await team.work();
+
+    await eventually(async () => expect((await ana.get(old.path)).status).not.toBe(200));
+    expect((await ana.get(task.path)).status).toBe(200);
+  });
+
+  test("all stop cleanly on SIGTERM, with a stream open, and logged no text and no token", async () => {
     const stream = await ana.fetch(`${task.path}/events/stream`);
 
-    expect(await Promise.all(team.running.map((each) => each.stop()))).toEqual([0, 0, 0, 0]);
+    expect(new Set(await Promise.all(team.running.map((each) => each.stop())))).toEqual(new Set([0]));
     expect(await stream.text()).toContain(GOAL);
     const logged = team.running.map(({ output }) => output.stdout + output.stderr).join("");
     expect(logged).toContain('"route":"/v1/search"');

@@ -1,5 +1,6 @@
 import { projectBranch } from "@agent-continuity/store/projections/checkpoints";
 import { compactSession } from "@agent-continuity/store/projections/compact";
+import { runScheduledRetention } from "@agent-continuity/store/retention/prune";
 import { sweepCursors } from "@agent-continuity/store/search/cursors";
 import { indexBranch } from "@agent-continuity/store/search/index-branch";
 import type { Store } from "@agent-continuity/store/store";
@@ -17,6 +18,7 @@ export async function runJob(store: Store, job: Job): Promise<Job[]> {
       return [];
     case "retain":
       await sweepCursors(store);
+      await runScheduledRetention(store);
       return [];
   }
 }
