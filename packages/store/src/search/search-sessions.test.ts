@@ -7,7 +7,7 @@ async function textsFound(user: User, query: string, project?: string) {
   return (await user.search({ query, project })).hits.map((hit) => hit.text).toSorted();
 }
 
-describeStore((t) => {
+describeStore((t, kind) => {
   async function beforeAndAfterIndexing(check: () => Promise<void>) {
     await check();
     await t.runJobs();
@@ -81,7 +81,10 @@ describeStore((t) => {
     expect(await passagesOf(task.session_id)).toHaveLength(451);
   });
 
-  test("a batch that was read before its projections were thrown away is not committed", async () => {
+  // The embedded engine has no second connection to get in between with.
+  const withTwoConnections = kind === "postgres" ? test : test.skip;
+
+  withTwoConnections("a batch that was read before its projections were thrown away is not committed", async () => {
     const task = await startTask(t.alice);
     await task.say("soon to be erased");
     const db = t.store.db.withPlugin({
