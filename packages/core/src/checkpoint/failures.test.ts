@@ -11,6 +11,11 @@ test("a failure keeps its telling lines, not its noise", () => {
   ]);
 });
 
+test("a runner's verdict outranks the errors that its tests logged", () => {
+  const logs = Array.from({ length: 20 }, (_, index) => `[cache] Error: no entry ${index}`).join("\n");
+  expect(viewOf(failing("npm test", `${logs}\nFAIL b.test.ts`)).failures).toMatchObject([{ output: "FAIL b.test.ts" }]);
+});
+
 test.each([
   ["npm test", "npm test"],
   ["npm test", "cd app && CI=1 npm run test 2>&1 | tail -5"],

@@ -1,6 +1,7 @@
 import { cutText, oneLine } from "../text/cut.ts";
 import { covers, type Invocation, invocationsOf, type Parsed } from "./commands.ts";
 import { pushBounded, type Quote } from "./quote.ts";
+import { tellingLines } from "./telling-lines.ts";
 
 /** A command that failed and has not passed since. `position` is that of its result. */
 export interface Failure extends Quote {
@@ -32,13 +33,8 @@ const MAX_FAILURES = 6;
 const WORKED_AROUND_AFTER = 60;
 const WHOLE_COMMAND_CHARS = 100;
 const COMMAND_CHARS = 240;
-const LINE_CHARS = 200;
-const TELLING_LINES = 6;
+const BRIEF_OUTPUT_CHARS = 200;
 
-const TELLING =
-  /error|fail|panic|exception|fatal|assert|expected|received|undefined|cannot|can't|denied|not found|no such|timed? ?out|[✗✕✖×●]|\.\w{1,4}[:(]\d+|错误|失败|异常/i;
-const NOISE =
-  /^(?:at |ok\s|PASS|[✓✔]|npm (?:ERR!|error) (?:A complete|code|path)|Exit code|warning:)|\b0 (?:errors|failed)/i;
 const NEVER_RAN =
   /(?:unknown|unrecognized|invalid) (?:option|flag|argument)|\buser (?:doesn't want|rejected|denied)|rejected by (?:the )?user/i;
 /** A pipe hides a check's exit code, and then only its report tells. */
@@ -62,10 +58,11 @@ export function foldResult(checks: Checks, result: CommandResult): boolean {
 
   const blamed = reportsFailure ? ranChecks : purposeOf(invocations.filter(({ decidesExit }) => decidesExit));
   const failure = { position, text: shortened(command, blamed), output: tellingLines(output) };
-  const neverRan = NEVER_RAN.test(output.slice(0, 2 * LINE_CHARS));
+  const neverRan = NEVER_RAN.test(output.slice(0, 2 * BRIEF_OUTPUT_CHARS));
   if (neverRan || blamed.every(({ kind }) => kind === "lookup")) {
     // A look-up that printed a lot did its job, whatever its last part returned.
-    if (neverRan || output.length <= LINE_CHARS) checks.deadEnd = { ...failure, output: tellingLines(output, 1) };
+    if (neverRan || output.length <= BRIEF_OUTPUT_CHARS)
+      checks.deadEnd = { ...failure, output: tellingLines(output, 1) };
     return true;
   }
   settle(checks, invocations, position);
@@ -86,13 +83,6 @@ function settle(checks: Checks, attempt: readonly Invocation[], position: number
     open.some(({ kind }) => kind === "check" || position - failedAt <= WORKED_AROUND_AFTER),
   );
   if (checks.deadEnd && position - checks.deadEnd.position > WORKED_AROUND_AFTER) checks.deadEnd = null;
-}
-
-export function tellingLines(output: string, max: number = TELLING_LINES): string {
-  const lines = output.split("\n").map((line) => cutText(oneLine(line.slice(0, 2 * LINE_CHARS)), LINE_CHARS));
-  const distinct = [...new Set(lines)].filter((line) => /[\p{L}\p{N}]/u.test(line));
-  const telling = distinct.filter((line) => TELLING.test(line) && !NOISE.test(line));
-  return (telling.length > 0 ? telling.slice(0, max) : distinct.slice(-Math.min(max, 3))).join("\n");
 }
 
 /** The parts of a command line that are its purpose: its checks, or else whatever does more than read. */

@@ -6,13 +6,14 @@ import { nameOf } from "./attachments.ts";
 import { forgetCode, heedNames, keepCode } from "./code.ts";
 import { gistOfCommand } from "./command-gist.ts";
 import { invocationsOf } from "./commands.ts";
-import { type CommandResult, foldResult, tellingLines } from "./failures.ts";
+import { type CommandResult, foldResult } from "./failures.ts";
 import { filesNamedIn, filesWrittenBy, noteChanged, noteUsed } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { editOf, intentOf } from "./intent.ts";
 import { pushBounded, readable } from "./quote.ts";
 import { noteRunChanges } from "./runs.ts";
 import { addStep, callStep, describeCall } from "./steps.ts";
+import { tellingLines } from "./telling-lines.ts";
 
 /** A call whose result has not come yet. */
 export interface OpenCall {
@@ -129,5 +130,6 @@ function outcomeOf({ exit_code, is_error }: LogEvent<"tool.returned">): CommandR
 
 function gistOfOutput(output: string, { kind }: OpenCall, failed: boolean): string {
   if (failed) return tellingLines(output, RESULT_LINES);
+  if (/^\([\w ]{0,30}no output\)$/.test(output)) return "";
   return kind !== "edit" && kind !== "read" && output.length <= SHORT_OUTPUT_CHARS ? output : "";
 }

@@ -1,14 +1,21 @@
+// How a budget is spent: three rounds of offers, each in order of need.
 import type { RequestPart } from "./asked.ts";
 import type { Allowance } from "./draft.ts";
 import type { Part } from "./parts.ts";
 
-/**
- * How a budget is spent. Everything that matters first gets a short form, in order of need; what is left makes the
- * same things longer and adds context. A share grows with the budget, and has a floor for small ones. `current` is the part
- * that holds the request being worked on.
- */
-export function needsFor(tokens: number, current: RequestPart): [Part, Allowance][] {
-  const share = (percent: number, least = 0): number => Math.max(least, Math.round((tokens * percent) / 100));
+type Need = [Part, Allowance];
+
+/** A percentage of the budget in tokens, with a floor for small budgets. */
+type Share = (percent: number, least?: number) => number;
+
+/** `current` is the part that holds the request being worked on. */
+export function needsFor(tokens: number, current: RequestPart): Need[] {
+  const share: Share = (percent, least = 0) => Math.max(least, Math.round((tokens * percent) / 100));
+  return [...essentials(share, current), ...context(share, current), ...leftovers(share, current)];
+}
+
+/** A short form of everything that matters, so that no one part can crowd out another. */
+function essentials(share: Share, current: RequestPart): Need[] {
   return [
     ["goal", { each: share(5, 30) }],
     ["next_actions", { count: 1, each: share(5, 36) }],
@@ -35,8 +42,19 @@ export function needsFor(tokens: number, current: RequestPart): [Part, Allowance
     ["files_in_use", { count: 6, total: share(5) }],
     ["agent_summary", { each: share(14, 40) }],
     ["earlier_runs", { each: share(2, 75), total: share(16, 110) }],
-
     ["recent", { count: 5, each: share(3, 36) }],
+  ];
+}
+
+/** What people said on purpose is made whole before any code is shown. */
+function context(share: Share, current: RequestPart): Need[] {
+  return [
+    ["rules", { total: share(25) }],
+    ["next_actions", { total: share(25) }],
+    ["plan", { total: share(25) }],
+    ["handoff", { each: share(30) }],
+    ["summary", { each: share(30) }],
+    ["decisions", { total: share(16) }],
     [current, { count: 1, each: share(16) }],
     ["goal", { each: share(8) }],
     ["earlier_requests", { each: share(2, 30), total: share(7) }],
@@ -48,42 +66,21 @@ export function needsFor(tokens: number, current: RequestPart): [Part, Allowance
     ["code", { total: share(30) }],
     ["done", { count: 5, each: 26, total: share(4) }],
     ["recent", { count: 14, each: share(3, 36) }],
+  ];
+}
 
-    ["rules", { total: share(25) }],
-    ["next_actions", {}],
-    ["plan", {}],
-    ["handoff", {}],
-    ["summary", {}],
-    ["decisions", { total: share(16) }],
+/** With room to spare, nothing is cut. */
+function leftovers(share: Share, current: RequestPart): Need[] {
+  const uncut = (...parts: Part[]): Need[] => parts.map((part) => [part, {}]);
+  return [
+    ...uncut("rules", "next_actions", "plan", "handoff", "summary"),
     [current, { count: 1, each: share(35) }],
     ["in_reply_to", { each: share(25) }],
     ["goal", { each: share(16) }],
     ["agent_summary", { each: share(25) }],
     ["recent", { each: share(3, 36) }],
-    ...EVERYTHING.map((part): [Part, Allowance] => [part, {}]),
+    ...uncut("title", "notices", "latest_request", "goal", "in_reply_to", "decisions", "failures", "artifacts"),
+    ...uncut("earlier_runs", "agent_summary", "recent", "files_changed", "earlier_requests", "former_goal"),
+    ...uncut("done", "files_in_use", "last_passed", "dead_end", "code"),
   ];
 }
-
-/** With room to spare, nothing is cut. */
-const EVERYTHING: Part[] = [
-  "title",
-  "notices",
-  "rules",
-  "latest_request",
-  "goal",
-  "in_reply_to",
-  "decisions",
-  "failures",
-  "artifacts",
-  "earlier_runs",
-  "agent_summary",
-  "recent",
-  "files_changed",
-  "earlier_requests",
-  "former_goal",
-  "done",
-  "files_in_use",
-  "last_passed",
-  "dead_end",
-  "code",
-];

@@ -42,9 +42,9 @@ export const TEXT_ITEMS: { [P in Part]: (item: Items[P]) => string } = {
       .join(", ")}.`,
 };
 
-/** Excerpts from one event share this line. Its file's whole path is among the packet's files. */
+/** Excerpts from one event share this line. The end of a path is enough beside the list of files. */
 export function codeHeading({ position, path, source }: Items["code"]): string {
-  const file = path?.split("/").at(-1);
+  const file = path?.split("/").slice(-2).join("/");
   return `#${position} ${source}${file ? ` in ${file}` : ""}`;
 }
 

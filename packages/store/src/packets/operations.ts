@@ -1,10 +1,11 @@
 import type { Checkpoint } from "@agent-continuity/core/checkpoint/fold";
 import { eventsWantedFor, withLongerRecent } from "@agent-continuity/core/checkpoint/longer-recent";
+import { LIMITS } from "@agent-continuity/core/limits";
 import { buildPacket, viewCheckpoint } from "@agent-continuity/core/packet/packet";
 import type { Output, Request } from "@agent-continuity/core/wire/contract";
 import type { Caller } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
-import { type Line, openLine, PAGE_EVENTS, readEvents } from "../log/read.ts";
+import { type Line, openLine, readEvents } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
 import { currentCheckpoint } from "../projections/checkpoints.ts";
 import type { Db } from "../schema.ts";
@@ -67,7 +68,7 @@ async function packet(
 async function filledFor(budgetTokens: number, db: Db, line: Line, checkpoint: Checkpoint): Promise<Checkpoint> {
   const head = checkpoint.position;
   for (
-    let count = Math.min(eventsWantedFor(budgetTokens), PAGE_EVENTS, head);
+    let count = Math.min(eventsWantedFor(budgetTokens), LIMITS.requestEvents, head);
     count > 0;
     count = Math.floor(count / 4)
   ) {
