@@ -60,6 +60,9 @@ export async function migrateInStore<State extends object>(
 ): Promise<SnapshotView> {
   const { view, bytes } = await downloadSnapshot(client, old);
   const migrated = migrateSnapshot(profile, bytes, old.sha256);
-  const place = { session_id: view.session_id, branch: view.branch_id, parent_snapshot_id: view.snapshot_id };
-  return saveToStore(client, place, { ...migrated, terminal: migrated.terminal || view.terminal });
+  const terminal = migrated.terminal || view.terminal;
+  // The log gives a terminal snapshot no children. The new bytes name their origin all the same.
+  const parent_snapshot_id = view.terminal ? undefined : view.snapshot_id;
+  const place = { session_id: view.session_id, branch: view.branch_id, parent_snapshot_id };
+  return saveToStore(client, place, { ...migrated, terminal });
 }

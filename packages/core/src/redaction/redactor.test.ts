@@ -62,7 +62,7 @@ const ORDINARY = [
   "https://example.com:8080/@ann, ssh://git@example.com:22/a, postgres://app:${PASSWORD}@db",
   "the task-0123456789abcdefghijk uses sk-spinner-double-bounce-large",
   'const token = `act_${bytes.toString("hex")}`; const LOCK_KEY = 0x42554c4c;',
-  'initdb --auth=scram-sha-256 redis://:password@host',
+  "initdb --auth=scram-sha-256 redis://:password@host",
   "--- PASS: TestHTTP2RequestContext (0.00s)",
   `if (pem.startsWith("${privateKeyLines()[0]}")) strip("${privateKeyLines()[4]}");`,
 ];

@@ -33,7 +33,8 @@ export function classifyName(name: string): SecretClass | null {
 }
 
 const REFERENCE = /^(?:\$[{(]|\$[A-Z_]+\d?$|\$[a-z_]+$|\{|<|\[|%[s(]|%\w+%$|#\{|(?:process\.)?env[.:]|os\.)/;
-const STAND_IN = /^(?:[*x.…•_-]+$|your[_ -]|(?:true|false|null|none|nil|undefined|required|string|password|redacted)$)|\.\.\.$/i;
+const STAND_IN =
+  /^(?:[*x.…•_-]+$|your[_ -]|(?:true|false|null|none|nil|undefined|required|string|password|redacted)$)|\.\.\.$/i;
 const LOCATION = /^(?:~|\.{1,2})\/|^\/[a-z_.-]+(?:\/|$)|^\/Users\/|^[A-Z]:\\|^[a-z]+:\/\//;
 
 /** A value that stands for a secret without being one: `$TOKEN`, `<password>`, `****`, or our own marker. */
