@@ -28,7 +28,7 @@ const AUTHORIZATION = new RegExp(
   "gi",
 );
 const CREDENTIAL = /[\w+/=~-]*(?:[.:|][\w+/=~.:|-]*[\w+/=~-])?/y;
-const PROSE = /^(?:[A-Z]?[a-z]{1,14}(?:[_/-][a-z]{1,14})*|[A-Z_]+)$/;
+const PROSE = /^(?:[A-Z]?[a-z]{1,14}|[A-Z_]+)$/;
 
 export function findAuthorizations(text: string, spans: Span[]): void {
   scan(AUTHORIZATION, text, ({ 0: lead, 1: scheme, index }) => {

@@ -18,6 +18,8 @@ const IN_CONTEXT: [template: string, secret: string][] = [
   ["Authorization: Bearer §", KEY],
   ["-H 'authorization: Basic §'", "dXNlcjpwYXNz"],
   ['{"Authorization": "token §"}', hex(40)],
+  ["Authorization: Bearer §", "my-secret-words"],
+  ["api_key: §", "supersecretvalue"],
   ["X-Api-Key: §", hex(32)],
   ["Cookie: theme=dark; sid=§; lang=en", KEY],
   ["DB_PASSWORD=§", "swordfish"],

@@ -70,5 +70,5 @@ function isPassword(notation: Notation, value: string): boolean {
 export function looksRandom(value: string): boolean {
   if (value.length < 8 || /[^!-~]|^0x[\da-f]{1,16}$/i.test(value)) return false;
   if (/\d/.test(value)) return /[A-Za-z]/.test(value) && (value.length >= 16 || !IDENTIFIER.test(value));
-  return value.length >= 20 && /^[A-Za-z+/=]+$/.test(value) && !IDENTIFIER.test(value);
+  return /^[a-z]{16,}$/.test(value) || (value.length >= 20 && /^[A-Za-z+/=]+$/.test(value) && !IDENTIFIER.test(value));
 }

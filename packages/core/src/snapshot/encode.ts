@@ -18,7 +18,9 @@ class Encoder {
   readonly #nodes: GraphNode[] = [];
   readonly #shapeList = new ShapeList();
   readonly #graph: Graph = { shapes: this.#shapeList.shapes, nodes: this.#nodes, objects: this.#objects };
+  /** The node that is being written, and its next slot. */
   #node: GraphNode = [""];
+  #next = 1;
   /** Never more than the final size, so that a state far past the limit is refused before it is written out. */
   #leastBytes = 0;
 
@@ -30,10 +32,9 @@ class Encoder {
     this.#reference(root);
     // The list grows while it is walked, which makes the walk breadth-first and needs no stack.
     for (const object of this.#objects) {
-      this.#node = [""];
-      this.#nodes.push(this.#node);
       this.#describe(object);
       this.#count(this.#node.length);
+      this.#nodes.push(this.#node);
     }
     return this.#graph;
   }
@@ -47,7 +48,7 @@ class Encoder {
     if (!kind) throw this.#refuseClass(object);
     if (kind === "Object" || kind === "Dictionary") return this.#addFields(object, kind, null);
 
-    this.#node[0] = kind;
+    this.#begin([kind]);
     const extra = extraProperty(object);
     if (extra !== undefined) throw this.#refuse("unknown_extension", `A ${kind} has a property of its own`, extra);
     this.#addContent(kind, object);
@@ -56,8 +57,8 @@ class Encoder {
   #addFields(object: object, kind: Shape["kind"], className: string | null): void {
     const [symbol] = Object.getOwnPropertySymbols(object);
     if (symbol) throw this.#refuse("unknown_extension", "A property is named by a symbol", symbol);
-    const { index, shape } = this.#shapeList.find(kind, className, Object.getOwnPropertyNames(object));
-    this.#node[0] = index;
+    const { shape, blank } = this.#shapeList.find(kind, className, Object.getOwnPropertyNames(object));
+    this.#begin(blank.slice() as GraphNode);
     for (const key of shape.fields) {
       if (key === "__proto__") throw this.#refuse("forbidden_key", "No field may be named __proto__", key);
       const property = Object.getOwnPropertyDescriptor(object, key);
@@ -102,8 +103,14 @@ class Encoder {
     }
   }
 
+  #begin(node: GraphNode): void {
+    this.#node = node;
+    this.#next = 1;
+  }
+
   #add(value: unknown): void {
-    this.#node.push(this.#slot(value));
+    this.#node[this.#next] = this.#slot(value);
+    this.#next++;
   }
 
   #slot(value: unknown): Slot {
@@ -158,11 +165,12 @@ class Encoder {
   }
 
   #refuse(reason: RefusalReason, problem: string, key?: PropertyKey): SnapshotError {
-    const path = pathTo(this.#graph, this.#nodes.length - 1);
+    const path = pathTo(this.#graph, this.#nodes.length);
     return new SnapshotError(reason, key === undefined ? path : path + keyStep(key), problem);
   }
 
   #refuseSlot(reason: RefusalReason, problem: string): SnapshotError {
-    return new SnapshotError(reason, pathTo(this.#graph, this.#nodes.length - 1, this.#node.length), problem);
+    const table = { ...this.#graph, nodes: [...this.#nodes, this.#node] };
+    return new SnapshotError(reason, pathTo(table, this.#nodes.length, this.#next), problem);
   }
 }

@@ -1,6 +1,8 @@
 import { LIMITS } from "../limits.ts";
 import { SnapshotError } from "./refusal.ts";
 
+/** Less than this does no harm to parse, and the decoder refuses any nesting that the format does not have. */
+const HARMLESS_BYTES = 2 * 1024 * 1024;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const OPEN_BRACKET = 0x5b;
@@ -10,6 +12,7 @@ const CLOSE_BRACE = 0x7d;
 
 /** `JSON.parse` has no limit of its own, and megabytes of `[` would use up the heap before it gave an error. */
 export function assertShallow(json: Uint8Array): void {
+  if (json.length <= HARMLESS_BYTES) return;
   let depth = 0;
   for (let at = 0; at < json.length; at++) {
     const byte = json[at];

@@ -139,7 +139,13 @@ describe("restore refuses", () => {
   test("input past the limits", () => {
     const oversized = { bytes: new Uint8Array(SNAPSHOT_LIMITS.bytes + 1), sha256: "" };
     expect(refusal(() => restore(oversized))[0]).toBe("limit_exceeded");
-    expect(refusal(() => restore(sealed("[".repeat(1_000_000))))[0]).toBe("limit_exceeded");
+    expect(refusal(() => restore(sealed("[".repeat(30_000_000))))[0]).toBe("limit_exceeded");
+  });
+
+  test("nesting that is too small to be a danger, as malformed", () => {
+    const deep = `${"[".repeat(100_000)}${"]".repeat(100_000)}`;
+    const forged = sealed(Buffer.from(snapshot.bytes).toString().replace('"Array",1', `"Array",${deep}`));
+    expect(refusal(() => restore(forged))).toEqual(["malformed", "$.content.list[0]"]);
   });
 
   test("without quoting the state", () => {

@@ -1,8 +1,9 @@
-import type { Shape } from "./nodes.ts";
+import type { GraphNode, Shape } from "./nodes.ts";
 
 interface Listed {
-  index: number;
   shape: Shape;
+  /** A node of this shape to copy. One that grew by `push` would take several times the memory. */
+  blank: GraphNode;
 }
 
 /** Lists each combination of a class and field names once, in the order in which they are first met. */
@@ -18,7 +19,10 @@ export class ShapeList {
 
     const shape = { kind, class: className, fields: names.toSorted() };
     const content = JSON.stringify(shape);
-    const listed = this.#byContent.get(content) ?? { index: this.shapes.push(shape) - 1, shape };
+    const listed = this.#byContent.get(content) ?? {
+      shape,
+      blank: [this.shapes.push(shape) - 1, ...names.map(() => 0)],
+    };
     this.#byContent.set(content, listed);
     this.#latest.set(className ?? kind, { names, listed });
     return listed;
