@@ -49,7 +49,9 @@ export class StoreProfile {
   }
 
   async refresh(call: Call): Promise<void> {
-    const [{ store_id, user }, { redaction }] = await Promise.all([call("whoami", {}), call("getSettings", {})]);
+    // One after the other, so that a server that asks us to wait is not sent the second anyway.
+    const { store_id, user } = await call("whoami", {});
+    const { redaction } = await call("getSettings", {});
     this.#known = { store_id, user, redaction, fetched_at: Date.now() };
     this.#redactor = undefined;
     try {

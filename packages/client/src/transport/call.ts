@@ -11,11 +11,14 @@ const HASTY_MS = 1800;
 /** A millisecond more for each so many characters, so that a large batch is not taken for an outage. */
 const CHARACTERS_PER_MS = 100;
 
+/** A second attempt would make a second token, or report that there was nothing to remove. */
+const UNREPEATABLE = new Set<Operation>(["createToken", "deleteSession", "prune", "erase"]);
+
 export function callsThrough(transport: Transport, pace: "patient" | "hasty"): Call {
   return (operation, input) => {
     const { request, size } = requestFor(operation, input);
     const limitMs = pace === "hasty" ? HASTY_MS + size / CHARACTERS_PER_MS : undefined;
-    return transport.json(request, { limitMs, repeatable: operation !== "createToken" });
+    return transport.json(request, { limitMs, repeatable: !UNREPEATABLE.has(operation) });
   };
 }
 

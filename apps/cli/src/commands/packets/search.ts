@@ -1,9 +1,11 @@
 import type { Output } from "@agent-continuity/core/wire/contract";
+import type { SearchHit } from "@agent-continuity/core/wire/search";
 import { type Command, defineCommand } from "../../command.ts";
 import { argument, integer, repeated } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
 import { shortId } from "../../views/session.ts";
-import { clip, table } from "../../views/table.ts";
+import { bold, dim } from "../../views/style.ts";
+import { clip, oneLine } from "../../views/table.ts";
 import { relativeTime } from "../../views/time.ts";
 
 export const command: Command = defineCommand({
@@ -21,19 +23,16 @@ export const command: Command = defineCommand({
 });
 
 function describe({ hits, unindexed_events }: Output<"search">): string {
-  const rows = hits.map((hit) => [
-    shortId(hit.session_id),
-    hit.position,
-    clip(hit.title, 28),
-    relativeTime(hit.at),
-    clip(hit.text, 80),
-  ]);
   const [best] = hits;
   const parts = [
-    table(["SESSION", "AT", "TITLE", "WHEN", "TEXT"], rows, "Nothing found."),
+    hits.map(hitView).join("\n\n") || "Nothing found.",
     best &&
-      `To read the first: agent-continuity expand ${shortId(best.session_id)} --branch ${best.branch_id} --at ${best.position}`,
+      `To read the first: agent-continuity expand ${shortId(best.session_id)} --branch ${shortId(best.branch_id)} --at ${best.position}`,
     unindexed_events > 0 && `${unindexed_events} recent events are not indexed yet, and were not searched.`,
   ];
   return parts.filter(Boolean).join("\n\n");
+}
+
+function hitView({ session_id, position, title, at, text }: SearchHit): string {
+  return `${shortId(session_id)}  #${position}  ${bold(clip(title))}  ${dim(relativeTime(at))}\n  ${oneLine(text)}`;
 }
