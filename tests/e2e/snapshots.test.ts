@@ -12,8 +12,12 @@ function commandsOf(product: Product, options?: RunOptions) {
   const cli = (...args: string[]) => product.json(args, options);
   const newPath = () => path.join(product.root, randomBytes(6).toString("hex"));
   const loadArgs = (snapshot: any, output = newPath()) => [
-    ...["snapshot-load", snapshot.snapshot_id],
-    ...["--expect-hash", snapshot.sha256, "--output", output],
+    "snapshot-load",
+    snapshot.snapshot_id,
+    "--expect-hash",
+    snapshot.sha256,
+    "--output",
+    output,
   ];
   return {
     cli,
