@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
@@ -30,7 +31,17 @@ export async function readOptionalText({ text, inputFile, input }: TextSources):
     throw new ContinuityError("invalid_input", "The text was given in more than one way.", { hint: HINT });
   }
   const file = inputFile ?? input;
-  return file === undefined ? text : decodeText(await readBytes(file, "A message", LIMITS.messageBytes));
+  if (file === undefined) return text;
+  const bytes = await readBytes(file, "A message", LIMITS.messageBytes);
+  return file === "-" ? decodeText(bytes) : decodeSavedFile(bytes);
+}
+
+/** A file in which nothing beyond ASCII is valid UTF-8 was saved in Windows' own encoding. */
+function decodeSavedFile(bytes: Buffer): string {
+  const text = decodeText(bytes);
+  const isAnsi = text.includes("\ufffd") && !/[^\x00-\x7f\ufffd]/.test(text) && !isUtf8(bytes);
+  // Without `stream`, some releases of Node read it as Latin-1, which has no euro sign or curly quotes.
+  return isAnsi ? new TextDecoder("windows-1252").decode(bytes, { stream: true }) : text;
 }
 
 /** Reads a file, or standard input for `-`, and stops as soon as it is over the limit. */

@@ -1,3 +1,4 @@
+import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import { ENDPOINTS, type Operation } from "@agent-continuity/core/wire/endpoints";
 import type { RawRequest } from "./raw.ts";
@@ -32,5 +33,6 @@ function requestFor(operation: Operation, input: object): { request: RawRequest;
   });
   if (method === "GET") return { request: { method, path, query: fields }, size: 0 };
   const body = JSON.stringify(fields);
+  if ("events" in fields) assertSize("The request, as JSON,", Buffer.byteLength(body), LIMITS.requestBytes);
   return { request: { method, path, body, headers: { "content-type": "application/json" } }, size: body.length };
 }
