@@ -5,12 +5,10 @@ import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import { mainBranchId } from "@agent-continuity/core/session/session";
 import { decodeBlob, saveBlob } from "../attachments/blobs.ts";
-import { insertEvents, PAGE_BYTES, PAGE_EVENTS } from "../log/event-rows.ts";
+import { insertEvents, isRepeatedEvent, PAGE_BYTES, PAGE_EVENTS } from "../log/event-rows.ts";
 import type { Db } from "../schema.ts";
 import { auditSession } from "../verify/audit.ts";
 import { damaged } from "./codec.ts";
-
-const UNIQUE_VIOLATION = "23505";
 
 /** Takes one session's events and blobs from an archive into a transaction, trusting none of them. */
 export class SessionIntake {
@@ -56,8 +54,7 @@ export class SessionIntake {
     try {
       await insertEvents(this.#db, this.#page);
     } catch (error) {
-      const isRepeat = (error as { code?: string }).code === UNIQUE_VIOLATION;
-      throw isRepeat ? damaged(`session ${this.sessionId} has an event twice`) : error;
+      throw isRepeatedEvent(error) ? damaged(`session ${this.sessionId} has an event twice`) : error;
     }
     this.#page = [];
     this.#pageSize = 0;

@@ -77,6 +77,12 @@ describeStore((t) => {
     expect(await textsOf(t.alice, task.session_id)).toEqual(["once"]);
   });
 
+  test("an id whose digits already name something else is a conflict", async () => {
+    const { session_id } = await startTask(t.alice);
+    const run_id = session_id.replace("sess", "run");
+    await expect(t.alice.beginRun({ session_id, run_id, agent: "claude" })).rejects.toMatchObject({ code: "conflict" });
+  });
+
   test("order is the position, whatever the client's clock says", async () => {
     const task = await startTask(t.alice);
     const fast = new Date(Date.now() + 5 * 3600_000).toISOString();

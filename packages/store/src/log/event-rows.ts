@@ -15,6 +15,8 @@ import {
 import type { Database, Db } from "../schema.ts";
 import type { SealedEvent } from "./seal.ts";
 
+const UNIQUE_VIOLATION = "23505";
+
 export const PAGE_EVENTS = 1000;
 export const PAGE_BYTES: number = 8 * 1024 * 1024;
 
@@ -48,6 +50,11 @@ export async function insertEvents(db: Db, events: readonly (SealedEvent & { rec
   await sql`
     insert into events (${EVENT_COLUMNS}, recorded_at) select ${EVENT_COLUMNS}, recorded_at from ${eventsAsTable(events)}
   `.execute(db);
+}
+
+export function isRepeatedEvent(error: unknown): boolean {
+  const { code, table } = error as { code?: string; table?: string };
+  return code === UNIQUE_VIOLATION && table === "events";
 }
 
 /** Written as literals, so that the planner can tell that a partial index applies. */

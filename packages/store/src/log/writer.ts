@@ -16,7 +16,7 @@ import type { Db } from "../schema.ts";
 import { findRun, loadBranch } from "../sessions/load.ts";
 import { saveLedger } from "../sessions/save.ts";
 import { censor } from "./censor.ts";
-import { insertEvents } from "./event-rows.ts";
+import { insertEvents, isRepeatedEvent } from "./event-rows.ts";
 import { assertSameEvent, type KnownEvent, locateEvents } from "./locate.ts";
 import type { Line } from "./read.ts";
 import { type Head, type Origin, seal, type Stamp } from "./seal.ts";
@@ -143,7 +143,13 @@ export class SessionWriter {
     const events = this.#unsaved.splice(0);
     if (events.length === 0) return;
     const branches = [...this.movedBranchIds].map((branchId) => this.#ledger.branch(branchId));
-    await insertEvents(this.db, events);
+    await insertEvents(this.db, events).catch((cause: unknown) => {
+      if (!isRepeatedEvent(cause)) throw cause;
+      throw new ContinuityError("conflict", "The session already has an event with that id's digits.", {
+        hint: "Give each run, branch, artifact, snapshot and event digits of its own.",
+        cause,
+      });
+    });
     await saveLedger(this.db, this.session, branches, [...this.#ledger.runs.values()]);
   }
 
