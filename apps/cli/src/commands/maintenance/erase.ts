@@ -7,6 +7,7 @@ import { flag, option } from "../../parameters.ts";
 import { readOptionalText, textParameters } from "../../text-input.ts";
 import { shortId } from "../../views/session.ts";
 import { table } from "../../views/table.ts";
+import { forgetLocalCopies } from "./local-copies.ts";
 
 export const command: Command = defineCommand({
   summary: "Erase a secret that redaction missed, from every branch of a session",
@@ -23,6 +24,7 @@ export const command: Command = defineCommand({
   async run({ session, event, apply, ...sources }, { client, home }) {
     const text = await readOptionalText(sources);
     const erasure = await client.erase({ session_id: session, event_id: event, text, apply });
+    if (apply) forgetLocalCopies(home, [session]);
     const spool_files =
       text === undefined ? [] : rewriteSpool(home, (held) => held.replaceAll(text.trim(), ERASED_MARK), { apply });
     return { data: { ...erasure, spool_files }, text: () => erasureView(erasure, spool_files) };

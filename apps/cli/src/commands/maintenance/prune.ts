@@ -1,6 +1,7 @@
 import { pruneSpool } from "@agent-continuity/client/spool/upkeep";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag } from "../../parameters.ts";
+import { forgetLocalCopies } from "./local-copies.ts";
 import { removalView } from "./removal-view.ts";
 
 export const command: Command = defineCommand({
@@ -13,6 +14,11 @@ export const command: Command = defineCommand({
   examples: ["agent-continuity prune --format text", "agent-continuity prune --apply"],
   async run({ apply, includeSnapshots }, { client, home }) {
     const pruned = await client.prune({ apply, include_snapshots: includeSnapshots });
+    if (apply)
+      forgetLocalCopies(
+        home,
+        pruned.sessions.map(({ session_id }) => session_id),
+      );
     const { retention } = await client.getSettings();
     const spool_files = pruneSpool(home, { keepDays: retention.archived_days, apply });
     const removals = [
