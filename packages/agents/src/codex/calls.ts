@@ -61,6 +61,7 @@ export function readCallOutput(calls: Calls, item: Row, id: string): RunFact[] {
     take(calls.processes, processId);
     remember(calls.processes, processId, command, 8);
   }
+  if (exitCode !== null) calls.processes = calls.processes.filter(([, running]) => running !== command);
   // A script that is over will get no item, and must not take that of the next one like it.
   const running = exitCode === null && (processId !== undefined || output.startsWith("aborted"));
   if (!running) calls.scripts = calls.scripts.filter(([, waiting]) => waiting !== id);

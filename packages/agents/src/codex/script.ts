@@ -3,7 +3,7 @@ import { parseJson } from "../transcript/loose-json.ts";
 
 const MAX_SCRIPT_LENGTH = 512 * 1024;
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60(?:[^\x60\\]|\\.)*\x60`;
-const CALL = new RegExp(String.raw`${STRING}|\btools\.(\w+)\(|["'\x60].*`, "gs");
+const CALL = new RegExp(String.raw`\/\/[^\n]*|\/\*.*?(?:\*\/|$)|${STRING}|\btools\.(\w+)\(|["'\x60].*`, "gs");
 const TOKEN = new RegExp(String.raw`\s*(${STRING}|[\w$.+-]+|[{}[\]:,])`, "ys");
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 

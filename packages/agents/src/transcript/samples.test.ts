@@ -82,7 +82,7 @@ test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9"])(
         const late = await readOn(write(bytes), early.place);
         expect([...early.keys, ...late.keys]).toEqual(whole.keys);
       }),
-      { seed: 7, numRuns: 15 },
+      { seed: 7, numRuns: 15, endOnFailure: true },
     );
   },
 );
@@ -116,7 +116,7 @@ describe.each(["111111111119.jsonl", "09-51-29", "09-57-00", "aaaaaaa9", "export
         const next = () => ((seen += 1) % every === 0 ? values[seen % values.length] : undefined);
         await expectReadOrRefused(write(records.map((record) => withValuesReplaced(JSON.parse(record), next))));
       }),
-      { seed: 11, numRuns: 30 },
+      { seed: 11, numRuns: 30, endOnFailure: true },
     );
   });
 
@@ -128,7 +128,7 @@ describe.each(["111111111119.jsonl", "09-51-29", "09-57-00", "aaaaaaa9", "export
         for (const [offset, byte] of list) changed[offset] = byte;
         await expectReadOrRefused(write(changed));
       }),
-      { seed: 13, numRuns: 15 },
+      { seed: 13, numRuns: 15, endOnFailure: true },
     );
   });
 });

@@ -7,6 +7,7 @@ const LATEST_MS = Date.UTC(9999, 0);
 /** As seconds this is in the year 5138, and as milliseconds in 1973: the size of an epoch tells its unit. */
 const LARGEST_SECONDS = 1e11;
 const SMALLEST_SECONDS = 1e8;
+const LARGEST_NANOSECONDS = LARGEST_SECONDS * 1e9;
 
 /** A time in any common spelling, as ISO 8601. Without a zone it is local. Undefined when unreadable or ambiguous. */
 export function isoTime(value: unknown): string | undefined {
@@ -15,7 +16,7 @@ export function isoTime(value: unknown): string | undefined {
 }
 
 function fromEpoch(value: unknown): number {
-  if (typeof value !== "number" || !Number.isFinite(value) || value < SMALLEST_SECONDS) return NaN;
+  if (typeof value !== "number" || value < SMALLEST_SECONDS || value > LARGEST_NANOSECONDS) return NaN;
   let ms = value * 1000;
   while (ms >= LARGEST_SECONDS * 1000) ms /= 1000;
   return Math.round(ms);

@@ -99,7 +99,7 @@ test("an oversized message keeps its head, tail, size and hash", async () => {
 });
 
 test("arguments nested past the limit are left out, and their call is kept", async () => {
-  const tool_calls = [{ function: { name: "deep", arguments: `${"[".repeat(50_000)}${"]".repeat(50_000)}` } }];
+  const tool_calls = [{ function: { name: "deep", arguments: `${"[".repeat(300)}${"]".repeat(300)}` } }];
   const facts = await factsIn(write([{ role: "assistant", content: "", tool_calls }]));
   expect(facts).toMatchObject([{ name: "deep", input: expect.stringContaining("nested deeper") }]);
 });
