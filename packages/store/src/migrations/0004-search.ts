@@ -15,6 +15,9 @@ export const search: Migration = statements(
   `alter table passages alter terms set storage external, alter terms set statistics 0`,
   // Every look-up reads the pending list whole, and a shorter one makes writes dearer. The unit is kB.
   `create index passages_by_term on passages using gin (terms) with (gin_pending_list_limit = 1024)`,
+  // Lets a search find a backlog without reading every branch. Appends do not set it, so they pay nothing for it.
+  `alter table projections add index_behind boolean not null default true`,
+  `create index projections_behind on projections (session_id) where index_behind`,
 
   `create table cursors (
     cursor_id text collate "C" primary key,

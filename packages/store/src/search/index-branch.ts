@@ -18,6 +18,7 @@ interface Progress {
 interface Batch {
   passages: Passage[];
   through: number;
+  isLast: boolean;
 }
 
 /** The index job's step: indexes one bounded batch, and says whether there is more. Safe to run twice, or at once. */
@@ -29,9 +30,10 @@ export async function indexBranch({ db }: Store, branch: BranchRef): Promise<boo
   const after = Math.max(progress.indexed_position, line.branch.fork_position);
   if (after >= line.branch.head_position) return false;
 
-  const batch = batchOf(await readEvents(db, line, { after, through: after + BATCH_EVENTS }));
+  const events = await readEvents(db, line, { after, through: after + BATCH_EVENTS });
+  const batch = batchOf(events, line.branch.head_position);
   const isCommitted = await commit(db, branch, progress, batch);
-  return !isCommitted || batch.through < line.branch.head_position;
+  return !isCommitted || !batch.isLast;
 }
 
 function readProgress(db: Db, { session_id, branch_id }: BranchRef): Promise<Progress | undefined> {
@@ -43,23 +45,24 @@ function readProgress(db: Db, { session_id, branch_id }: BranchRef): Promise<Pro
     .executeTakeFirst();
 }
 
-function batchOf(events: LogEvent[]): Batch {
-  const batch: Batch = { passages: [], through: 0 };
+function batchOf(events: LogEvent[], head: number): Batch {
+  const passages: Passage[] = [];
+  let through = 0;
   for (const event of events) {
-    if (batch.passages.length >= BATCH_PASSAGES) break;
-    for (const passage of passagesOf(event)) batch.passages.push(passage);
-    batch.through = event.position;
+    if (passages.length >= BATCH_PASSAGES) break;
+    for (const passage of passagesOf(event)) passages.push(passage);
+    through = event.position;
   }
-  return batch;
+  return { passages, through, isLast: through === head };
 }
 
 /** A crash can lose the commit only whole, and then the batch is done again, so it need not wait for the disk. */
 async function commit(db: Db, { session_id, branch_id }: BranchRef, read: Progress, batch: Batch): Promise<boolean> {
-  const { passages, through } = batch;
+  const { passages, through, isLast } = batch;
   const scope = sessionTerm(session_id);
   const { rows } = await sql`
     with moved as (
-      update projections set indexed_position = ${through}
+      update projections set indexed_position = ${through}, index_behind = ${!isLast}
       where session_id = ${session_id} and branch_id = ${branch_id}
         and generation = ${read.generation} and indexed_position = ${read.indexed_position}
       returning session_id, branch_id

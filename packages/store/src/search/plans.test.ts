@@ -1,5 +1,4 @@
-// Counts the rows that Postgres reads, which must not grow with the history.
-import { SAMPLE_PASSAGES } from "@agent-continuity/core/search/matches";
+// Counts the rows that Postgres reads, which must not grow with the history or the number of sessions.
 import { createTestDatabase, describeWithPostgres } from "@agent-continuity/tests/services";
 import { sql } from "kysely";
 import { openPostgres } from "../engines/postgres.ts";
@@ -7,8 +6,10 @@ import { openStore } from "../store.ts";
 import { startTask, TestStore } from "../testing/test-store.ts";
 
 const MESSAGES = 6000;
+const OTHER_SESSIONS = 5000;
+const MAX_ROWS = 2500;
 
-describeWithPostgres("in a long history", () => {
+describeWithPostgres("in a long history among many sessions", () => {
   const t = new TestStore();
   let database: Awaited<ReturnType<typeof createTestDatabase>>;
   let session_id: string;
@@ -24,6 +25,7 @@ describeWithPostgres("in a long history", () => {
       await task.say(...Array.from({ length: 1000 }, (_, turn) => `routine step s${first + turn}`));
     }
     await t.runJobs();
+    for (const table of ["sessions", "branches", "projections"]) await addCopies(table);
     await sql`analyze`.execute(t.store.db);
   });
 
@@ -32,11 +34,19 @@ describeWithPostgres("in a long history", () => {
     await database.drop();
   });
 
+  function addCopies(table: string) {
+    return sql`
+      insert into ${sql.table(table)}
+      select copy.* from ${sql.table(table)} as original, generate_series(1, ${OTHER_SESSIONS}) as number,
+        jsonb_populate_record(original, jsonb_build_object('session_id', number, 'updated_at', '2020-01-01')) as copy
+    `.execute(t.store.db);
+  }
+
   async function rowsReadSoFar(): Promise<number> {
     await sql`select pg_stat_force_next_flush()`.execute(t.store.db);
     const { rows } = await sql<{ count: number }>`
       select sum(seq_tup_read + idx_tup_fetch)::integer as count
-      from pg_stat_user_tables where relname in ('passages', 'events')
+      from pg_stat_user_tables
     `.execute(t.store.db);
     return rows[0]!.count;
   }
@@ -47,12 +57,12 @@ describeWithPostgres("in a long history", () => {
     ["expand, with no query", () => t.alice.expand({ session_id })],
     ["search, for a rare word", () => t.alice.search({ query: "s2345" })],
     ["search, for a common word", () => t.alice.search({ query: "routine" })],
-  ])("%s, reads little more than the sample", async (_, request) => {
+  ])("%s, reads a bounded number of rows", async (_, request) => {
     const before = await rowsReadSoFar();
     expect(JSON.stringify(await request())).toContain("routine step");
     const rowsRead = (await rowsReadSoFar()) - before;
 
     expect(rowsRead).toBeGreaterThan(0);
-    expect(rowsRead).toBeLessThan(2 * SAMPLE_PASSAGES);
+    expect(rowsRead).toBeLessThan(MAX_ROWS);
   });
 });

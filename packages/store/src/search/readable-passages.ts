@@ -1,7 +1,7 @@
 import { type Match, type PassageSource, SAMPLE_PASSAGES } from "@agent-continuity/core/search/matches";
 import type { Key, Query } from "@agent-continuity/core/search/query";
 import { Scanner } from "@agent-continuity/core/search/scanner";
-import { type Expression, sql, type SqlBool } from "kysely";
+import { type Expression, type RawBuilder, sql, type SqlBool } from "kysely";
 import { findLine } from "../log/read.ts";
 import type { Db } from "../schema.ts";
 import type { BranchRef } from "../store.ts";
@@ -13,6 +13,7 @@ type Readable = Expression<SqlBool>;
 
 const MAX_SCANNED_BRANCHES = 100;
 const MAX_SCANNED_EVENTS = 20_000;
+const RECENT_SESSIONS = 200;
 const SAMPLED_PER_SESSION = 4;
 /** A row's usual size, which is near enough to tell a rare term from a common one. */
 const PASSAGE_BYTES = 500;
@@ -28,8 +29,7 @@ export async function readablePassages(
   const scanned = await scanTails(db, scanner, tails, MAX_SCANNED_EVENTS);
   const [passages, total] = await Promise.all([newestPassages(db, readable, query), estimatePassages(db)]);
 
-  // A subquery for each row found, where a join might read every session.
-  const isReadable = sql<SqlBool>`(select ${readable} from sessions where sessions.session_id = passages.session_id)`;
+  const isReadable = hasReadableSession("passages", readable);
   const lookUp = (keys: Key[], limit: number): Promise<Match[]> =>
     throughIndexes(db, (indexed) => selectMatches(indexed, query, passagesHolding(keys, limit, isReadable)));
   return {
@@ -38,17 +38,24 @@ export async function readablePassages(
   };
 }
 
-/** The tails of the branches that were written last, and the number of events in all tails. */
+/**
+ * The tails of the branches that were written last, and the number of events in all tails. They are looked for where
+ * the index is known to be behind, and in the sessions that were active last. `offset 0` keeps that to one probe a
+ * session.
+ */
 async function findTails(db: Db, readable: Readable): Promise<{ tails: Tail[]; unindexed: number }> {
   const { rows } = await sql<BranchRef & { first: number; last: number; unindexed: number }>`
     select session_id, branch_id, first, last, (sum(last - first + 1) over ())::integer as unindexed
     from (
-      select session_id, branch_id, written_at, head_position as last,
+      select session_id from projections where index_behind and ${hasReadableSession("projections", readable)}
+      union (${recentSessions(readable)})
+    ) as suspect, lateral (
+      select branch_id, written_at, head_position as last,
         greatest(indexed_position, (branches.state::json ->> 'fork_position')::integer) + 1 as first
       from branches join projections using (session_id, branch_id)
-      where indexed_position < head_position
+      where session_id = suspect.session_id and indexed_position < head_position
+      offset 0
     ) as tail
-    where (select ${readable} from sessions where sessions.session_id = tail.session_id)
     order by written_at desc limit ${MAX_SCANNED_BRANCHES}
   `.execute(db);
   const tails: Tail[] = [];
@@ -62,9 +69,7 @@ async function findTails(db: Db, readable: Readable): Promise<{ tails: Tail[]; u
 function newestPassages(db: Db, readable: Readable, query: Query): Promise<Match[]> {
   const passages = sql`
     select newest.*
-    from (
-      select session_id from sessions where ${readable} order by updated_at desc limit ${SAMPLE_PASSAGES}
-    ) as recent, lateral (
+    from (${recentSessions(readable)}) as recent, lateral (
       select * from passages where session_id = recent.session_id
       order by branch_id desc, position desc, start desc limit ${SAMPLED_PER_SESSION}
     ) as newest
@@ -75,4 +80,13 @@ function newestPassages(db: Db, readable: Readable, query: Query): Promise<Match
 async function estimatePassages(db: Db): Promise<number> {
   const { rows } = await sql<{ bytes: number }>`select pg_relation_size('passages')::float8 as bytes`.execute(db);
   return (rows[0]?.bytes ?? 0) / PASSAGE_BYTES;
+}
+
+function recentSessions(readable: Readable): RawBuilder<unknown> {
+  return sql`select session_id from sessions where ${readable} order by updated_at desc limit ${RECENT_SESSIONS}`;
+}
+
+/** A subquery for each row, where a join might read every session. */
+function hasReadableSession(table: "passages" | "projections", readable: Readable): Expression<SqlBool> {
+  return sql<SqlBool>`(select ${readable} from sessions where sessions.session_id = ${sql.table(table)}.session_id)`;
 }
