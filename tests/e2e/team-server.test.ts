@@ -96,6 +96,7 @@ describeWithServices("a team's server", () => {
         token_id: (await admin.get("/v1/admin/tokens")).body.tokens[0].token_id,
         events: [{ event_id: newEventId(), type: "message.user", text: "hello" }],
         expect_hash: sha256,
+        moved_to: "https://continuity.example.com",
         ...content,
       };
     });
@@ -142,7 +143,9 @@ describeWithServices("a team's server", () => {
       for (const operation of operations) {
         const reply = await call(outsider, operation);
         const expected = /admin role/.test(operation.spec.description) ? 403 : 404;
-        const namesSomething = operation.path.includes("{");
+        // An upload brings a session of its own. What we send is refused before any is looked up.
+        const isUpload = operation.spec.requestBody && !operation.spec.requestBody.content["application/json"];
+        const namesSomething = operation.path.includes("{") && !isUpload;
         if (reply.text.includes("zanzibar") || (namesSomething && reply.status !== expected)) wrong.push(reply);
       }
 
