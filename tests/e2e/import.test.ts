@@ -245,6 +245,13 @@ test.each([
   expect(failure).toMatchObject({ exit: 2, message: expect.stringMatching(message) });
 });
 
+test("a compressed file that is cut short is refused before any of it is stored", async () => {
+  const before = await product.json(["list", "--all"]);
+  const file = product.write("cut.jsonl.zst", readFileSync(fixture("codex/rollout.jsonl.zst")).subarray(0, -2));
+  expect(await product.failure(["import", file])).toMatchObject({ exit: 2, code: "invalid_input" });
+  expect((await product.json(["list", "--all"])).sessions).toHaveLength(before.sessions.length);
+});
+
 describe("--from", () => {
   const shop = path.join(product.root, "shop");
   const found = async (...args: string[]) =>
@@ -253,20 +260,23 @@ describe("--from", () => {
     mkdirSync(shop);
     execFileSync("git", ["init", "--quiet"], { cwd: shop });
     execFileSync("git", ["remote", "add", "origin", "https://example.com/team/shop.git"], { cwd: shop });
+    const author = ["-c", "user.name=A", "-c", "user.email=a@example.com"];
+    execFileSync("git", [...author, "commit", "--quiet", "--allow-empty", "-m", "Start"], { cwd: shop });
+    execFileSync("git", ["worktree", "add", "--quiet", "../trial"], { cwd: shop });
   });
 
   test("finds this repository's transcripts, and with --all gives the others their own project", async () => {
-    for (const cwd of [shop, `${shop}/src`, `${shop}-two`]) {
+    for (const cwd of [shop, `${shop}/src`, `${shop}-two`, path.join(product.root, "trial")]) {
       const chat = new ClaudeRows().user(`in ${cwd}`, { cwd });
       product.write(`.claude/projects/${cwd.replace(/[^a-zA-Z0-9]/g, "-")}/${chat.id}.jsonl`, chat.text);
     }
-    expect((await product.json(["import", "--from", "claude-code", "--all"])).sessions).toHaveLength(3);
-    expect(await found("claude")).toHaveLength(2);
+    expect((await product.json(["import", "--from", "claude-code", "--all"])).sessions).toHaveLength(4);
+    expect(await found("claude")).toHaveLength(3);
     expect(
       (await product.json(["list"], { cwd: shop })).sessions.filter(({ project }: any) =>
         project.includes("team/shop"),
       ),
-    ).toHaveLength(1);
+    ).toHaveLength(2);
   });
 
   test("knows where Codex, Gemini CLI and OpenCode keep theirs, and counts no subagent", async () => {

@@ -54,7 +54,9 @@ function readConversationRow(row: Row, reading: Reading<State>): void {
     const key = `${uuid}:${index}`;
     const delegated = row.isSidechain === true && fact.type === "message.user";
     if (lane === undefined) {
-      const before = fact.type === "message.user" ? enterPrompt(state.tree, row, key) : undefined;
+      // A message queued during a turn is no point to go back to.
+      const before =
+        fact.type === "message.user" && row.type === "user" ? enterPrompt(state.tree, row, key) : undefined;
       if (before !== undefined) reading.add({ key: `${key}:rewind`, at, before });
       state.turnOpen = fact.type !== "run.finished";
     }

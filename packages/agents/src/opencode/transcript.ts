@@ -84,8 +84,8 @@ function readReply(
   reply: { key: string; at: string | undefined; settled: boolean },
   reading: Reading<State>,
 ): void {
-  let texts = 0;
-  for (const [index, part] of parts.entries()) {
+  let [texts, calls] = [0, 0];
+  for (const part of parts) {
     const state = asRow(part.state);
     const { start, end } = asRow(part.time ?? state.time);
     const at = isoTime(start) ?? reply.at;
@@ -100,8 +100,9 @@ function readReply(
     }
     if (part.type !== "tool") continue;
     if (state.status === "pending" && !reply.settled) return;
+    calls += 1;
     for (const fact of opencodeToolPart(part)) {
-      const key = `${reply.key}:${asText(part.callID) ?? index}:${fact.type}`;
+      const key = `${reply.key}:${fact.type}:${calls}`;
       reading.add({ key, at: fact.type === "tool.returned" ? (isoTime(end) ?? at) : at, fact });
     }
     if (state.status === "running" && !reply.settled) return;

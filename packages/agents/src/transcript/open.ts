@@ -51,6 +51,7 @@ export async function openTranscript(ref: TranscriptRef): Promise<OpenTranscript
 }
 
 async function recognise(file: string, bytes: TextBytes): Promise<OpenTranscript | undefined> {
+  bytes.assertUnpacks();
   const source = fileSource(bytes);
   const owners = await allAgentTranscripts();
   const formats = [...owners.map(({ format }) => format), atifFormat, chatLogFormat];

@@ -1,8 +1,10 @@
+import path from "node:path";
 import type { Agent } from "@agent-continuity/agents/agent";
 import { agents, requireAgent } from "@agent-continuity/agents/agents";
+import { pathsIn } from "@agent-continuity/agents/transcript/folders";
 import type { FoundTranscript } from "@agent-continuity/agents/transcript/format";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { readGitFile, realPath } from "@agent-continuity/workspace/work-tree";
 
 export interface AgentTranscript extends FoundTranscript {
   agent: string;
@@ -11,6 +13,8 @@ export interface AgentTranscript extends FoundTranscript {
 export interface TranscriptQuery {
   /** A repository's root, or any folder. Without it, every transcript is found. */
   root?: string | undefined;
+  /** Look in the repository's other worktrees too. */
+  worktrees?: boolean;
   env: NodeJS.ProcessEnv;
   agent?: string | undefined;
   /** Epoch milliseconds. */
@@ -18,14 +22,25 @@ export interface TranscriptQuery {
 }
 
 /** The conversations that people held with their agents on this machine, newest first. Only first rows are read. */
-export async function findTranscripts({ root, env, agent, since }: TranscriptQuery): Promise<AgentTranscript[]> {
-  const folders = root === undefined ? undefined : [...new Set([root, realPath(root)])];
+export async function findTranscripts(query: TranscriptQuery): Promise<AgentTranscript[]> {
+  const { root, worktrees, env, agent, since } = query;
+  const folders = root === undefined ? undefined : [root, realPath(root), ...(worktrees ? worktreesOf(root) : [])];
   const findFor = async (one: Agent): Promise<AgentTranscript[]> => {
     const found = await (await one.transcripts()).find({ env, folders, since });
     return found.map((transcript) => ({ ...transcript, agent: one.name }));
   };
   const found = (await Promise.all((agent === undefined ? agents : [requireAgent(agent)]).map(findFor))).flat();
   return found.filter(({ cwd }) => !isOtherRepository(cwd, root)).sort((a, b) => b.updatedAt - a.updatedAt);
+}
+
+function worktreesOf(root: string): string[] {
+  const commonDir = findRepository(root)?.commonDir;
+  if (commonDir === undefined) return [];
+  const linked = pathsIn(path.join(commonDir, "worktrees")).flatMap((entry) => {
+    const dotGit = readGitFile(entry, "gitdir");
+    return dotGit ? [path.resolve(entry, dotGit.trim(), "..")] : [];
+  });
+  return path.basename(commonDir) === ".git" ? [path.dirname(commonDir), ...linked] : linked;
 }
 
 /** A folder may have clones of other repositories inside it. */

@@ -43,7 +43,7 @@ export const command: Command = defineCommand({
     const root = all ? undefined : (findRepository(context.cwd)?.root ?? context.cwd);
     const report = await (from === undefined
       ? importFiles(files, options, context)
-      : importFound(await findTranscripts({ root, env: context.env, agent: from }), options, context));
+      : importFound(await findTranscripts({ root, worktrees: true, env: context.env, agent: from }), options, context));
     return { data: report, text: () => describe(report) };
   },
 });

@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib";
-import { ContinuityError } from "@agent-continuity/core/errors";
+import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 
 const MIB = 1024 * 1024;
 /** Transcripts shrink 5 to 50 times. A file that outgrows both of these is taken to expand without end. */
@@ -50,7 +50,7 @@ function* unzstd(
       else if ((idleSteps += 1) > MAX_IDLE_STEPS) throw damaged(file);
     }
   } catch (error) {
-    throw error instanceof ContinuityError ? error : damaged(file, error);
+    throw isContinuityError(error) ? error : damaged(file, error);
   } finally {
     abandoned = true;
     if (expanded <= FREE_BYTES) drain(output);

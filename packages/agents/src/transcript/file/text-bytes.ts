@@ -37,6 +37,12 @@ export class TextBytes {
     return asUtf8(this.#expand?.(this.stored(0)) ?? this.stored(0));
   }
 
+  /** Unpacks a compressed file into nothing, so that a damaged or endless one is refused before any of it is used. */
+  assertUnpacks(): void {
+    if (!this.#expand) return;
+    for (const _chunk of this.#expand(this.stored(0))) continue;
+  }
+
   *stored(from: number, to: number = this.size): Generator<Buffer> {
     for (let position = from; position < to;) {
       const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - position));
