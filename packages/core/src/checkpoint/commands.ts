@@ -54,7 +54,9 @@ export function covers(later: Invocation, earlier: Invocation): boolean {
   // Tests cannot run before the code has built.
   if (later.action !== earlier.action && later.action !== earlier.action.replace(/^(go|cargo) build$/, "$1 test"))
     return false;
-  if (earlier.kind !== "check") return scriptOf(later) === scriptOf(earlier);
+  if (scriptOf(later) !== scriptOf(earlier)) return false;
+  // Any other command is usually retried with mended arguments.
+  if (earlier.kind !== "check") return true;
   const [laterPaths, earlierPaths] = [later.targets.filter(isPath), earlier.targets.filter(isPath)];
   const samePaths =
     earlierPaths.length > 0 && earlierPaths.every((path) => laterPaths.some((wider) => isWithin(path, wider)));
@@ -69,7 +71,8 @@ function invocationOf(words: string[]): Invocation | null {
   const program = path.slice(path.lastIndexOf("/") + 1);
   const targets = targetsOf(rest);
   const action = HAS_SUBCOMMANDS.test(program) ? [program, ...targets.splice(0, 1)].join(" ") : program;
-  return { action, targets, kind: rest.includes("--help") ? "lookup" : kindOf(action, path) };
+  const script = scriptOf({ action, targets }) ?? path;
+  return { action, targets, kind: rest.includes("--help") ? "lookup" : kindOf(action, script) };
 }
 
 function targetsOf(words: string[]): string[] {
@@ -85,13 +88,13 @@ function targetsOf(words: string[]): string[] {
   return targets.slice(0, MAX_TARGETS);
 }
 
-function kindOf(action: string, path: string): Invocation["kind"] {
+function kindOf(action: string, script: string): Invocation["kind"] {
   if (LOOKUP.test(action)) return "lookup";
-  return !/^g(?:it|h) /.test(action) && CHECK.test(`${action} ${path}`) ? "check" : "other";
+  return !/^g(?:it|h) /.test(action) && CHECK.test(`${action} ${script}`) ? "check" : "other";
 }
 
-/** Other commands are usually retried with mended arguments. Only an interpreter's script tells it from another. */
-function scriptOf({ action, targets }: Invocation): string | undefined {
+/** What an interpreter runs, which says more than the interpreter's name does. */
+function scriptOf({ action, targets }: Omit<Invocation, "kind">): string | undefined {
   return /^(?:node|bash|sh|ruby|tsx|go run)$/.test(action) ? targets[0] : undefined;
 }
 

@@ -32,6 +32,11 @@ test.each([
   expect(texts(viewOf(said).decisions)).toEqual(["Let's go with gzip.", second]);
 });
 
+test("a request that holds a reversed decision says so", () => {
+  const said = history().run().user("Add a cache. Let's use Redis.").user("Actually, use Memcached instead of Redis.");
+  expect(viewOf(said).goal?.text).toBe("Add a cache. Let's use Redis. [reversed at #4]");
+});
+
 test("the same tool for another purpose reverses nothing", () => {
   expect(
     viewOf(task().user("Let's use Redis for the cache.").user("Let's use Redis for the queue.")).decisions,

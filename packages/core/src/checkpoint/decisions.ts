@@ -1,5 +1,7 @@
+import type { Checkpoint } from "./fold.ts";
 import type { Quote } from "./quote.ts";
 import { anyOf, isQuestion } from "./sentences.ts";
+import { markReversed } from "./strike-out.ts";
 import { overlap, rejectedIn, sameTopic, topicOf } from "./topic.ts";
 
 export interface Decision extends Quote {
@@ -31,32 +33,26 @@ const REVERSAL =
 /** A later mention of a thing as one that failed, as in "Redis didn't work". */
 const FAILED = /^(.{1,60}?)(?: (?:did(?:n.t| not)|won.t) work|行不通|不可行)/iu;
 
-export function foldDecisions(
-  decisions: Decision[],
-  sentences: readonly string[],
-  said: Omit<Decision, "text">,
-): Decision[] {
-  const isDecision = (text: string): boolean =>
-    (CHOICE.test(text) || DEAD_END.test(text) || (said.by === "user" && USER_CHOICE.test(text))) &&
-    !isQuestion(text) &&
-    !text.endsWith(" to:");
-  return sentences
-    .filter(isDecision)
-    .slice(0, MAX_PER_MESSAGE)
-    .reduce((sofar, text) => withDecision(sofar, { ...said, text }), decisions);
+/** The sentences of a message that state a choice or a dead end. */
+export function decisionsIn(sentences: readonly string[], by: Decision["by"]): string[] {
+  const decides = (text: string): boolean =>
+    CHOICE.test(text) || DEAD_END.test(text) || (by === "user" && USER_CHOICE.test(text));
+  const isComplete = (text: string): boolean => !isQuestion(text) && !text.endsWith(" to:") && topicOf(text).size > 0;
+  return sentences.filter((text) => decides(text) && isComplete(text)).slice(0, MAX_PER_MESSAGE);
 }
 
-/** The list with `decision` in it, and without those that it repeats or reverses. */
-export function withDecision(decisions: readonly Decision[], decision: Decision): Decision[] {
+/** Adds a decision in place of those that it repeats or reverses. */
+export function decide(state: Checkpoint, decision: Decision): void {
   const topic = topicOf(decision.text);
-  if (topic.size === 0 && decision.by !== "note") return [...decisions];
-  const repeats = (old: Decision): boolean =>
-    old.text === decision.text || (old.by !== "note" && sameTopic(topic, topicOf(old.text)));
-  const reverses = reversalTest(decision);
-  const kept = [...decisions.filter((old) => !repeats(old) && !reverses(old)), decision];
+  const repeats = (old: Decision): boolean => old.by !== "note" && sameTopic(topic, topicOf(old.text));
+  const others = state.decisions.filter((old) => old.text !== decision.text);
+  const reversed = others.filter(reversalTest(decision));
+  for (const old of reversed) markReversed(state, old, decision.position);
+
+  const kept = [...others.filter((old) => !repeats(old) && !reversed.includes(old)), decision];
   const noted = kept.filter(({ by }) => by === "note").slice(-MAX_NOTED);
   const derived = byAuthority(kept.filter(({ by }) => by !== "note")).slice(0, MAX_DERIVED);
-  return kept.filter((each) => noted.includes(each) || derived.includes(each));
+  state.decisions = kept.filter((each) => noted.includes(each) || derived.includes(each));
 }
 
 /** Noted ones, then the user's, then the agent's; the newest first within each. */

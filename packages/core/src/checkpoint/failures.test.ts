@@ -50,7 +50,10 @@ test("a check that failed behind a pipe still counts, and takes back its earlier
   expect([texts(view.failures), view.last_passed]).toEqual([["npm test | tail"], undefined]);
 });
 
-test("a command that is still running settles nothing", () => {
+test("a command with no exit code settles nothing, unless it says that it passed", () => {
+  expect(
+    viewOf(failing("npm test").tool("Bash", { command: "npm test" }, { output: "9 passed" })).failures,
+  ).toBeUndefined();
   expect(viewOf(failing("npm test").tool("Bash", { command: "npm test" })).failures).toHaveLength(1);
 });
 

@@ -40,6 +40,8 @@ const NEVER_RAN =
 /** A pipe hides a check's exit code, and then only its report tells. */
 const REPORTS_FAILURE =
   /^(?:FAIL(?:ED)?\b|--- FAIL|panic:|error(?:\[\w+\])?: )|\b[1-9]\d{0,5} (?:failed|failing|errors?|issues?)\b|\berror TS\d|^\S{1,200}\.go:\d+:\d+: /m;
+/** Without an exit code a command may still be running, unless it has said that it passed. */
+const REPORTS_PASS = /^(?:PASS|OK|ok)\b|\b(?:passed|passing)\b/m;
 
 /** Takes in a command's result, and says whether it failed. */
 export function foldResult(checks: Checks, result: CommandResult): boolean {
@@ -50,7 +52,7 @@ export function foldResult(checks: Checks, result: CommandResult): boolean {
   const exitIsHidden = outcome === "unknown" || invocations.at(-1)?.kind !== "check";
   const failed = outcome === "failed" || (reportsFailure && exitIsHidden);
   if (!failed) {
-    if (outcome === "unknown") return false;
+    if (outcome === "unknown" && !REPORTS_PASS.test(output)) return false;
     settle(checks, invocations, position);
     if (ranChecks.length > 0) checks.passed = { position, text: shortened(command, ranChecks) };
     return false;

@@ -2,7 +2,7 @@ import type { LogEvent } from "../events/event.ts";
 import { cutMiddle, cutText } from "../text/cut.ts";
 import { type Artifact, nameOf, withArtifact, type Work, workOf } from "./attachments.ts";
 import type { Code } from "./code.ts";
-import { type Decision, withDecision } from "./decisions.ts";
+import { decide, type Decision } from "./decisions.ts";
 import type { Checks } from "./failures.ts";
 import type { Files } from "./files.ts";
 import { foldReply, foldUserMessage } from "./messages.ts";
@@ -16,7 +16,7 @@ import { CHECKPOINT_STEPS, type Step, type StepLimits } from "./steps.ts";
 import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 3;
+export const CHECKPOINT_VERSION = 4;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {
@@ -122,7 +122,7 @@ function foldCheckpointNote(state: Checkpoint, event: LogEvent<"checkpoint.noted
   foldNote(state.notes, event);
   for (const decision of event.decisions.slice(-MAX_DECISIONS_PER_NOTE)) {
     const text = cutText(readable(decision), NOTE_CHARS);
-    if (text !== "") state.decisions = withDecision(state.decisions, { position: event.position, text, by: "note" });
+    if (text !== "") decide(state, { position: event.position, text, by: "note" });
   }
 }
 

@@ -1,16 +1,17 @@
 import type { LogEvent } from "../events/event.ts";
 import { cutMiddle } from "../text/cut.ts";
 import { heedNames } from "./code.ts";
-import { foldDecisions } from "./decisions.ts";
+import { decide, decisionsIn } from "./decisions.ts";
 import { filesNamedIn, noteUsed } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { closeActions, reportsOfWorkDone } from "./notes.ts";
 import { readable } from "./quote.ts";
-import { foldRequest, strikeOut } from "./requests.ts";
+import { foldRequest } from "./requests.ts";
 import { foldRules } from "./rules.ts";
 import { briefQuote } from "./runs.ts";
 import { sentencesOf } from "./sentences.ts";
 import { addStep, messageStep } from "./steps.ts";
+import { strikeRule } from "./strike-out.ts";
 
 const REPLY_CHARS = 5000;
 
@@ -29,8 +30,8 @@ export function foldUserMessage(
 
   if (bearing === "new_goal") dropOldGoal(state);
   const sentences = sentencesOf(text);
-  for (const rule of foldRules(state.rules, { position, text }, sentences)) strikeOut(state.requests, rule, position);
-  state.decisions = foldDecisions(state.decisions, sentences, { position, by: "user" });
+  for (const rule of foldRules(state.rules, { position, text }, sentences)) strikeRule(state, rule, position);
+  for (const said of decisionsIn(sentences, "user")) decide(state, { position, text: said, by: "user" });
   heedNames(state.code, text);
   noteUsed(state.files, filesNamedIn(text));
   if (run) run.request ??= briefQuote({ position, text });
@@ -48,7 +49,7 @@ export function foldReply(
   addStep(state.steps, messageStep(event, text, limits), limits);
 
   const sentences = sentencesOf(text);
-  state.decisions = foldDecisions(state.decisions, sentences, { position, by: "assistant" });
+  for (const said of decisionsIn(sentences, "assistant")) decide(state, { position, text: said, by: "assistant" });
   if (state.notes.nextActions.length > 0) closeActions(state.notes, reportsOfWorkDone(sentences));
   heedNames(state.code, text);
   noteUsed(state.files, filesNamedIn(text));

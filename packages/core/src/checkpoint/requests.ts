@@ -82,17 +82,6 @@ export function standingRequest({ list }: Requests): Request | undefined {
   return list.findLast(({ nudge }) => !nudge) ?? list.at(-1);
 }
 
-/** Takes a withdrawn sentence out of the request that held it, so that quoting the request does not bring it back. */
-export function strikeOut({ list }: Requests, sentence: Quote, withdrawnAt: number): void {
-  for (const request of list) {
-    if (request.position !== sentence.position) continue;
-    // A goal that is one sentence with a rule in it is still the goal.
-    const note = `[rule withdrawn at #${withdrawnAt}]`;
-    const isAll = oneLine(request.text) === sentence.text && request === list[0];
-    request.text = request.text.replace(sentence.text, () => (isAll ? `${sentence.text} ${note}` : note));
-  }
-}
-
 function givesUp(goal: Request, opening: string): boolean {
   const abandoned = GIVES_UP.exec(opening)?.slice(1).join(" ");
   return abandoned !== undefined && overlap(topicOf(abandoned), topicOf(sentencesOf(goal.text)[0] ?? "")) > 0.5;

@@ -25,7 +25,7 @@ const FIRM = anyOf(
   order(String.raw`(?:never|always)\b(?! (?:mind|\w+ed|\w+[^s]s|been|had|got|saw|said|ran|thought|knew)\b)`),
   /\b(?:must(?! (?:have (?:been|\w+ed)|be (?:a|an|some\w*|why))\b)|mustn.t|(?:should|shall|will) (?:never|always))\b/u,
   /\b(?:from now on|going forward|under no circumstances|at all times|(?:not allowed|forbidden) to|off.limits)\b/u,
-  /^\W{0,3}(?:\w+ ){0,2}(?:rule|constraint|requirement)s?\W{0,2}: ?\S/u,
+  /^\W{0,3}(?:\w+ ){0,2}(?:rule|constraint|requirement|important|remember)s?\W{0,2}: ?\S/u,
   /必须|务必|禁止|严禁|不得(?!不)|不许|不准(?!确)|切勿|请勿|千万[别不]|一定要|绝不|绝对不|永远[不别都]|始终[要使用保]|一律|从现在起|以后[都不别]/u,
   /^(?:nunca|jamás|siempre|niemals|jamais|toujours|никогда|всегда) |\bne \S+ jamais\b|絶対に|必ず|절대|반드시/u,
 );
@@ -38,7 +38,7 @@ const SOFT = anyOf(
   ),
   /\b(?:(?:we|you) (?:should not|shouldn.?t|may not|may only)|i don.?t want|without (?:changing|touching|breaking|adding))\b/u,
   /^(?:please )?(?:keep (?!going|working|at it|it up)|no (?:new|more) |use .{1,40}, not |leave .{1,60} (?:alone|untouched|as is))/u,
-  /(?<!要)不要(?!紧)|(?:^|[，,：请也就先])别(?![的人处名])|不能(?:再|改|修改|动|删|用|使用|提交|引入)|只[能许准]|记得|确保|避免/u,
+  /(?<!要)不要(?!紧)|(?:^|[，,：请也就先])别(?![的人处名])|不能(?:再|改|修改|动|删|用|使用|提交|引入)|只(?:[能许准用]|使用)|所有.{1,20}都要|记得|[请要]保持|确保|避免/u,
 );
 const NEGATIVE = /\b(?:never|not|no|avoid|without)\b|n.t\b|[不别勿禁]|避免/iu;
 

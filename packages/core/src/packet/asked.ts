@@ -2,6 +2,7 @@ import type { Checkpoint } from "../checkpoint/fold.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { type Request, standingRequest } from "../checkpoint/requests.ts";
 import { opensWithOutput } from "../checkpoint/sentences.ts";
+import { isStruckOut } from "../checkpoint/strike-out.ts";
 
 export type RequestPart = "goal" | "earlier_requests" | "latest_request";
 export type Asked = Record<RequestPart | "former_goal" | "in_reply_to", Quote[]>;
@@ -23,6 +24,7 @@ export function askedOf({ requests, rules }: Checkpoint, since: number): Asked {
     position > Math.max(since, goalChanged ? (goal ?? 0) : 0) &&
     !nudge &&
     !opensWithOutput(text) &&
+    !isStruckOut(text) &&
     !rules.some((rule) => rule.position === position && rule.whole);
   const earlier = list
     .filter((request) => request.position !== goal && !latest.includes(request) && !former.includes(request))

@@ -12,7 +12,8 @@ const CLOSING_SENTENCES = 3;
 
 const INTENT = anyOf(
   /\b(?:let me(?! know)|let.s|i.ll|i will|i.m (?:now )?\w+ing|i (?:still )?need to|next(?: step)?s?[,: ]|remaining|todo)\b|^(?:now|next)\b|:$/u,
-  /接下来|下一步|现在我|我将|我会|让我|我来|还需要|待办/u,
+  /(?<!\b(?:nothing|no \w+) )\b(?:is|are) left\b|(?<!\bnothing )\b(?:remains? to|still to do)\b/u,
+  /还剩|接下来|下一步|现在我|我将|我会|让我|我来|还需要|待办/u,
 );
 const OFFER = /\bif you(?:.d)? (?:want|like|prefer)\b|\bwant me to\b|如果你?(?:需要|愿意)/iu;
 
@@ -56,6 +57,7 @@ function fromLastExchange({ steps, reply, requests, runs }: Checkpoint, askedAt:
   const question = closing.findLast(asksTheUser);
   if (ended && question) return `Get the user's answer to the agent's question ${quote(question)}`;
   const intent = closing.findLast((sentence) => INTENT.test(sentence));
+  if (intent && ended) return `Pick up from what the agent last said ${quote(intent)}`;
   if (intent) return `Carry on with ${name}. The agent last said ${quote(intent)}`;
   if (!ended || runs.list.at(-1)?.status === "partial") return fromLastStep;
   return `Check whether the reply at #${reply.position} settles ${name}. It names no next step.`;

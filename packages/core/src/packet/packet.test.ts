@@ -89,13 +89,13 @@ describe("next actions", () => {
   test.each([
     [
       "The parser works. Next I'll add the tests.",
-      'Carry on with the goal (#3). The agent last said (#4): "Next I\'ll add the tests."',
+      'Pick up from what the agent last said (#4): "Next I\'ll add the tests."',
     ],
     [
       "It parses. Which separator do you use?",
       "Get the user's answer to the agent's question (#4): \"Which separator do you use?\"",
     ],
-    ["All done.", "Check whether the reply at #4 settles the goal (#3). It names no next step."],
+    ["Done. Nothing is left.", "Check whether the reply at #4 settles the goal (#3). It names no next step."],
   ])("without a plan, they follow from the last reply: %s", (reply, action) => {
     expect(viewOf(task().assistant(reply)).next_actions).toEqual([action]);
   });

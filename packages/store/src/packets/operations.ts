@@ -1,10 +1,10 @@
 import type { Checkpoint } from "@agent-continuity/core/checkpoint/fold";
 import { eventsWantedFor, withLongerRecent } from "@agent-continuity/core/checkpoint/longer-recent";
-import { LIMITS } from "@agent-continuity/core/limits";
 import { buildPacket, viewCheckpoint } from "@agent-continuity/core/packet/packet";
 import type { Output, Request } from "@agent-continuity/core/wire/contract";
 import type { Caller } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
+import { PAGE_EVENTS } from "../log/event-rows.ts";
 import { type Line, openLine, readEvents } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
 import { currentCheckpoint } from "../projections/checkpoints.ts";
@@ -67,11 +67,8 @@ async function packet(
 /** Reads one page at most. Where large events keep a page from reaching the head, a shorter one is tried. */
 async function filledFor(budgetTokens: number, db: Db, line: Line, checkpoint: Checkpoint): Promise<Checkpoint> {
   const head = checkpoint.position;
-  for (
-    let count = Math.min(eventsWantedFor(budgetTokens), LIMITS.requestEvents, head);
-    count > 0;
-    count = Math.floor(count / 4)
-  ) {
+  const wanted = Math.min(eventsWantedFor(budgetTokens), PAGE_EVENTS, head);
+  for (let count = wanted; count > 0; count = Math.floor(count / 4)) {
     const latest = await readEvents(db, line, { after: head - count });
     if (latest.length === count) return withLongerRecent(checkpoint, latest, budgetTokens);
   }
