@@ -1,0 +1,99 @@
+// Points the four real CLIs at the scripted model, in a product's scratch HOME.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import type { Product } from "../support/product.ts";
+
+/** What follows `continue --with AGENT --` for a run that asks nobody anything. */
+export const HEADLESS = {
+  claude: ["-p"],
+  codex: ["exec"],
+  opencode: ["run"],
+  gemini: ["--approval-mode", "yolo", "-o", "stream-json"],
+};
+
+export function setUpAgents(product: Product, modelUrl: string, repository: string) {
+  if (!process.env.RELAY_SANDBOX) throw new Error("Real agents run only in the sandbox: use `npm run relay`.");
+  const writeJson = (name: string, value: object) => product.write(name, JSON.stringify(value, null, 2));
+  Object.assign(product.env, { SHELL: "/bin/bash", LANG: "C.UTF-8", DO_NOT_TRACK: "1" });
+
+  writeJson(".claude/settings.json", { permissions: { allow: ["Bash"] } });
+  writeJson(".claude.json", {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ["dummy-key"], rejected: [] },
+    projects: { [repository]: { hasTrustDialogAccepted: true } },
+  });
+  Object.assign(product.env, {
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: "dummy-key",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  });
+
+  product.write(".codex/config.toml", codexConfig(modelUrl, repository));
+
+  writeJson(".config/opencode/opencode.json", openCodeConfig(modelUrl));
+  // OpenCode installs a package into each of its folders at start, and would retry for a minute.
+  Object.assign(product.env, {
+    npm_config_offline: "true",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+  });
+
+  writeJson(".gemini/trustedFolders.json", { [repository]: "TRUST_FOLDER" });
+  writeJson(".gemini/settings.json", {
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    privacy: { usageStatisticsEnabled: false },
+    security: { auth: { selectedType: "gemini-api-key" } },
+  });
+  Object.assign(product.env, {
+    GEMINI_MODEL: "gemini-2.5-pro",
+    GEMINI_API_KEY: "dummy-key",
+    GOOGLE_GEMINI_BASE_URL: modelUrl,
+  });
+}
+
+/** Runs Claude Code as its user would, with nothing of ours in between. */
+export async function runClaude(product: Product, cwd: string, ...args: string[]) {
+  const child = spawn("claude", ["-p", ...args], { cwd, env: product.env, stdio: ["ignore", "pipe", "inherit"] });
+  const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, "exit")]);
+  return { code, stdout };
+}
+
+function codexConfig(modelUrl: string, repository: string) {
+  return `model_provider = "scripted"
+approval_policy = "never"
+sandbox_mode = "danger-full-access" # It is in our sandbox already.
+check_for_update_on_startup = false
+
+[projects."${repository}"]
+trust_level = "trusted"
+
+[features]
+daemon_updates = false
+
+[analytics]
+enabled = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${modelUrl}/v1"
+wire_api = "responses"
+`;
+}
+
+function openCodeConfig(modelUrl: string) {
+  const scripted = {
+    npm: "@ai-sdk/openai-compatible",
+    options: { baseURL: `${modelUrl}/v1`, apiKey: "dummy-key" },
+    models: { one: { tool_call: true, limit: { context: 1_000_000, output: 32_000 } } },
+  };
+  const model = "scripted/one";
+  return {
+    autoupdate: false,
+    share: "disabled",
+    model,
+    small_model: model,
+    enabled_providers: ["scripted"],
+    provider: { scripted },
+  };
+}
