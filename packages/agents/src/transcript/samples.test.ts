@@ -90,8 +90,8 @@ test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9"])(
 /** Whatever a file holds, it is refused with a reason, or gives events that the store accepts. */
 async function expectReadOrRefused(file: string) {
   const facts = await factsIn(file).catch((error) => {
-    expect(error).toMatchObject({ code: "invalid_input" });
-    return [];
+    if (error.code === "invalid_input") return [];
+    throw error;
   });
   for (const fact of facts) newEvent.parse(JSON.parse(JSON.stringify({ ...fact, event_id: `evt_${"0".repeat(32)}` })));
 }
