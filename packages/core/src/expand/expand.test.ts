@@ -46,6 +46,12 @@ describe("with a query", () => {
     expect(items[1]!.length).toBeLessThan(500);
   });
 
+  test("an excerpt of a long call still names its tool", async () => {
+    const log = history().edit("ledger.ts", `${numberedLines(500)}\nrebalance()`);
+
+    expect((await expander(log.events)({ query: "rebalance" })).items[0]).toMatch(/tool call, Edit: ….*rebalance/s);
+  });
+
   test("error text as it was typed beats the same words in another order", async () => {
     const log = history().user("Long ago it said: connection to server lost, and then it stopped for good.");
     for (let copy = 0; copy < 30; copy += 1) chatter(log, 5).user("lost server connection");

@@ -52,8 +52,9 @@ export function describeItems(items: readonly Item[]): string[] {
   });
 }
 
-export function describeItem({ event, text, spans }: Item, time = "", author = ""): string {
-  const heading = [`#${event.position}`, time, labelOf(event), author].filter(Boolean).join(" ");
+export function describeItem(item: Item, time = "", author = ""): string {
+  const { event, text, spans } = item;
+  const heading = [`#${event.position}`, time, labelOf(item), author].filter(Boolean).join(" ");
   const quote = quoteSpans(text, spans);
   return defuseMarks(forTerminal(quote ? `${heading}: ${quote}` : heading));
 }
@@ -71,13 +72,15 @@ export function authorOf({ author }: LogEvent): string {
   return `(${cutText(author, MAX_NAME_CHARS)})`;
 }
 
-function labelOf(event: LogEvent): string {
-  const label = LABELS[event.type] ?? event.type;
-  const remark = remarkOn(event);
+function labelOf(item: Item): string {
+  const label = LABELS[item.event.type] ?? item.event.type;
+  const remark = remarkOn(item);
   return remark ? `${label}, ${remark}` : label;
 }
 
-function remarkOn(event: LogEvent): string | null {
+function remarkOn({ event, spans }: Item): string | null {
+  // A call's text starts with the tool's name, which an excerpt leaves out.
+  if (event.type === "tool.called" && spans[0]?.[0] !== 0) return cutText(event.name, MAX_NAME_CHARS);
   if (event.type === "run.started") return cutText(event.agent, MAX_NAME_CHARS);
   if (event.type === "tool.returned" && event.exit_code) return `exit ${event.exit_code}`;
   if (event.type === "tool.returned" && event.is_error) return "failed";

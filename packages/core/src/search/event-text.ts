@@ -11,7 +11,7 @@ export function eventText(event: LogEvent): string {
     case "tool.returned":
       return event.output;
     case "plan.updated":
-      return lines(event.items.map(({ id, text, status = "pending" }) => `[${status}] ${text ?? id ?? ""}`));
+      return lines(event.items.map(({ id = "", text, status = "pending" }) => `[${status}] ${text ?? `item ${id}`}`));
     case "context.compacted":
       return event.summary;
     case "checkpoint.noted":
