@@ -3,7 +3,7 @@ import type { LogEvent } from "../events/event.ts";
 import { cutMiddle, cutText } from "../text/cut.ts";
 import { type Quote, readable } from "./quote.ts";
 import { anyOf, isQuestion } from "./sentences.ts";
-import { topicOf } from "./topic.ts";
+import { shareOf, type Topic, topicOf } from "./topic.ts";
 
 export interface Notes {
   summary: Quote | null;
@@ -42,10 +42,6 @@ export function reportsOfWorkDone(sentences: readonly string[]): string[] {
 /** Drops the noted actions that one of `reports` says are done. */
 export function closeActions(notes: Notes, reports: readonly string[]): void {
   const reported = reports.map(topicOf);
-  notes.nextActions = notes.nextActions.filter(({ text }) => {
-    const terms = [...topicOf(text)];
-    const covers = (report: Set<string>): boolean =>
-      terms.filter((term) => report.has(term)).length >= terms.length * DONE_SHARE;
-    return terms.length === 0 || !reported.some(covers);
-  });
+  const isDone = (action: Topic): boolean => reported.some((report) => shareOf(action, report) >= DONE_SHARE);
+  notes.nextActions = notes.nextActions.filter(({ text }) => !isDone(topicOf(text)));
 }

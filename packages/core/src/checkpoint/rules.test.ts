@@ -14,6 +14,7 @@ test.each([
   "All timestamps must be in UTC.",
   "From now on, write commit messages in French.",
   "Keep the public API unchanged.",
+  "Never exceed 80 columns.",
   "No new dependencies.",
   "Use pnpm, not npm.",
   "Always pass the tenant id.",
@@ -47,6 +48,7 @@ test.each([
 test.each([
   ["Never use lodash.", "Forget the rule about lodash."],
   ["Never use lodash.", "Actually, you can use lodash now."],
+  ["Never use lodash.", "You can use lodash now, since the whole team approved it."],
   ["Never use lodash.", "Scratch that rule."],
   ["Never use lodash.", "Forget what I said about never using lodash, it is fine."],
   ["Do not touch the migrations folder.", "It's okay to edit the migrations now."],
@@ -63,6 +65,8 @@ test.each([
   ["Never use lodash.", "You can use the staging server."],
   ["Never push to main.", "You can push to the feature branch."],
   ["Never commit the env file.", "Ignore the warning in that file."],
+  ["Never change the login.", "The login no longer works."],
+  ["Never touch billing.", "Now you can start on the page that links to billing."],
   ["Always run the tests.", "Ignore the warnings in the tests."],
   ["Never touch the billing tables.", "You can read the billing tables."],
   ["Always run the tests.", "You can run the tests now."],
@@ -76,6 +80,10 @@ test("a rule gives way to its opposite, and to one that names it as the thing to
   expect(rulesAfter("Always indent with tabs.", "From now on use spaces instead of tabs.")).toEqual([
     "From now on use spaces instead of tabs.",
   ]);
+});
+
+test("a reminder is no withdrawal", () => {
+  expect(rulesAfter("提交前必须运行测试。", "别忘了运行测试。")).toContain("提交前必须运行测试。");
 });
 
 test("rules that differ in one word both stand", () => {

@@ -31,7 +31,7 @@ export interface OpenCall {
   changes: string[];
 }
 
-const MAX_OPEN_CALLS = 12;
+const MAX_OPEN_CALLS = 24;
 const COMMAND_CHARS = 600;
 const ID_CHARS = 200;
 const MAX_PATHS = 20;

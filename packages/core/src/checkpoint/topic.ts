@@ -21,11 +21,16 @@ export function topicOf(sentence: string): Topic {
   return new Set(words.filter((word) => !FRAMING.has(word)).flatMap(termsOf));
 }
 
-/** The share of the smaller topic that the other has too, from 0 to 1. */
-export function overlap(one: Topic, other: Topic): number {
+/** The share of `topic` that `other` has too, from 0 to 1. */
+export function shareOf(topic: Topic, other: Topic): number {
   let shared = 0;
-  for (const term of one) if (other.has(term)) shared += 1;
-  return shared === 0 ? 0 : shared / Math.min(one.size, other.size);
+  for (const term of topic) if (other.has(term)) shared += 1;
+  return shared === 0 ? 0 : shared / topic.size;
+}
+
+/** The share of the smaller topic that the other has too. */
+export function overlap(one: Topic, other: Topic): number {
+  return one.size < other.size ? shareOf(one, other) : shareOf(other, one);
 }
 
 export function sameTopic(one: Topic, other: Topic): boolean {

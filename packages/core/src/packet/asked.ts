@@ -4,6 +4,9 @@ import { type Request, standingRequest } from "../checkpoint/requests.ts";
 import { opensWithOutput } from "../checkpoint/sentences.ts";
 import { isStruckOut } from "../checkpoint/strike-out.ts";
 
+/** A request that is this much one rule is shown as the rule. */
+const MOSTLY = 0.7;
+
 export type RequestPart = "goal" | "earlier_requests" | "latest_request";
 export type Asked = Record<RequestPart | "former_goal" | "in_reply_to", Quote[]>;
 
@@ -25,7 +28,7 @@ export function askedOf({ requests, rules }: Checkpoint, since: number): Asked {
     !nudge &&
     !opensWithOutput(text) &&
     !isStruckOut(text) &&
-    !rules.some((rule) => rule.position === position && rule.whole);
+    !rules.some((rule) => rule.position === position && rule.text.length > text.length * MOSTLY);
   const earlier = list
     .filter((request) => request.position !== goal && !latest.includes(request) && !former.includes(request))
     .filter((request) => request === standing || addsSomething(request));

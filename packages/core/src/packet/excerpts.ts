@@ -4,7 +4,7 @@ import type { Entry } from "./parts.ts";
 
 const MAX_EXCERPTS = 30;
 
-/** The excerpts that show the most of the names in use come first. They are read in the order in which they were seen. */
+/** The excerpts that show the most of the names in use come first. */
 export function excerptsOf({ excerpts, names }: Code): Entry<"code">[] {
   return mostTelling(excerpts, new Map(names), MAX_EXCERPTS).map((excerpt) => {
     const { position, text, path, source } = excerpt;

@@ -17,7 +17,7 @@ const INTENT = anyOf(
 );
 const OFFER = /\bif you(?:.d)? (?:want|like|prefer)\b|\bwant me to\b|如果你?(?:需要|愿意)/iu;
 
-/** What to do next, the most pressing first. A noted action is given word for word, until a later request outdates it. */
+/** The most pressing first. A noted action is given word for word, until a later request outdates it. */
 export function nextActionsOf(checkpoint: Checkpoint, status: SessionStatus): string[] {
   const askedAt = standingRequest(checkpoint.requests)?.position ?? 0;
   const { nextActions } = checkpoint.notes;

@@ -4,7 +4,7 @@ import { type CursorPlace, type CursorState, startCursor } from "../expand/curso
 import { ELLIPSIS } from "../text/cut.ts";
 import type { Selection } from "./parts.ts";
 
-/** What a packet showed, so that `expand` does not show it again, yet still finds the rest of a message that was cut. */
+/** What a packet showed, so that `expand` does not repeat it, yet still finds the rest of a message that was cut. */
 export function cursorAfter(selection: Selection, checkpoint: Checkpoint, place: CursorPlace): CursorState {
   const { steps, requests, rules } = checkpoint;
   const wholes = new Map(

@@ -1,4 +1,4 @@
-// How each item reads in a text packet. No line of stored text starts a line of the packet, so none can pass for a heading.
+// How each item reads in a text packet. Stored text never starts a line, so it cannot pass for a heading.
 import { oneLine } from "../text/cut.ts";
 import type { Items, Part } from "./parts.ts";
 import { endingOf } from "./run-lines.ts";

@@ -1,4 +1,3 @@
-import { cutText } from "../text/cut.ts";
 import { countTokens } from "./count.ts";
 
 export interface Budget {
@@ -6,9 +5,6 @@ export interface Budget {
   /** A second bound, in UTF-8 bytes. */
   bytes?: number | undefined;
 }
-
-/** Only padding packs more characters than this into a token, so longer text is cut before it is counted. */
-const MAX_CHARS_PER_TOKEN = 8;
 
 /** What a client prints for a reply in the `json` format. */
 export function printedJson(reply: unknown): string {
@@ -38,16 +34,4 @@ export function largestFitting(max: number, fits: (count: number) => boolean): n
     else failing = middle;
   }
   return fitting;
-}
-
-/** `text` in at most `maxTokens`, shortened by `cut`. Its cost depends on `maxTokens`, not on the text's length. */
-export function cutToTokens(text: string, maxTokens: number, cut: typeof cutText = cutText): string {
-  let chars = Math.min(text.length, maxTokens * MAX_CHARS_PER_TOKEN);
-  while (chars > 0) {
-    const shortened = cut(text, chars);
-    const tokens = countTokens(shortened);
-    if (tokens <= maxTokens) return shortened;
-    chars = Math.min(chars - 1, Math.floor((shortened.length * maxTokens) / tokens));
-  }
-  return "";
 }

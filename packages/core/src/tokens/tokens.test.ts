@@ -1,5 +1,5 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
-import { cutToTokens, largestFitting } from "./budget.ts";
+import { largestFitting } from "./budget.ts";
 import { countTokens } from "./count.ts";
 
 const exactly = (text: string) => encode(text, { disallowedSpecial: new Set() }).length;
@@ -18,10 +18,4 @@ test.each(["a", " ", "=", "汉", "😀", "ab", "\n"])("a long run of %j is never
 test("the largest fitting count is found wherever it lies", () => {
   for (let most = 0; most <= 40; most += 1)
     expect(largestFitting(37, (count) => count <= most)).toBe(Math.min(most, 37));
-});
-
-test("text cut to a number of tokens uses most of them", () => {
-  const tokens = countTokens(cutToTokens("数据库迁移失败了。".repeat(1000), 100));
-  expect(tokens).toBeLessThanOrEqual(100);
-  expect(tokens).toBeGreaterThan(80);
 });
