@@ -67,7 +67,7 @@ export interface TranscriptFormat<State = unknown> {
   recognises(row: Row): boolean;
   start(): State;
   read(row: Row, reading: Reading<State>): void;
-  /** Called at the end of the file, for endings that only silence shows. `quietMs` have passed since a time. */
+  /** Called at the end of the file, for endings that only silence shows. `quietMs` says how long ago a time was. */
   finish?(reading: Reading<State>, quietMs: (since: string | undefined) => number): void;
   /** Set where people edit files by hand, so that a file which grew may also have changed in the middle. */
   handEdited?: true;
