@@ -1,25 +1,15 @@
 // Capture plus restore of the example agent, against JSON.stringify, SHA-256 and JSON.parse of the same data.
 import { createHash } from "node:crypto";
 import { Individual } from "@agent-continuity/client/sdk";
-import { Learner } from "../examples/learning-agent/src/agent/learner.ts";
-import { learnerProfile } from "../examples/learning-agent/src/agent/profile.ts";
+import { Learner } from "../../examples/learning-agent/src/agent/learner.ts";
+import { learnerProfile } from "../../examples/learning-agent/src/agent/profile.ts";
+import { interleave } from "../measure.ts";
+import { type Group, megabytes, ms } from "../report.ts";
 
-const WARM_UP_ROUNDS = 5;
 /** Each sample covers several calls, so that it pays for its own share of garbage collection. */
 const CALLS_PER_SAMPLE = 5;
 
-export interface SnapshotCost {
-  snapshotBytes: number;
-  plainBytes: number;
-  /** Medians of CPU time, the collector's threads included. */
-  codecMs: number;
-  plainMs: number;
-  /** The median of the rounds' ratios. The target is at most 4. */
-  ratio: number;
-}
-
-/** The two take turns within one run, so that both meet the same machine. */
-export function measureSnapshotCost(rounds = 21): SnapshotCost {
+export const snapshot: Group = async () => {
   const profile = learnerProfile("benchmark");
   const individual = new Individual(profile, new Learner("founder", 1n));
   const plainData: unknown = JSON.parse(JSON.stringify(individual.state, asPlainData));
@@ -33,19 +23,14 @@ export function measureSnapshotCost(rounds = 21): SnapshotCost {
     createHash("sha256").update(text).digest("hex");
     JSON.parse(text);
   };
-  const samples = Array.from({ length: WARM_UP_ROUNDS + rounds }, () => ({
-    codecMs: cpuMs(codec),
-    plainMs: cpuMs(plain),
-  })).slice(WARM_UP_ROUNDS);
-
-  return {
-    snapshotBytes: individual.capture().bytes.length,
-    plainBytes: Buffer.byteLength(JSON.stringify(plainData)),
-    codecMs: median(samples.map(({ codecMs }) => codecMs)),
-    plainMs: median(samples.map(({ plainMs }) => plainMs)),
-    ratio: median(samples.map(({ codecMs, plainMs }) => codecMs / plainMs)),
-  };
-}
+  const times = await interleave(
+    { codec: async () => cpuMs(codec), plain: async () => cpuMs(plain) },
+    { rounds: 21, warmUp: 5 },
+  );
+  const measure = `Capture and restore of a ${megabytes(individual.capture().bytes.length)} snapshot`;
+  const other = `stringify, SHA-256 and parse ${ms(times.plain)}`;
+  return [{ measure, ours: ms(times.codec), other, ratio: times.codec / times.plain, target: { atMost: 4 } }];
+};
 
 /** Done once and not timed, so that the plain side pays nothing for what JSON cannot hold. */
 function asPlainData(_key: string, value: unknown): unknown {
@@ -58,8 +43,4 @@ function cpuMs(work: () => void): number {
   for (let call = 0; call < CALLS_PER_SAMPLE; call++) work();
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000 / CALLS_PER_SAMPLE;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }

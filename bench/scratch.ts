@@ -1,0 +1,50 @@
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { installedPath } from "@agent-continuity/home/installation";
+
+const CLI = installedPath("bin/agent-continuity");
+
+interface RunOptions {
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+/** The real executable in a scratch HOME and an otherwise empty environment, since variables can slow Node's start. */
+export class Scratch {
+  readonly root: string = mkdtempSync(path.join(tmpdir(), "continuity-bench-"));
+  readonly env: NodeJS.ProcessEnv;
+
+  constructor(env: NodeJS.ProcessEnv = {}) {
+    this.env = { PATH: process.env.PATH, HOME: this.root, ...env };
+  }
+
+  node(args: string[], { env, input }: RunOptions = {}): string {
+    const result = spawnSync(process.execPath, args, {
+      cwd: this.root,
+      env: { ...this.env, ...env },
+      input,
+      encoding: "utf8",
+    });
+    if (result.status !== 0) throw new Error(`${args.join(" ").slice(0, 200)} failed: ${result.stderr}`);
+    return result.stdout;
+  }
+
+  run(args: string[], options?: RunOptions): string {
+    return this.node([CLI, ...args], options);
+  }
+
+  json<Result>(args: string[], options?: RunOptions): Result {
+    return JSON.parse(this.run(args, options));
+  }
+
+  start(args: string[], env?: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
+    return spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: { ...this.env, ...env } });
+  }
+
+  close(): void {
+    this.run(["daemon", "stop"]);
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
