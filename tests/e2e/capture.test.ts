@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
+import { promisify } from "node:util";
 import { captureStatus } from "@agent-continuity/capture/catch-up/status";
 import { isRunning } from "@agent-continuity/capture/hook/process-state";
 import { installedPath } from "@agent-continuity/home/installation";
@@ -111,6 +113,30 @@ test("a new conversation hears of the open tasks, and is a session of its own", 
   await caughtUp(product);
   expect(await messagesOf(product, (await sessionsAt(product, cwd))[0].session_id)).toEqual(["Write a poem."]);
   expect(await messagesOf(product, session_id)).toEqual([]);
+});
+
+test("OpenCode's plugin adds the open tasks to the first prompt, as a part that no person wrote", async () => {
+  const cwd = await optedIn("opencode");
+  const { session_id } = await product.json(["create", "--title", "Fix the cart total"], { cwd });
+  const playOpenCode = `
+    const { AgentContinuity } = await import(process.argv[1]);
+    const plugin = await AgentContinuity({ directory: process.cwd() });
+    const parts = [{ id: "prt_0001", type: "text", text: "Hello." }];
+    void plugin.event({ event: { type: "session.created", properties: { sessionID: "ses_1", info: {} } } });
+    await plugin["chat.message"]({ sessionID: "ses_1" }, { message: { id: "msg_1" }, parts });
+    console.log(JSON.stringify(parts));`;
+  const args = ["--input-type=module", "-e", playOpenCode, installedPath("packages/agents/src/opencode/plugin.js")];
+  const env = { ...product.env, AGENT_CONTINUITY_HOOK_WAIT_MS: "120000" };
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
+
+  expect(JSON.parse(stdout)).toMatchObject([
+    { text: "Hello." },
+    { synthetic: true, text: expect.stringContaining(session_id) },
+  ]);
+  await product.text(["hook", "opencode"], {
+    cwd,
+    input: JSON.stringify({ hook: "event", args: { type: "session.idle", properties: { sessionID: "ses_1" } } }),
+  });
 });
 
 test("after compaction the agent gets a packet of at most 10,000 bytes, with the next step before the history", async () => {

@@ -1,5 +1,7 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
+import { laneOf } from "@agent-continuity/capture/hook/layout";
+import { leaveNote } from "@agent-continuity/capture/hook/notes";
 import {
   caughtUp,
   ClaudeConversation,
@@ -95,6 +97,28 @@ test("the news reaches the old window even when the daemon has long exited", asy
   expect(await claude.hook("PostToolUse")).toBeUndefined();
   await claude.hook("SessionEnd");
   await caughtUp(product);
+});
+
+test("a prompt from before the handoff, whose note is read late, does not take the lease back", async () => {
+  const { root: cwd } = clones.team().alice;
+  await product.text(["install", "claude"], { cwd });
+  const claude = cutOff(cwd);
+  const lane = laneOf({ home: product.home }, product.env);
+  const atMs = Date.now();
+  const agent = await continueWith(product, "codex", cwd);
+  leaveNote(lane, {
+    agent: "claude",
+    conversationId: claude.id,
+    transcript: claude.file,
+    cwd,
+    moment: "prompted",
+    atMs,
+  });
+  await claude.hook("SessionEnd");
+  await caughtUp(product);
+
+  expect(await sessionsAt(product, cwd)).toMatchObject([{ lease: { agent: "codex" } }]);
+  await agent.exit();
 });
 
 test("after ten handoffs no packet is in the record, and a tool's output has not become the goal", async () => {

@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 
 const LAUNCHER = path.join(homedir(), ".agents/bin/agent-continuity");
-const TIMEOUT_MS = 5000;
+const TIMEOUT_MS = 10_000;
 
 /** Resolves to the context that the hook gave, or to null. It never rejects: the turn goes on whatever happens. */
 function runHook(payload) {

@@ -19,8 +19,9 @@ const STORE_SHARE = 0.4;
 /** After this long the agent has moved on, and an answer would only confuse it. */
 const ANSWERABLE_MS = 60_000;
 
-export function isAnswerable({ atMs }: Note): boolean {
-  return Date.now() - atMs < ANSWERABLE_MS;
+/** A prompt from before the user left the conversation is no return to it, however late its note is read. */
+export function isAnswerable({ atMs }: Note, { leftAtMs = 0 }: Conversation): boolean {
+  return atMs > leftAtMs && Date.now() - atMs < ANSWERABLE_MS;
 }
 
 /** Fails if the store is down or starting. If it only keeps silent, the hook that waits is told to go on without it. */

@@ -24,6 +24,8 @@ export interface Conversation extends ConversationName {
   finished?: StopReason | "completed" | undefined;
   /** The same, as far as its transcript tells. */
   transcriptEnding?: Conversation["finished"];
+  /** When another agent, or a handoff, last took the session on from it. */
+  leftAtMs?: number | undefined;
   /** A lease was taken in its name, which nothing else will give up. */
   leased?: boolean | undefined;
   /** The latest run of another conversation's that a briefing has told it about. */
@@ -47,8 +49,9 @@ export function updateConversation(
   changes: Partial<Conversation>,
 ): Conversation {
   const name = { agent, conversationId };
-  const conversation = { ...name, cwd, seenAtMs: 0, ...readConversation(home, name), ...changes };
-  writeJson(conversationFile(home, name), conversation);
+  const known = readConversation(home, name);
+  const conversation = { ...name, cwd, seenAtMs: 0, ...known, ...changes };
+  if (JSON.stringify(conversation) !== JSON.stringify(known)) writeJson(conversationFile(home, name), conversation);
   return conversation;
 }
 
@@ -62,7 +65,10 @@ export function conversationsOf(home: string, sessionId: string): Conversation[]
 
 /** Another agent is taking the session on, so the next prompt in each older conversation should wait for the news. */
 export function expectReturns(home: string, sessionId: string): void {
-  for (const conversation of conversationsOf(home, sessionId)) markDue(home, conversation);
+  for (const conversation of conversationsOf(home, sessionId)) {
+    updateConversation(home, conversation, { leftAtMs: Date.now() });
+    markDue(home, conversation);
+  }
 }
 
 export function isWorking({ midTurn, finished, seenAtMs }: Conversation): boolean {

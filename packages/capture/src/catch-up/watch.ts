@@ -15,6 +15,10 @@ import { recordConversation, transcriptStamp } from "./record-conversation.ts";
 /** Agents still add to a transcript after the hook that ends a turn: mostly at once, and sometimes a little later. */
 const SETTLE_MS = 400;
 const LINGER_MS = 3000;
+/** With no hook to ask for it, a transcript is read no more often than this. A database changes with every word. */
+const REREAD_MS = 500;
+/** What the store refuses may be mended, by a new token for one. After this long it is left to `import`. */
+const REFUSED_NOTES_KEPT_MS = 7 * 86_400_000;
 const RETRY_MS = { first: 250, longest: 3000, giveUpAfter: 120_000 };
 const REQUEST_TIMEOUT_MS = 60_000;
 
@@ -75,7 +79,7 @@ export class Watch {
     const news = this.#pile.of("started", "compacted", "prompted", "worked");
     const ends = this.#pile.of("turn_ended", "closed");
     const isSettled = ends.length > 0 && ends.every(({ atMs }) => Math.abs(Date.now() - atMs) > SETTLE_MS);
-    if (news.length === 0 && !isSettled && this.#stamp() === this.#recordedStamp) return false;
+    if (news.length === 0 && !isSettled && !this.#hasGrown()) return false;
 
     const { home, server, local } = this.#lane;
     const { agent, cwd, finished } = this.#conversation;
@@ -106,10 +110,11 @@ export class Watch {
     if (notes.length === 0) return;
     try {
       await reachStore(client, this.#lane, this.#conversation);
-      for (const { moment } of notes.filter(isAnswerable)) {
+      for (const note of notes) {
+        const { link } = this.#update({});
         // A prompt must have its lease back before it is recorded, whereas a packet must hold the latest turn.
-        if (moment === "compacted" || (moment === "prompted" && !this.#update({}).link)) await this.#record(client);
-        await ANSWERS[moment]?.(client, this.#conversation);
+        if (note.moment === "compacted" || (note.moment === "prompted" && !link)) await this.#record(client);
+        if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(client, this.#conversation);
       }
     } finally {
       clearDue(this.#lane.home, this.#conversation);
@@ -131,9 +136,10 @@ export class Watch {
     return found.find((candidate) => candidate.conversationId === conversationId)?.file;
   }
 
-  #stamp(): string | null {
+  #hasGrown(): boolean {
     const { transcript } = this.#conversation;
-    return (transcript && transcriptStamp(transcript)) || this.#recordedStamp;
+    if (transcript === undefined || Date.now() - this.#activeAtMs < REREAD_MS) return false;
+    return (transcriptStamp(transcript) ?? this.#recordedStamp) !== this.#recordedStamp;
   }
 
   #update(changes: Partial<Conversation>): Conversation {
@@ -151,6 +157,8 @@ export class Watch {
     // A session that was deleted on purpose stays deleted.
     if (isContinuityError(error, "gone")) return void this.#abandon();
     reportProblem(this.#lane.home, keyOf(this.#conversation), error);
+    if (!isOutage(error))
+      this.#pile.remove(this.#pile.of().filter(({ atMs }) => Date.now() - atMs > REFUSED_NOTES_KEPT_MS));
     const afterMs = Math.min(2 * (this.#retry?.afterMs ?? RETRY_MS.first / 2), RETRY_MS.longest);
     this.#retry = { afterMs, atMs: isOutage(error) ? Date.now() + afterMs : Infinity };
     this.#client = undefined;

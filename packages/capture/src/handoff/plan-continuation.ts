@@ -54,8 +54,8 @@ export async function planContinuation(client: Client, request: ContinueRequest)
   const { applied, isHere } = await settleWork(client, state, request);
   const cwd = request.worktree !== undefined && applied && !dryRun ? applied.root : request.cwd;
   if (!dryRun) {
-    await takeLease(client, state, agent.name, force);
     expectReturns(client.home, session_id);
+    await takeLease(client, state, agent.name, force);
   }
   const packet = await textPacket(client, {
     session_id,

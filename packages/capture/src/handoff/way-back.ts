@@ -18,7 +18,7 @@ export async function welcomeBack(client: Client, conversation: Conversation): P
   const missed = missedRuns(state, conversation);
   const isOwn = state.lease?.user === state.user && state.lease.agent === agent;
   const obstacle = isOwn ? null : leaseInTheWay(client.home, state);
-  if (!obstacle && (missed.length > 0 || state.lease)) {
+  if (!isOwn && !obstacle && (missed.length > 0 || state.lease)) {
     await takeLease(client, state, agent);
     updateConversation(client.home, conversation, { leased: true });
   }
