@@ -1,5 +1,5 @@
 // The tables, as Kysely sees them. migrations/ makes them, and docs/stored-format.md describes them.
-import type { Role, SessionStatus, Visibility } from "@agent-continuity/core/events/fields";
+import type { BranchReason, Role, SessionStatus, Visibility } from "@agent-continuity/core/events/fields";
 import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import type { ColumnType, Generated, Kysely } from "kysely";
 import type { SearchTables } from "./search/tables.ts";
@@ -61,6 +61,7 @@ interface LedgerTables {
     session_id: string;
     branch_id: string;
     name: string;
+    reason: BranchReason | null;
     head_position: number;
     head_hash: string;
     written_at: Time;
@@ -86,6 +87,7 @@ interface ProjectionTables {
     generation: Generated<number>;
     position: Generated<number>;
     indexed_position: Generated<number>;
+    index_behind: Generated<boolean>;
     compacted_position: Generated<number>;
     checkpoint_version: Generated<number>;
     checkpoint: Json | null;

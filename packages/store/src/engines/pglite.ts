@@ -1,8 +1,7 @@
 import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
-import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
 import type { Engine } from "../engine.ts";
-import type { Database } from "../schema.ts";
+import { kyselyOver } from "./over-pool.ts";
 import { damagedFolder, prepareFolder, readTemplate, SyncedFolder } from "./pglite-folder.ts";
 import { PgliteSocket } from "./pglite-socket.ts";
 
@@ -42,7 +41,7 @@ export async function openPglite(options: PgliteOptions = {}): Promise<Engine> {
     options.onCrash?.(crash);
     throw new Error(`Connection terminated: ${crash}`);
   };
-  const db = new Kysely<Database>({ dialect: new PostgresDialect({ pool: poolOf(postgres, assertUsable) }) });
+  const db = kyselyOver(poolOf(postgres, assertUsable));
   return {
     db,
     async close() {

@@ -1,7 +1,6 @@
-import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
 import type { Engine } from "../engine.ts";
-import type { Database } from "../schema.ts";
+import { kyselyOver } from "./over-pool.ts";
 
 export interface PostgresOptions {
   maxConnections?: number;
@@ -22,6 +21,6 @@ export function openPostgres(url: string, options: PostgresOptions = {}): Engine
   pool.on("error", () => {});
   pool.on("connect", (connection) => connection.on("error", onConnectionError));
 
-  const db = new Kysely<Database>({ dialect: new PostgresDialect({ pool }) });
+  const db = kyselyOver(pool);
   return { db, close: () => db.destroy() };
 }

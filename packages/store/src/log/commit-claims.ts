@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { PLANNED_ONCE } from "../engines/over-pool.ts";
 import type { Db } from "../schema.ts";
 import { EVENT_COLUMNS, eventsAsTable } from "./event-rows.ts";
 import type { Head, SealedEvent } from "./seal.ts";
@@ -18,36 +19,34 @@ export interface Claim {
  */
 export async function commitClaims(db: Db, claims: Claim[]): Promise<Set<string>> {
   if (claims.length === 0) return new Set();
-  const epochs = claims.map(({ session_id, epoch, events }) => ({
-    session_id,
-    epoch,
-    occurred_at: latestTime(events),
-  }));
   const heads = claims.flatMap(({ session_id, heads }) => [...heads.values()].map((head) => ({ session_id, ...head })));
-  const { rows } = await sql<{ session_id: string }>`
+  const { rows } = await sql<{ session_id: string }>`${PLANNED_ONCE}
     with clock as (
       select clock_timestamp()::timestamptz(3) as now
     ), claimed as (
       select claim.session_id, claim.occurred_at
-      from json_to_recordset(${JSON.stringify(epochs)}::json) as claim (session_id text, epoch integer, occurred_at timestamptz),
-      lateral (
+      from unnest(
+        ${claims.map((claim) => claim.session_id)}::text[],
+        ${claims.map((claim) => claim.epoch)}::integer[],
+        ${claims.map((claim) => latestTime(claim.events))}::timestamptz[]
+      ) as claim (session_id, epoch, occurred_at), lateral (
         select from sessions where session_id = claim.session_id and epoch = claim.epoch for no key update skip locked
       ) as locked
     ), moved_sessions as (
       update sessions set epoch = epoch + 1, updated_at = greatest(updated_at, least(claimed.occurred_at, clock.now))
       from claimed, clock
-      where sessions.session_id = claimed.session_id
+      where sessions.session_id = claimed.session_id and sessions.session_id = any(array(select session_id from claimed))
     ), moved_branches as (
       update branches
       set head_position = head.head_position, head_hash = head.head_hash, written_at = clock.now, renewed_at = clock.now
       from json_to_recordset(${JSON.stringify(heads)}::json)
         as head (session_id text, branch_id text, head_position integer, head_hash text), clock
       where (branches.session_id, branches.branch_id) = (head.session_id, head.branch_id)
-        and head.session_id in (select session_id from claimed)
+        and branches.session_id = any(array(select session_id from claimed))
     ), stored as (
       insert into events (${EVENT_COLUMNS}, recorded_at)
       select ${EVENT_COLUMNS}, clock.now from ${eventsAsTable(claims.flatMap((claim) => claim.events))}, clock
-      where incoming.session_id in (select session_id from claimed)
+      where incoming.session_id = any(array(select session_id from claimed))
     )
     select session_id from claimed
   `.execute(db);

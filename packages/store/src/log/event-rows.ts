@@ -12,6 +12,7 @@ import {
   sql,
   type SqlBool,
 } from "kysely";
+import { PLANNED_ONCE } from "../engines/over-pool.ts";
 import type { Database, Db } from "../schema.ts";
 import type { SealedEvent } from "./seal.ts";
 
@@ -47,7 +48,7 @@ export function eventsAsTable(events: readonly SealedEvent[]): RawBuilder<unknow
 }
 
 export async function insertEvents(db: Db, events: readonly (SealedEvent & { recorded_at: string })[]): Promise<void> {
-  await sql`
+  await sql`${PLANNED_ONCE}
     insert into events (${EVENT_COLUMNS}, recorded_at) select ${EVENT_COLUMNS}, recorded_at from ${eventsAsTable(events)}
   `.execute(db);
 }

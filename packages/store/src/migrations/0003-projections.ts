@@ -24,6 +24,7 @@ export const projections: Migration = statements(
     session_id text collate "C" not null,
     branch_id text collate "C" not null,
     name text not null,
+    reason text,
     head_position integer not null,
     head_hash text not null,
     written_at timestamptz(3) not null,
@@ -32,6 +33,7 @@ export const projections: Migration = statements(
     primary key (session_id, branch_id),
     unique (session_id, name)
   ) with (fillfactor = 70)`,
+  `create index late_branches on branches (session_id) where reason = 'late'`,
 
   `create table runs (
     session_id text collate "C" not null,

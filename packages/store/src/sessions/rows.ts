@@ -43,8 +43,18 @@ export function toBranch({ state, head_position, head_hash, written_at, renewed_
 
 export function branchRow(session_id: string, branch: Branch): NewRow<"branches"> {
   const { head_position, head_hash, written_at, renewed_at, ...state } = branch;
-  const { branch_id, name } = state;
-  return { session_id, branch_id, name, head_position, head_hash, written_at, renewed_at, state: canonicalJson(state) };
+  const { branch_id, name, reason } = state;
+  return {
+    session_id,
+    branch_id,
+    name,
+    reason,
+    head_position,
+    head_hash,
+    written_at,
+    renewed_at,
+    state: canonicalJson(state),
+  };
 }
 
 export function toRun({ state }: Pick<Row<"runs">, "state">): Run {

@@ -2,6 +2,7 @@ import type { Branch } from "@agent-continuity/core/session/branch";
 import type { Run } from "@agent-continuity/core/session/run";
 import type { Session } from "@agent-continuity/core/session/session";
 import { sql } from "kysely";
+import { PLANNED_ONCE } from "../engines/over-pool.ts";
 import type { Db } from "../schema.ts";
 import { branchRow, runRow, sessionRow } from "./rows.ts";
 
@@ -10,13 +11,13 @@ export async function saveLedger(db: Db, session: Session, branches: Branch[], r
   const { session_id } = session;
   const branchRows = JSON.stringify(branches.map((branch) => branchRow(session_id, branch)));
   const runRows = JSON.stringify(runs.map((run) => runRow(session_id, run)));
-  await sql`
+  await sql`${PLANNED_ONCE}
     with saved_branches as (
       insert into branches select * from json_populate_recordset(null::branches, ${branchRows}::json)
       on conflict (session_id, branch_id) do update
-      set (name, head_position, head_hash, written_at, renewed_at, state) = (
-        excluded.name, excluded.head_position, excluded.head_hash, excluded.written_at, excluded.renewed_at,
-        excluded.state)
+      set (name, reason, head_position, head_hash, written_at, renewed_at, state) = (
+        excluded.name, excluded.reason, excluded.head_position, excluded.head_hash, excluded.written_at,
+        excluded.renewed_at, excluded.state)
       returning session_id, branch_id
     ), saved_projections as (
       insert into projections (session_id, branch_id) select * from saved_branches on conflict do nothing

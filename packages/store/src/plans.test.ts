@@ -1,9 +1,10 @@
 // Counts the rows that Postgres reads, which must not grow with the history or the number of sessions.
 import { createTestDatabase, describeWithPostgres } from "@agent-continuity/tests/services";
 import { sql } from "kysely";
-import { openPostgres } from "../engines/postgres.ts";
-import { openStore } from "../store.ts";
-import { startTask, TestStore } from "../testing/test-store.ts";
+import { openPostgres } from "./engines/postgres.ts";
+import { randomHex } from "./random.ts";
+import { openStore } from "./store.ts";
+import { message, startTask, TestStore } from "./testing/test-store.ts";
 
 const MESSAGES = 6000;
 const OTHER_SESSIONS = 5000;
@@ -13,19 +14,20 @@ describeWithPostgres("in a long history among many sessions", () => {
   const t = new TestStore();
   let database: Awaited<ReturnType<typeof createTestDatabase>>;
   let session_id: string;
+  let task: Awaited<ReturnType<typeof startTask>>;
 
   beforeAll(async () => {
     database = await createTestDatabase();
     // Statistics are flushed for one connection at a time.
     t.store = await openStore(openPostgres(database.url, { maxConnections: 1 }));
     t.alice = await t.user("alice");
-    const task = await startTask(t.alice);
+    task = await startTask(t.alice);
     session_id = task.session_id;
     for (let first = 0; first < MESSAGES; first += 1000) {
       await task.say(...Array.from({ length: 1000 }, (_, turn) => `routine step s${first + turn}`));
     }
     await t.runJobs();
-    for (const table of ["sessions", "branches", "projections"]) await addCopies(table);
+    for (const table of ["sessions", "branches", "runs", "projections"]) await addCopies(table);
     await sql`analyze`.execute(t.store.db);
   });
 
@@ -64,5 +66,23 @@ describeWithPostgres("in a long history among many sessions", () => {
 
     expect(rowsRead).toBeGreaterThan(0);
     expect(rowsRead).toBeLessThan(MAX_ROWS);
+  });
+
+  test.each([
+    ["an append", 30, () => task.say("one more")],
+    ["a retried append", 30, () => task.append({ ...message("again"), event_id: `evt_${"1".repeat(32)}` })],
+    ["resume", 60, () => t.alice.resume({ session_id, branch: "main" })],
+    ["a fork", 30, () => t.alice.createBranch({ session_id, name: randomHex(), position: 3210, switch: false })],
+    ["a page of the log", 250, () => t.alice.readLog({ session_id, after: 3000, limit: 100 })],
+    ["list", 200, () => t.alice.listSessions({})],
+  ])("%s reads under %d rows", async (_, maxRows, request) => {
+    // Postgres settles on one plan for a prepared statement at its sixth use.
+    for (let use = 0; use < 6; use++) await request();
+    const before = await rowsReadSoFar();
+    await request();
+    const rowsRead = (await rowsReadSoFar()) - before;
+
+    expect(rowsRead).toBeGreaterThan(0);
+    expect(rowsRead).toBeLessThan(maxRows);
   });
 });
