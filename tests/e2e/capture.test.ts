@@ -1,7 +1,5 @@
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
-import { type AddressInfo, createServer, type Socket } from "node:net";
 import { promisify } from "node:util";
 import { captureStatus } from "@agent-continuity/capture/catch-up/status";
 import { isRunning } from "@agent-continuity/capture/hook/process-state";
@@ -15,6 +13,7 @@ import {
   sessionsAt,
 } from "@agent-continuity/tests/conversations";
 import { eventually } from "@agent-continuity/tests/eventually";
+import { gatewayTo } from "@agent-continuity/tests/gateway";
 import { Product, useProduct } from "@agent-continuity/tests/product";
 import { useClones } from "@agent-continuity/workspace/testing/clones";
 
@@ -212,24 +211,27 @@ describe("a hook never stands in the agent's way", () => {
   afterAll(() => alone.close());
   const lastError = () => captureStatus(alone.home).last_error?.message;
 
-  test.each([
-    ["hangs", () => {}],
-    ["resets", (socket: Socket) => socket.resetAndDestroy()],
-  ])("when the server %s", async (_, onConnection) => {
-    const sockets: Socket[] = [];
-    const server = createServer(onConnection).on("connection", (socket) => sockets.push(socket.on("error", () => {})));
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const AGENT_CONTINUITY_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const claude = new ClaudeConversation(alone, alone.root).user("Go.");
-    for (const event of ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"]) {
-      expect(await claude.hook(event, {}, { AGENT_CONTINUITY_URL, AGENT_CONTINUITY_HOOK_WAIT_MS: "" })).toBeUndefined();
-    }
-    server.close();
-    for (const socket of sockets) socket.destroy();
+  test.each(["hang", "reset"] as const)(
+    "when the server's answer is a %s, and catches up once it is back",
+    async (fault) => {
+      const gateway = await gatewayTo(product);
+      gateway.become(fault);
+      const env = { AGENT_CONTINUITY_URL: gateway.url, AGENT_CONTINUITY_HOOK_WAIT_MS: "" };
+      const claude = new ClaudeConversation(alone, alone.root).user(`Go on through a ${fault}.`);
+      for (const event of ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"]) {
+        expect(await claude.hook(event, {}, env)).toBeUndefined();
+      }
+      await eventually(() => expect(gateway.seen).not.toEqual([]));
+      gateway.become("reset");
+      await eventually(() => expect(lastError()).toContain(gateway.url));
 
-    await eventually(() => expect(lastError()).toContain(AGENT_CONTINUITY_URL));
-    expect(captureStatus(alone.home).pending_notes).toBeGreaterThan(0);
-  });
+      gateway.become("pass");
+      await caughtUp(alone);
+      expect(await product.text(["list"])).toContain(`Go on through a ${fault}.`);
+      await eventually(() => expect(lastError()).toBeUndefined());
+      await gateway.close();
+    },
+  );
 
   test("when its input is no payload, or the config is corrupt", async () => {
     const env = { AGENT_CONTINUITY_HOME: `${alone.root}/second` };
@@ -249,7 +251,7 @@ describe("a hook never stands in the agent's way", () => {
     await alone.text(["install", "claude"], { env });
     alone.write("third/capture/lanes", "");
     expect(await new ClaudeConversation(alone, alone.root).hook("Stop", {}, env)).toBeUndefined();
-    expect((await alone.run(["doctor"], { env })).stdout).toContain("ENOTDIR");
+    expect(captureStatus(env.AGENT_CONTINUITY_HOME).last_error?.message).toContain("ENOTDIR");
   });
 });
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { installedPath } from "@agent-continuity/home/installation";
 import { ClaudeConversation, messagesOf } from "@agent-continuity/tests/conversations";
 import { eventually } from "@agent-continuity/tests/eventually";
+import { gatewayTo } from "@agent-continuity/tests/gateway";
 import { useProduct } from "@agent-continuity/tests/product";
 
 const product = useProduct();
@@ -70,7 +71,9 @@ test("a signal reaches the command, and the run ends as interrupted", async () =
 
 test("a store that is down does not stop the command, and gets the run later", async () => {
   const session = await newSession();
-  const env = { AGENT_CONTINUITY_URL: "http://127.0.0.1:1", AGENT_CONTINUITY_HOME: `${product.root}/offline` };
+  const gateway = await gatewayTo(product);
+  gateway.become("reset");
+  const env = { AGENT_CONTINUITY_URL: gateway.url, AGENT_CONTINUITY_HOME: `${product.root}/offline` };
   const finished = await product.run([...argsFor(session, "Go"), "--resume", "--", "cat"], { ...RUN, env });
 
   expect(finished).toMatchObject({
@@ -78,7 +81,10 @@ test("a store that is down does not stop the command, and gets the run later", a
     stdout: "Go",
     stderr: expect.stringContaining("without the resume packet"),
   });
-  expect(JSON.parse((await product.run(["recover"], { env })).stdout)).toMatchObject({ pending: 4 });
+  gateway.become("pass");
+  await product.text(["recover"], { env });
+  await gateway.close();
+  expect(await messagesOf(product, session)).toEqual(["Go", "Go"]);
 });
 
 test("a refusal stops the wrapper before the command, and a missing command ends the run", async () => {

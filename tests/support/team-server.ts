@@ -1,22 +1,18 @@
-import { eventually } from "./eventually.ts";
-import { Product, type Started, useProduct } from "./product.ts";
+import { Product, useProduct } from "./product.ts";
+import { Team } from "./team.ts";
 
 /** A team's server on loopback for the enclosing `describe` or file, and users who are logged in to it. */
 export function useTeamServer() {
   const members: Product[] = [];
-  let server: Started;
   let url = "";
   // Registered first, so that the server is gone before its database is dropped.
   afterAll(async () => {
     for (const member of members) await member.close();
-    server.child.kill();
-    await server.finished;
+    await team.stopAll();
   });
   const host = useProduct("postgres");
-  beforeAll(async () => {
-    server = host.start(["serve", "--port", "0"]);
-    url = await eventually(() => /"url":"([^"]+)"/.exec(server.output.stdout)![1]!);
-  });
+  const team = new Team(host);
+  beforeAll(async () => void ({ url } = await team.serve()));
 
   /** A user with a home folder of their own. */
   async function member(user: string): Promise<Product> {

@@ -2,6 +2,7 @@ import { COMPLETED, type Ending, INTERRUPTED } from "@agent-continuity/agents/to
 import type { Client } from "@agent-continuity/client/client";
 import { giveUpLease } from "../handoff/leases.ts";
 import { leaveReady } from "../handoff/leave-ready.ts";
+import { markDue } from "../hook/briefings.ts";
 import type { Note } from "../hook/notes.ts";
 import { type Conversation, updateConversation } from "./conversations.ts";
 import { finishRun } from "./record-conversation.ts";
@@ -21,6 +22,7 @@ export async function endTurn(client: Client, recorded: Conversation, notes: Not
   }
   const { link, agent, leased, finished } = conversation;
   if (!link) return;
+  if (finished === "usage_limit") markDue(client.home, conversation);
   if (leased && (finished === "usage_limit" || notes.some(({ moment }) => moment === "closed"))) {
     await giveUpLease(client, link, agent);
     updateConversation(client.home, conversation, { leased: false });

@@ -6,7 +6,6 @@ import { sha256Hex } from "@agent-continuity/client/new-id";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { idFromHex } from "@agent-continuity/core/ids";
 import { readConsent } from "../consent.ts";
-import { markDue } from "../hook/briefings.ts";
 import { importTranscript } from "../import/import-transcript.ts";
 import { briefAfterCompaction } from "./briefing-texts.ts";
 import { type Conversation, readConversation, updateConversation } from "./conversations.ts";
@@ -33,7 +32,6 @@ export async function recordConversation(client: Client, source: ConversationSou
     unknown: imported.unknown + (before?.unknown ?? 0),
     damaged: imported.damaged + (before?.damaged ?? 0),
   });
-  if (hasMoved && transcriptEnding === "usage_limit") markDue(home, conversation);
   if (imported.compacted && requireAgent(agent).compactsSilently) await briefAfterCompaction(client, conversation);
   return conversation;
 }
@@ -60,7 +58,6 @@ export async function finishRun(
     // Another agent has the branch. That this one has stopped is not worth a side branch.
     if (!isContinuityError(error, "lease_held", "fenced")) throw error;
   }
-  if (isLimit) markDue(client.home, conversation);
   return updateConversation(client.home, conversation, { finished: ending.stop_reason ?? "completed" });
 }
 
