@@ -6,6 +6,8 @@ import type { Quote } from "./quote.ts";
 
 export interface Excerpt extends Quote {
   path: string | null;
+  /** Where no one file is known, the call that it came from. */
+  call: string | null;
   source: "written" | "read";
 }
 

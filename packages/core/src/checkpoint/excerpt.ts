@@ -16,7 +16,7 @@ const NAME = /^(?!.*\d{3})[A-Za-z_]\w{0,40}(?:[a-z\d][A-Z]|[A-Za-z]_[A-Za-z])\w{
 const DECLARATION = /^\S{0,80}\s?(?:export|func|function|def|class|type|interface|struct|enum|fn|pub|async|impl) /;
 /** A line that a diff removes, a diff's own mark, a line that is only a path, or one with a checksum. */
 const NOT_CODE =
-  /^(?:-(?! \S)|@@|\*\*\* |\+\+\+ |diff --git )|^[ -]{0,8}[\w.@-]{1,80}(?:\/[\w.@-]{1,80}){1,20}$|[\dA-Za-z+]{40}/;
+  /^(?:-(?! \S)|@@|\*\*\* |\+\+\+ |diff --git )|^[ AMD?-]{0,8}[\w.@-]{1,80}(?:\/[\w.@-]{1,80}){1,20}$|[\dA-Za-z+]{40}/;
 
 export function namesIn(text: string): string[] {
   return (text.match(WORD) ?? []).filter(isName);

@@ -66,6 +66,13 @@ test.each([
   expect([view.failures, view.dead_end?.text]).toEqual([undefined, command]);
 });
 
+test("a failure that the work has moved past is not called current", () => {
+  const task = failing("npm test").edit("a.ts").shell("npm run lint");
+  expect(texts(viewOf(task).failures)).toEqual(["npm test"]);
+  const later = viewOf(task.user("Now write the release notes"));
+  expect([later.failures, texts(later.earlier_failures)]).toEqual([undefined, ["npm test"]]);
+});
+
 test("a failure from before an edit is to be run again, not fixed", () => {
   expect(viewOf(failing("npm test")).next_actions).toContain("Fix what makes `npm test` fail (#5).");
   const edited = viewOf(failing("npm test").edit("a.ts"));

@@ -35,6 +35,8 @@ const WHOLE_COMMAND_CHARS = 100;
 const COMMAND_CHARS = 240;
 const BRIEF_OUTPUT_CHARS = 200;
 
+/** That one of these missed a path is not worth a line. */
+const GLANCE = /^(?:cd|ls|cat|head|tail|echo)$/;
 const NEVER_RAN =
   /(?:unknown|unrecognized|invalid) (?:option|flag|argument)|\buser (?:doesn't want|rejected|denied)|rejected by (?:the )?user/i;
 /** A pipe hides a check's exit code, and then only its report tells. */
@@ -63,8 +65,8 @@ export function foldResult(checks: Checks, result: CommandResult): boolean {
   const neverRan = NEVER_RAN.test(output.slice(0, 2 * BRIEF_OUTPUT_CHARS));
   if (neverRan || blamed.every(({ kind }) => kind === "lookup")) {
     // A look-up that printed a lot did its job, whatever its last part returned.
-    if (neverRan || output.length <= BRIEF_OUTPUT_CHARS)
-      checks.deadEnd = { ...failure, output: tellingLines(output, 1) };
+    const foundNothing = output.length <= BRIEF_OUTPUT_CHARS && blamed.some(({ action }) => !GLANCE.test(action));
+    if (neverRan || foundNothing) checks.deadEnd = { ...failure, output: tellingLines(output, 1) };
     return true;
   }
   settle(checks, invocations, position);

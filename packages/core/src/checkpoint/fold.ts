@@ -16,7 +16,7 @@ import { CHECKPOINT_STEPS, type Step, type StepLimits } from "./steps.ts";
 import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 5;
+export const CHECKPOINT_VERSION = 6;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {

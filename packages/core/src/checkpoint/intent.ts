@@ -6,6 +6,7 @@ const PATH_KEYS = ["file_path", "filePath", "path", "file", "filename", "noteboo
 const WRITTEN_KEYS = ["new_string", "newString", "new_str", "new_text", "content", "file_text", "new_source"];
 const REPLACED_KEYS = ["old_string", "oldString", "old_str", "old_text"];
 const PATCH_KEYS = ["patch", "patchText", "diff", "input"];
+const MAX_PATCHED_FILES = 20;
 const EDITING_TOOL = /edit|write|patch|replace|create|insert|delete|save/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
 
@@ -41,6 +42,12 @@ export function editOf(input: unknown): { written: string; removed: string[] | n
   const [written, replaced] = [joined(WRITTEN_KEYS), joined(REPLACED_KEYS)];
   const kept = new Set(written.split("\n").map((line) => line.trim()));
   return { written, removed: replaced === "" ? null : replaced.split("\n").filter((line) => !kept.has(line.trim())) };
+}
+
+/** A patch of several files as one patch for each, in order. Any other edit is one piece. */
+export function editsByFile(input: unknown): unknown[] {
+  const pieces = patchOf(input)?.split(/^(?=\*\*\* (?:Add|Update|Delete) File: )/m, MAX_PATCHED_FILES + 1);
+  return pieces && pieces.length > 2 ? pieces.slice(1) : [input];
 }
 
 function patchOf(input: unknown): string | null {

@@ -9,6 +9,8 @@ const NOT_PROSE =
   /^(?:[>|$❯#{}<+]|@@|\/[/*]|at \S+ \(|\S{1,200}:\d+[:)]|\d{4}-\d\d-\d\d|(?:npm )?\w{0,30}(?:error|exception|warn(?:ing)?|fatal|hint)\b[:! ])|[;{]$/i;
 /** On a line of its own this is a person's label. Among others it is a log's prefix. */
 const LOG_PREFIX = /^\[[^\]\n]{1,40}\] /;
+/** A line that opens with several plain words, as a person's does and a program's rarely does. */
+const PLAIN_WORDS = /^(?:(?:[\p{L}'’]{1,20},? ){3}\p{L}|\p{sc=Han}{2})/u;
 
 /** The sentences that the writer of a message said themselves: not code, quotations or pasted output. */
 export function sentencesOf(text: string): string[] {
@@ -25,9 +27,12 @@ export function sentencesOf(text: string): string[] {
   return sentences.map((sentence) => sentence.trim()).filter((sentence) => sentence.length <= MAX_SENTENCE_CHARS);
 }
 
-/** A message that starts with pasted output reports something, and asks for nothing new. */
-export function opensWithOutput(text: string): boolean {
-  return (/^[$❯] /.test(text) || LOG_PREFIX.test(text)) && text.includes("\n");
+/** A message without the terminal output pasted into it. Empty if the writer added no words of their own. */
+export function ownWordsOf(text: string): string {
+  const lines = text.split("\n");
+  if (lines.length === 1 || !lines.some((line) => /^[$❯] /.test(line) || LOG_PREFIX.test(line))) return text;
+  const own = [lines[0], lines.at(-1)].filter((line = "") => PLAIN_WORDS.test(line));
+  return own.length === 0 ? "" : `${own[0] === lines[0] ? "" : "…"}${own.join(" … ")}`;
 }
 
 export function isQuestion(sentence: string): boolean {

@@ -1,15 +1,15 @@
 // Tool calls and their results. What a tool prints is data: it never becomes a request, a rule or a decision.
 import type { LogEvent } from "../events/event.ts";
 import type { ToolIntent } from "../events/run-bodies.ts";
-import { cutText } from "../text/cut.ts";
+import { cutText, oneLine } from "../text/cut.ts";
 import { nameOf } from "./attachments.ts";
-import { forgetCode, heedNames, keepCode } from "./code.ts";
+import { type Excerpt, forgetCode, heedNames, keepCode } from "./code.ts";
 import { gistOfCommand } from "./command-gist.ts";
 import { invocationsOf } from "./commands.ts";
 import { type CommandResult, foldResult } from "./failures.ts";
 import { filesNamedIn, filesWrittenBy, noteChanged, noteUsed } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
-import { editOf, intentOf } from "./intent.ts";
+import { editOf, editsByFile, intentOf } from "./intent.ts";
 import { pushBounded, readable } from "./quote.ts";
 import { noteRunChanges } from "./runs.ts";
 import { addStep, callStep, describeCall } from "./steps.ts";
@@ -33,6 +33,7 @@ export interface OpenCall {
 
 const MAX_OPEN_CALLS = 24;
 const COMMAND_CHARS = 600;
+const ORIGIN_CHARS = 80;
 const ID_CHARS = 200;
 const MAX_PATHS = 20;
 const RESULT_LINES = 2;
@@ -85,9 +86,9 @@ export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, 
   if (call.kind === "edit" || (failed && !isCommand)) return;
   const listed = filesNamedIn(output).filter((path) => !path.startsWith("/"));
   noteUsed(state.files, listed, LISTED_SHARE);
-  // What a build or a test prints is a log, and makes no excerpt.
-  if (call.kind === "shell" && !call.lookup) heedNames(state.code, output, "read");
-  else keepCode(state.code, { position, path: call.file, source: "read" }, output);
+  // What a build or a test prints is a log, and a short answer is in the step already. Neither makes an excerpt.
+  if ((call.kind === "shell" && !call.lookup) || gist === output) heedNames(state.code, output, "read");
+  else keepCode(state.code, { position, ...originOf(call.file, call), source: "read" }, output);
 }
 
 function shellCall(gist: string): Pick<OpenCall, "command" | "changes" | "lookup" | "file"> {
@@ -108,10 +109,19 @@ function relativePaths(paths: readonly string[], cwd: string | null): string[] {
     .map((path) => nameOf(path, cwd));
 }
 
-function foldEdit({ code }: Checkpoint, { position, changes, file }: OpenCall, input: unknown): void {
-  const { written, removed } = editOf(input);
-  forgetCode(code, changes, removed);
-  keepCode(code, { position, path: file, source: "written" }, written);
+function foldEdit({ code }: Checkpoint, call: OpenCall, input: unknown): void {
+  const { position, changes } = call;
+  const edits = editsByFile(input);
+  for (const [index, edit] of edits.entries()) {
+    const path = edits.length === changes.length ? (changes[index] ?? null) : null;
+    const { written, removed } = editOf(edit);
+    forgetCode(code, path === null ? changes : [path], removed);
+    keepCode(code, { position, ...originOf(path, call), source: "written" }, written);
+  }
+}
+
+function originOf(path: string | null, { command }: OpenCall): Pick<Excerpt, "path" | "call"> {
+  return { path, call: path === null ? cutText(oneLine(command), ORIGIN_CHARS) : null };
 }
 
 /** By its id, or for a result without one, the run's latest call without one. */

@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { type Request, standingRequest } from "../checkpoint/requests.ts";
-import { opensWithOutput } from "../checkpoint/sentences.ts";
+import { ownWordsOf } from "../checkpoint/sentences.ts";
 import { isStruckOut } from "../checkpoint/strike-out.ts";
 
 /** A request that is this much one rule is shown as the rule. */
@@ -26,7 +26,7 @@ export function askedOf({ requests, rules }: Checkpoint, since: number): Asked {
   const addsSomething = ({ position, text, nudge }: Request): boolean =>
     position > Math.max(since, goalChanged ? (goal ?? 0) : 0) &&
     !nudge &&
-    !opensWithOutput(text) &&
+    ownWordsOf(text) !== "" &&
     !isStruckOut(text) &&
     !rules.some((rule) => rule.position === position && rule.text.length > text.length * MOSTLY);
   const earlier = list
@@ -35,7 +35,9 @@ export function askedOf({ requests, rules }: Checkpoint, since: number): Asked {
   return {
     goal: list.filter(({ position }) => position === goal).map(quoteOf),
     former_goal: former.map(quoteOf),
-    earlier_requests: earlier.reverse().map(quoteOf),
+    earlier_requests: earlier
+      .reverse()
+      .map(({ position, text }) => ({ position, text: position === standing?.position ? text : ownWordsOf(text) })),
     in_reply_to: latest.flatMap(({ answers }) => answers ?? []).map(quoteOf),
     latest_request: latest.map(quoteOf),
   };

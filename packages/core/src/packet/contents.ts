@@ -2,7 +2,7 @@ import { nameOf } from "../checkpoint/attachments.ts";
 import { byAuthority } from "../checkpoint/decisions.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
-import { quoteOf } from "../checkpoint/quote.ts";
+import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { byImportance } from "../checkpoint/rules.ts";
 import { oneLine } from "../text/cut.ts";
 import { type Asked, askedOf } from "./asked.ts";
@@ -16,6 +16,8 @@ import { earlierRunsOf, lastRunOf } from "./run-lines.ts";
 
 /** Past these, a file was only glimpsed in some listing. */
 const MAX_FILES_IN_USE = 10;
+/** Where parts stand alone, a message this short is repeated and not pointed to. */
+const WORTH_REPEATING_CHARS = 200;
 
 /** All that a packet could say. Unless its parts must stand alone, what one says is left out of the others. */
 export function contentsOf(checkpoint: Checkpoint, situation: Situation, partsStandAlone: boolean): Contents {
@@ -52,7 +54,7 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, partsSt
     artifacts: checkpoint.artifacts.map(({ id, kind, path }) => ({ artifact_id: id, kind, path })).reverse(),
     earlier_runs: earlierRunsOf(checkpoint).filter(isNew),
     omitted: [],
-    recent: recentOf(checkpoint, partsStandAlone ? new Map() : pointersTo(asked)).filter(isNew),
+    recent: recentOf(checkpoint, pointersTo(asked, partsStandAlone ? WORTH_REPEATING_CHARS : 0)).filter(isNew),
   };
   const entries = Object.entries(items).map(([part, list]) => [part, list.map((item) => ({ item }))]);
   return {
@@ -76,10 +78,13 @@ function opensFirstRequest(title: string, { requests }: Checkpoint): boolean {
   return oneLine(opening).startsWith(title.replace(/…$/, ""));
 }
 
-function pointersTo({ goal, in_reply_to, latest_request }: Asked): Map<number, string> {
+/** What recent activity says in place of a message that is quoted already and has more than `chars`. */
+function pointersTo({ goal, in_reply_to, latest_request }: Asked, chars: number): Map<number, string> {
+  const point = (quotes: Quote[], name: string): [number, string][] =>
+    quotes.filter(({ text }) => text.length > chars).map(({ position }) => [position, `(${name}, above)`]);
   return new Map([
-    ...goal.map(({ position }) => [position, "(the goal, above)"] as const),
-    ...in_reply_to.map(({ position }) => [position, "(what the latest request answers, above)"] as const),
-    ...latest_request.map(({ position }) => [position, "(the latest request, above)"] as const),
+    ...point(goal, "the goal"),
+    ...point(in_reply_to, "what the latest request answers"),
+    ...point(latest_request, "the latest request"),
   ]);
 }

@@ -23,6 +23,7 @@ const FIELDS = {
   done: true,
   decisions: true,
   failures: true,
+  earlier_failures: true,
   dead_end: false,
   last_passed: false,
   files_changed: true,

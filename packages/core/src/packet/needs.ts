@@ -59,6 +59,7 @@ function context(share: Share, current: RequestPart): Need[] {
     ["goal", { each: share(8) }],
     ["earlier_requests", { each: share(2, 30), total: share(7) }],
     ["last_passed", { each: 36 }],
+    ["earlier_failures", { count: 2, each: 45 }],
     ["dead_end", { each: 50 }],
     ["files_in_use", { total: share(8) }],
     ["recent", { count: 1, each: share(14) }],
@@ -81,6 +82,6 @@ function leftovers(share: Share, current: RequestPart): Need[] {
     ["recent", { each: share(3, 36) }],
     ...uncut("title", "notices", "latest_request", "goal", "in_reply_to", "decisions", "failures", "artifacts"),
     ...uncut("earlier_runs", "agent_summary", "recent", "files_changed", "earlier_requests", "former_goal"),
-    ...uncut("done", "files_in_use", "last_passed", "dead_end", "code"),
+    ...uncut("done", "files_in_use", "last_passed", "earlier_failures", "dead_end", "code"),
   ];
 }

@@ -4,6 +4,7 @@ import { type Requests, standingRequest } from "../checkpoint/requests.ts";
 import { anyOf, isQuestion, sentencesOf } from "../checkpoint/sentences.ts";
 import type { SessionStatus } from "../events/fields.ts";
 import { cutText } from "../text/cut.ts";
+import { currentFailures } from "./checks.ts";
 
 const COMMAND_CHARS = 80;
 const SENTENCE_CHARS = 240;
@@ -11,7 +12,7 @@ const SENTENCE_CHARS = 240;
 const CLOSING_SENTENCES = 3;
 
 const INTENT = anyOf(
-  /\b(?:let me(?! know)|let.s|i.ll|i will|i.m (?:now )?\w+ing|i (?:still )?need to|next(?: step)?s?[,: ]|remaining|todo)\b|^(?:now|next)\b|:$/u,
+  /\b(?:let me(?! know)|let.s|i.ll|i will|i.m (?:now )?\w+ing|i (?:still )?need to|next(?: step)?s?[,: ]|remaining|todo)\b|^(?:now|next)\b/u,
   /(?<!\b(?:nothing|no \w+) )\b(?:is|are) left\b|(?<!\bnothing )\b(?:remains? to|still to do)\b/u,
   /还剩|接下来|下一步|现在我|我将|我会|让我|我来|还需要|待办/u,
 );
@@ -43,7 +44,8 @@ export function currentPlanStep({ plan, requests }: Checkpoint): PlanStep | unde
   return plan.find(({ status }) => status === "in_progress") ?? plan.find(isOpen);
 }
 
-function fromLastExchange({ steps, reply, requests, runs }: Checkpoint, askedAt: number): string | null {
+function fromLastExchange(checkpoint: Checkpoint, askedAt: number): string | null {
+  const { steps, reply, requests, runs, plan } = checkpoint;
   const last = steps.at(-1);
   if (!last) return null;
   const { position, name } = requestInHand(requests, askedAt);
@@ -56,10 +58,14 @@ function fromLastExchange({ steps, reply, requests, runs }: Checkpoint, askedAt:
   const ended = last.position === reply.position && !last.partial;
   const question = closing.findLast(asksTheUser);
   if (ended && question) return `Get the user's answer to the agent's question ${quote(question)}`;
-  const intent = closing.findLast((sentence) => INTENT.test(sentence));
-  if (intent && ended) return `Pick up from what the agent last said ${quote(intent)}`;
+  const intent = reply.text.endsWith(":") ? closing.at(-1) : closing.findLast(announcesAStep);
+  if (intent && ended) return `Take up the step that the agent named ${quote(intent)}`;
   if (intent) return `Carry on with ${name}. The agent last said ${quote(intent)}`;
-  if (!ended || runs.list.at(-1)?.status === "partial") return fromLastStep;
+  const status = runs.list.at(-1)?.status;
+  if (!ended || status === "partial") return fromLastStep;
+  if (status === "completed" && !plan.some(isOpen) && currentFailures(checkpoint).length === 0) {
+    return `Nothing is open: the agent answered ${name} at #${reply.position}. Ask the user what comes next.`;
+  }
   return `Check whether the reply at #${reply.position} settles ${name}. It names no next step.`;
 }
 
@@ -78,6 +84,11 @@ function closingOf(reply: string): string[] {
   return sentencesOf(reply).slice(-CLOSING_SENTENCES);
 }
 
+/** A sentence that ends in a colon only leads in to the lines after it. */
+function announcesAStep(sentence: string): boolean {
+  return INTENT.test(sentence) && !sentence.endsWith(":");
+}
+
 function asksTheUser(sentence: string): boolean {
   return isQuestion(sentence) || OFFER.test(sentence);
 }
@@ -92,8 +103,9 @@ function unreturnedCall({ openCalls, steps }: Checkpoint): string | null {
 }
 
 /** A failure from before both the latest request and the latest edit is listed, but is nobody's next step. */
-function failingCommand({ checks, files }: Checkpoint, askedAt: number): string | null {
-  const failure = checks.failures.at(-1);
+function failingCommand(checkpoint: Checkpoint, askedAt: number): string | null {
+  const { files } = checkpoint;
+  const failure = currentFailures(checkpoint).at(-1);
   if (!failure) return null;
   const command = `\`${cutText(failure.text, COMMAND_CHARS)}\``;
   const editedSince = (files.changed.at(-1)?.position ?? 0) > failure.position;

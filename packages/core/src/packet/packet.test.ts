@@ -48,6 +48,15 @@ describe("requests", () => {
     expect(viewOf(task().user(request)).goal?.position).toBe(3);
   });
 
+  test("an earlier request with pasted output is given by the user's own words, if it has any", () => {
+    const pasted = "shop on main\n$ npm test\n[jest] 3 passed in 0.1s";
+    const said = task()
+      .user(pasted)
+      .user(`${pasted}\nthis is far too quick to be real`)
+      .user("Now commit the importer to main");
+    expect(texts(viewOf(said).earlier_requests)).toEqual(["…this is far too quick to be real"]);
+  });
+
   test("a greeting is not the goal", () => {
     expect(viewOf(history().run().user("hi").assistant("Hello!").user("Fix the cart")).goal?.text).toBe("Fix the cart");
   });
@@ -89,7 +98,7 @@ describe("next actions", () => {
   test.each([
     [
       "The parser works. Next I'll add the tests.",
-      'Pick up from what the agent last said (#4): "Next I\'ll add the tests."',
+      'Take up the step that the agent named (#4): "Next I\'ll add the tests."',
     ],
     [
       "It parses. Which separator do you use?",
@@ -98,6 +107,12 @@ describe("next actions", () => {
     ["Done. Nothing is left.", "Check whether the reply at #4 settles the goal (#3). It names no next step."],
   ])("without a plan, they follow from the last reply: %s", (reply, action) => {
     expect(viewOf(task().assistant(reply)).next_actions).toEqual([action]);
+  });
+
+  test("a finished run that answered the request leaves nothing open", () => {
+    expect(viewOf(task().assistant("Now committed as:\n\n`f5cbb41`").finish()).next_actions).toEqual([
+      "Nothing is open: the agent answered the goal (#3) at #4. Ask the user what comes next.",
+    ]);
   });
 
   test("a yes to a question is the thing to act on", () => {

@@ -27,6 +27,7 @@ export const TEXT_ITEMS: { [P in Part]: (item: Items[P]) => string } = {
   decisions: ({ position, text, by }) => `- #${position} ${SPEAKERS[by]}: ${oneLine(text)}`,
   failures: ({ position, text, exit_code, output, edited_since }) =>
     `- #${position} \`${text}\` ${exit_code ? `exited ${exit_code}` : "failed"}${edited_since ? "; not rerun since later edits" : ""}${data(output)}`,
+  earlier_failures: ({ position, text }) => `- #${position} \`${text}\``,
   dead_end: ({ position, text, output }) => `- #${position} led nowhere: \`${text}\`${data(output)}`,
   last_passed: ({ position, text, edited_since }) =>
     `- #${position} \`${text}\` passed${edited_since ? ", before later edits" : ""}`,
@@ -43,9 +44,9 @@ export const TEXT_ITEMS: { [P in Part]: (item: Items[P]) => string } = {
 };
 
 /** Excerpts from one event share this line. The end of a path is enough beside the list of files. */
-export function codeHeading({ position, path, source }: Items["code"]): string {
-  const file = path?.split("/").slice(-2).join("/");
-  return `#${position} ${source}${file ? ` in ${file}` : ""}`;
+export function codeHeading({ position, path, call, source }: Items["code"]): string {
+  const origin = path === undefined ? `by \`${call}\`` : `in ${path.split("/").slice(-2).join("/")}`;
+  return `#${position} ${source} ${origin}`;
 }
 
 function lastRun({

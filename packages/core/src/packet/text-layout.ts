@@ -23,6 +23,7 @@ const STATE: Section[] = [
   { heading: "Summary", parts: ["summary"] },
   { heading: "Decisions and dead ends", parts: ["decisions", "dead_end"] },
   { heading: "Still failing", parts: ["failures"] },
+  { heading: "Failed earlier, never rerun", parts: ["earlier_failures"] },
   { heading: "Last check that passed", parts: ["last_passed"] },
   { heading: "Files, latest first", parts: ["files_changed", "files_in_use"] },
   { heading: "Artifacts", parts: ["artifacts"] },
@@ -86,7 +87,7 @@ function linesOf({ parts }: Section, selection: Selection): string[] {
 
 function codeLines(excerpts: readonly Items["code"][]): string[] {
   return excerpts.flatMap((excerpt, index) => [
-    excerpts[index - 1]?.position === excerpt.position ? "| …" : codeHeading(excerpt),
+    index > 0 && codeHeading(excerpts[index - 1] ?? excerpt) === codeHeading(excerpt) ? "| …" : codeHeading(excerpt),
     printItem("code", excerpt),
   ]);
 }

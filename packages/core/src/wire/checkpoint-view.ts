@@ -49,14 +49,18 @@ export const checkpointView = z
         edited_since: z.literal(true).optional(),
       }),
     ),
+    /** Commands that failed under an earlier request and were not run again, though other checks have passed since. */
+    earlier_failures: z.array(quote),
     /** The latest command that found nothing, was mistyped or was refused. */
     dead_end: quote.extend({ output: z.string().optional() }),
     last_passed: quote.extend({ edited_since: z.literal(true).optional() }),
     /** The latest first, as is `files_in_use`. */
     files_changed: z.array(z.string()),
     files_in_use: z.array(z.string()),
-    /** Lines that show the names in use, as they were written or read at that position. */
-    code: z.array(quote.extend({ path: z.string().optional(), source: z.enum(["written", "read"]) })),
+    /** Lines that show the names in use, as they were written or read at that position: in `path`, or else by `call`. */
+    code: z.array(
+      quote.extend({ path: z.string().optional(), call: z.string().optional(), source: z.enum(["written", "read"]) }),
+    ),
     artifacts: z.array(z.object({ artifact_id: z.string(), kind: z.string(), path: z.string() })),
     earlier_runs: z.array(quote.extend({ agent: z.string(), date: z.string(), ended: z.string() })),
     /** For each list that the budget cut short, how many of its items are missing. */

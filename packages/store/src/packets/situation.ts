@@ -23,13 +23,12 @@ async function lateBranchNames(db: Db, { session, branch }: Line): Promise<strin
     .selectFrom("branches")
     .selectAll()
     .where("session_id", "=", session.session_id)
-    // The state is canonical JSON. This spares reading every subagent's branch.
-    .where("state", "like", '%"reason":"late"%')
+    .where("reason", "=", "late")
     .orderBy("written_at")
     .orderBy("name")
     .execute();
   return rows
     .map(toBranch)
-    .filter((side) => side.reason === "late" && side.ancestry.at(-1)?.branch_id === branch.branch_id)
+    .filter((side) => side.ancestry.at(-1)?.branch_id === branch.branch_id)
     .map(({ name }) => name);
 }
