@@ -11,6 +11,7 @@ x-product: &product
   environment:
     DATABASE_URL: postgres://continuity:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in infra/.env}@postgres/continuity
     REDIS_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in infra/.env}@redis
+    AGENT_CONTINUITY_HOSTS: ${AGENT_CONTINUITY_HOSTS:-}
     AGENT_CONTINUITY_RATE_LIMIT: ${AGENT_CONTINUITY_RATE_LIMIT:-}
   depends_on:
     postgres: { condition: service_healthy }

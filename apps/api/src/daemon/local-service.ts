@@ -13,6 +13,7 @@ import { buildApp, closeApp } from "../app.ts";
 import { type OpenDatabase, openDatabase } from "../database.ts";
 import { Load } from "../http/load.ts";
 import { createMetrics } from "../metrics.ts";
+import { LocalPage } from "../page/local-page.ts";
 
 export interface LocalServiceOptions {
   home: string;
@@ -45,22 +46,24 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
     onUse();
     return caller;
   };
-  const app = buildApp({
+  const appOptions = {
     store,
     identify,
     pingDatabase: database.ping,
     log,
     load,
     metrics: createMetrics(store, runner),
-  });
+  };
+  const app = buildApp(appOptions);
+  const page = new LocalPage(app, appOptions);
   rmSync(address.apiSocket, { force: true });
   await app.listen({ path: address.apiSocket });
   const stopTimers = [nudges.sendTo(runner, log), scheduleJobs(store, runner, log)];
 
   return {
-    isBusy: () => load.requests > 0,
+    isBusy: () => load.requests > 0 || page.isAwaited(),
     async close() {
-      await closeApp(app);
+      await Promise.all([closeApp(app), page.close()]);
       await Promise.all(stopTimers.map((stop) => stop()));
       await runner.close();
       await database.close();

@@ -8,6 +8,7 @@ import type { FastifyInstance } from "fastify";
 import { buildApp, closeApp } from "../app.ts";
 import { openDatabase } from "../database.ts";
 import { createMetrics } from "../metrics.ts";
+import { serveTeamPage } from "../page/team-page.ts";
 import { byBearerToken } from "./bearer.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { readSettings, serverSettings } from "./settings.ts";
@@ -29,6 +30,7 @@ export async function runServer(flags: { host?: string; port?: string }, env: No
 
   const identify = byBearerToken(store, new RateLimit(settings.AGENT_CONTINUITY_RATE_LIMIT));
   const app = buildApp({ store, identify, pingDatabase: database.ping, log, metrics: createMetrics(store, queue) });
+  serveTeamPage(app, settings.AGENT_CONTINUITY_HOSTS);
   const url = await listen(app, settings["--host"], settings["--port"]);
   log.info({ url, version: VERSION }, "listening");
 

@@ -26,6 +26,17 @@ export const serverSettings = workerSettings.extend({
   /** Without it nothing is nudged, and workers find new events by their sweep alone. */
   REDIS_URL: workerSettings.shape.REDIS_URL.optional(),
   AGENT_CONTINUITY_RATE_LIMIT: wholeNumber(1_000_000).default(200),
+  /** The names under which browsers reach the page. */
+  AGENT_CONTINUITY_HOSTS: z
+    .string()
+    .regex(/^[\w.,\s-]+$/, "must be host names separated by commas, without a scheme, a port or a path")
+    .transform((names) =>
+      names
+        .toLowerCase()
+        .split(/[,\s]+/)
+        .filter(Boolean),
+    )
+    .default([]),
   "--host": z.string().default("127.0.0.1"),
   "--port": wholeNumber(65_535).default(7411),
 });

@@ -1,3 +1,3 @@
 import type { CommandList } from "../../command.ts";
 
-export const uiCommands: CommandList = {};
+export const uiCommands: CommandList = { ui: () => import("./ui.ts") };

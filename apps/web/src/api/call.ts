@@ -1,0 +1,16 @@
+import type { Input, Output } from "@agent-continuity/core/wire/contract";
+import { ENDPOINTS, type Operation } from "@agent-continuity/core/wire/endpoints";
+import { send, type Sending, unreachable } from "./send.ts";
+
+/** One operation of the API, typed by the wire contract. */
+export async function call<O extends Operation>(
+  operation: O,
+  input: Input<O>,
+  options: Pick<Sending, "signal" | "token"> = {},
+): Promise<Output<O>> {
+  const [method, template = ""] = ENDPOINTS[operation].split(" ");
+  const { session_id = "", ...fields } = input as Record<string, string>;
+  const path = template.replace("{session_id}", encodeURIComponent(session_id));
+  const response = await send(path, { ...options, method, [method === "GET" ? "query" : "body"]: fields });
+  return (await response.json().catch(() => Promise.reject(unreachable()))) as Output<O>;
+}

@@ -1,0 +1,58 @@
+import { isContinuityError } from "@agent-continuity/core/errors";
+import { useEffect, useState } from "preact/hooks";
+
+export interface Query<T> {
+  /** The last answer. It stays while the next is on its way, and through an outage. */
+  data?: T;
+  error?: Error;
+  /** Whether `data` answers earlier inputs than the present ones. */
+  isStale: boolean;
+  reload: () => void;
+}
+
+interface Pace {
+  /** Ask again this often, while the tab can be seen. */
+  refreshMs?: number;
+  /** Wait this long for the inputs to settle. */
+  delayMs?: number;
+}
+
+const RETRY_MS = 5000;
+
+/** Loads something, and again whenever one of `inputs` changes. */
+export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[], pace: Pace = {}): Query<T> {
+  const [state, setState] = useState<{ data?: T; error?: Error; key?: string }>({});
+  const [reloads, setReloads] = useState(0);
+  const key = JSON.stringify(inputs);
+
+  useEffect(() => {
+    const stop = new AbortController();
+    let timer = setTimeout(() => void ask(), pace.delayMs);
+
+    function askAgainIn(ms: number) {
+      timer = setTimeout(() => (document.hidden ? askAgainIn(ms) : void ask()), ms);
+    }
+
+    async function ask() {
+      try {
+        const data = await load(stop.signal);
+        if (stop.signal.aborted) return;
+        setState({ data, key });
+        if (pace.refreshMs) askAgainIn(pace.refreshMs);
+      } catch (error) {
+        if (stop.signal.aborted) return;
+        const mayPass = isContinuityError(error, "unreachable", "overloaded", "rate_limited");
+        setState((last) => ({ data: mayPass && last.key === key ? last.data : undefined, error: error as Error, key }));
+        if (mayPass) askAgainIn(RETRY_MS);
+      }
+    }
+
+    return () => {
+      stop.abort();
+      clearTimeout(timer);
+    };
+  }, [key, reloads]);
+
+  const reload = () => setReloads((count) => count + 1);
+  return { data: state.data, error: state.error, isStale: state.key !== key, reload };
+}

@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { redeemLink } from "./api/link.ts";
+import { App } from "./shell/app.tsx";
+import { listenForShortcuts } from "./shell/shortcuts.ts";
+
+await redeemLink();
+// A new link, pasted into a tab that is already here, changes only the fragment.
+addEventListener("hashchange", () => void redeemLink());
+listenForShortcuts();
+render(<App />, document.body);

@@ -1,0 +1,59 @@
+// Every view as a URL. It is in the fragment, so it needs nothing of a proxy, and searches stay out of access logs.
+
+export const FILTERS = ["active", "for-me", "limit", "completed", "archived"] as const;
+export const PANELS = ["checkpoint", "packet", "branches"] as const;
+
+export type Filter = (typeof FILTERS)[number];
+export type Panel = (typeof PANELS)[number];
+
+export interface SessionsPlace {
+  view: "sessions";
+  filter?: Filter;
+  project?: string;
+}
+
+export interface SessionPlace {
+  view: "session";
+  id: string;
+  branch?: string;
+  /** The position of the event to show. */
+  at?: number;
+  panel?: Panel;
+  budget?: number;
+}
+
+export interface SearchPlace {
+  view: "search";
+  q: string;
+}
+
+export type Place = SessionsPlace | SessionPlace | SearchPlace | { view: "invite" } | { view: "unknown" };
+
+export function parsePlace(fragment: string): Place {
+  const [, path = "", search] = /^#?\/?([^?]*)\??(.*)$/s.exec(fragment) ?? [];
+  const query = new URLSearchParams(search);
+  const text = (name: string) => query.get(name) || undefined;
+  const number = (name: string) => (/^[1-9]\d{0,8}$/.test(text(name) ?? "") ? Number(text(name)) : undefined);
+  const oneOf = <T>(name: string, values: readonly T[]) => values.find((value) => value === text(name));
+
+  if (path === "") return { view: "sessions", filter: oneOf("filter", FILTERS), project: text("project") };
+  if (path === "search") return { view: "search", q: text("q") ?? "" };
+  if (path === "invite") return { view: "invite" };
+  const id = /^sessions\/(sess_[0-9a-f]{32})$/.exec(path)?.[1];
+  if (!id) return { view: "unknown" };
+  const panel = oneOf("panel", PANELS);
+  return { view: "session", id, branch: text("branch"), at: number("at"), panel, budget: number("budget") };
+}
+
+export function hrefOf(place: Place): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(place)) {
+    if (name !== "view" && name !== "id" && value !== undefined) query.set(name, String(value));
+  }
+  return `#/${pathOf(place)}${query.size > 0 ? `?${query}` : ""}`;
+}
+
+function pathOf(place: Place): string {
+  if (place.view === "session") return `sessions/${place.id}`;
+  return place.view === "sessions" ? "" : place.view;
+}

@@ -1,0 +1,87 @@
+import { LIMITS } from "@agent-continuity/core/limits";
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { call } from "../api/call.ts";
+import { IS_LOCAL } from "../api/server.ts";
+import { useQuery } from "../api/use-query.ts";
+import { AGENT_TITLES } from "../parts/agent.tsx";
+import { CommandLine, CopyButton } from "../parts/copy.tsx";
+import { Loaded } from "../parts/states.tsx";
+import { counted } from "../parts/wording.ts";
+import { replacePlace } from "../routing/location.ts";
+import { useScope } from "./scope.ts";
+
+const DEFAULT_BUDGET = 1600;
+const { minBudgetTokens, maxBudgetTokens } = LIMITS;
+const BUDGETS = [minBudgetTokens, 300, 400, 600, 800, 1200, 1600, 2400, 4000, 8000, 16_000, 50_000, maxBudgetTokens];
+const SETTLE_MS = 120;
+
+export function PacketPanel(): VNode {
+  const { place, line, branch } = useScope();
+  const budget = Math.min(Math.max(place.budget ?? DEFAULT_BUDGET, minBudgetTokens), maxBudgetTokens);
+  const text = useRef<HTMLPreElement>(null);
+  const query = useQuery(
+    (signal) => call("resume", { ...line, budget_tokens: budget, format: "text" }, { signal }),
+    [line, branch.head_position, budget],
+    { delayMs: SETTLE_MS },
+  );
+  return (
+    <>
+      <ContinueCommand budget={budget} />
+      <section class="part stack">
+        <div class="spread">
+          <h2>What the next agent gets</h2>
+          <CopyButton source={text} label="Copy the packet" />
+        </div>
+        <label class="budget">
+          Budget
+          <input
+            type="range"
+            max={BUDGETS.length - 1}
+            value={BUDGETS.findIndex((step) => step >= budget)}
+            aria-valuetext={counted(budget, "token")}
+            onInput={(event) => replacePlace({ ...place, budget: BUDGETS[event.currentTarget.valueAsNumber] })}
+          />
+          <span aria-hidden="true">{counted(budget, "token")}</span>
+        </label>
+        <Loaded query={query}>
+          {(packet) => (
+            <pre class="packet" ref={text} aria-busy={query.isStale}>
+              {"text" in packet && packet.text}
+            </pre>
+          )}
+        </Loaded>
+      </section>
+    </>
+  );
+}
+
+function ContinueCommand({ budget }: { budget: number }): VNode {
+  const { session, line, branches } = useScope();
+  const [agent, setAgent] = useState(session.agent === "claude" ? "codex" : "claude");
+  const [apply, setApply] = useState(!IS_LOCAL && session.handoff !== null);
+  // Ids and fixed words only: nothing that someone recorded may reach a shell.
+  const words = [
+    `agent-continuity continue ${line.session_id} --with ${agent}`,
+    branches.length > 1 && `--branch ${line.branch}`,
+    budget !== DEFAULT_BUDGET && `--budget-tokens ${budget}`,
+    apply && "--apply",
+  ];
+  return (
+    <section class="part stack">
+      <h2>Continue with</h2>
+      <div class="choices" role="group" aria-label="Agent">
+        {[...AGENT_TITLES].map(([name, title]) => (
+          <button key={name} aria-pressed={name === agent} onClick={() => setAgent(name)}>
+            {title}
+          </button>
+        ))}
+      </div>
+      <CommandLine command={words.filter(Boolean).join(" ")} />
+      <label class="check">
+        <input type="checkbox" checked={apply} onChange={() => setApply(!apply)} />
+        Bring the recorded commits and changes into my clone
+      </label>
+    </section>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Input } from "@agent-continuity/core/wire/contract";
+import type { SessionView } from "@agent-continuity/core/wire/sessions";
+import { call } from "../api/call.ts";
+import { isLimit } from "../parts/wording.ts";
+import type { Filter, SessionsPlace } from "../routing/place.ts";
+
+const PAGE_SESSIONS = 200;
+
+const REQUESTS: Record<Filter, Input<"listSessions">> = {
+  active: { status: "active" },
+  "for-me": { for_me: true },
+  limit: { status: "active" },
+  completed: { status: "completed" },
+  archived: { status: "archived" },
+};
+
+export interface SessionList {
+  sessions: SessionView[];
+  /** Handed to the user, in any project and however long ago. */
+  waiting: SessionView[];
+  hasOlder: boolean;
+}
+
+/** The latest `pages` of the sessions that a place shows. */
+export async function loadSessions(place: SessionsPlace, pages: number, signal: AbortSignal): Promise<SessionList> {
+  const { filter = "active", project } = place;
+  const [listed, waiting] = await Promise.all([
+    listPages({ ...REQUESTS[filter], project }, pages, signal),
+    listPages(REQUESTS["for-me"], 1, signal),
+  ]);
+  const sessions = listed.sessions.filter(({ stop_reason }) => filter !== "limit" || isLimit(stop_reason));
+  return { sessions, waiting: waiting.sessions, hasOlder: listed.hasOlder };
+}
+
+async function listPages(request: Input<"listSessions">, pages: number, signal: AbortSignal) {
+  const sessions: SessionView[] = [];
+  let after: string | undefined;
+  for (let count = 0; count < pages; count++) {
+    const page = await call("listSessions", { ...request, after, limit: PAGE_SESSIONS }, { signal });
+    sessions.push(...page.sessions);
+    if (page.next === null) return { sessions, hasOlder: false };
+    after = page.next;
+  }
+  return { sessions, hasOlder: true };
+}

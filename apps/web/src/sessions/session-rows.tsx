@@ -1,0 +1,43 @@
+import type { SessionView } from "@agent-continuity/core/wire/sessions";
+import type { VNode } from "preact";
+import { Agent } from "../parts/agent.tsx";
+import { Lease, SessionBadges } from "../parts/badges.tsx";
+import { Time } from "../parts/time.tsx";
+import { hrefOf } from "../routing/place.ts";
+
+interface Props {
+  sessions: SessionView[];
+  user: string;
+  /** Show what each handoff said. */
+  withNotes: boolean;
+}
+
+export function SessionRows({ sessions, user, withNotes }: Props): VNode {
+  return (
+    <ul class="rows">
+      {sessions.map((session) => (
+        <li key={session.session_id}>
+          <a class="session-row" data-row href={hrefOf({ view: "session", id: session.session_id })}>
+            <span class="session-name">
+              <span class="session-title">{session.title}</span>
+              <SessionBadges session={session} user={user} />
+            </span>
+            <span class="session-lease">{session.lease && <Lease lease={session.lease} />}</span>
+            {session.agent ? (
+              <Agent agent={session.agent} user={session.user} />
+            ) : (
+              <span class="agent muted">{session.owner}, no run yet</span>
+            )}
+            <Time at={session.updated_at} />
+            {withNotes && session.handoff && (
+              <span class="session-note">
+                From <bdi>{session.handoff.from}</bdi>
+                {session.handoff.note && `: ${session.handoff.note}`}
+              </span>
+            )}
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,8 @@
+import { forTerminal } from "@agent-continuity/core/text/terminal";
+import type { VNode } from "preact";
+
+/** Plain text in which only `code` is set apart. */
+export function WithCode({ text }: { text: string }): VNode {
+  const pieces = forTerminal(text).split(/`([^`\n]+)`/);
+  return <>{pieces.map((piece, index) => (index % 2 === 1 ? <code key={index}>{piece}</code> : piece))}</>;
+}

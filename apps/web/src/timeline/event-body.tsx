@@ -1,0 +1,81 @@
+import type { VNode } from "preact";
+import { Agent, agentTitle } from "../parts/agent.tsx";
+import { Badge } from "../parts/badges.tsx";
+import { PlanList } from "../parts/plan-list.tsx";
+import { Time } from "../parts/time.tsx";
+import { isLimit, STOP_REASONS } from "../parts/wording.ts";
+import { Prose } from "../text/prose.tsx";
+import { Caveats } from "./caveats.tsx";
+import { detailOf, type PlainEvent, sentenceOf } from "./sentences.ts";
+import type { ShownEvent } from "./shown-event.ts";
+
+type MessageEvent = ShownEvent<"message.user" | "message.assistant">;
+
+interface Props<Event> {
+  event: Event;
+  agent?: string;
+  /** The event that a link or a search led to is shown whole. */
+  isTarget: boolean;
+}
+
+const ENDINGS = { completed: "Run completed", partial: "Run stopped", failed: "Run failed" };
+
+export function EventBody({
+  event,
+  ...rest
+}: Props<PlainEvent | MessageEvent | ShownEvent<"run.started" | "run.finished">>): VNode {
+  if (event.type === "message.user" || event.type === "message.assistant") return <Message event={event} {...rest} />;
+  if (event.type === "run.started") return <RunStart event={event} />;
+  if (event.type === "run.finished") return <RunEnd event={event} />;
+  const detail = detailOf(event);
+  return (
+    <>
+      <p class="remark">{sentenceOf(event)}</p>
+      {event.type === "plan.updated" && <PlanList items={event.items} />}
+      {detail && <Prose text={detail} unfolded={rest.isTarget} />}
+      <Caveats event={event} />
+    </>
+  );
+}
+
+function Message({ event, agent, isTarget }: Props<MessageEvent>): VNode {
+  return (
+    <div class="message">
+      <p class="byline">
+        <bdi>{event.type === "message.user" ? event.author : agentTitle(agent ?? "Agent")}</bdi>
+        {event.status === "partial" && <Badge tone="warning">Cut short</Badge>}
+      </p>
+      <Prose text={event.text} unfolded={isTarget} />
+      <Caveats event={event} />
+    </div>
+  );
+}
+
+function RunStart({ event }: { event: ShownEvent<"run.started"> }): VNode {
+  return (
+    <h2 class="run-start">
+      <Agent agent={event.agent} user={event.author} />
+      {event.author_claimed && <Badge>Author claimed by another store</Badge>}
+      <span class="muted small">
+        {[event.model, event.git_branch].filter(Boolean).map((fact) => `${fact} · `)}
+        <Time at={event.at} as="full" />
+      </span>
+    </h2>
+  );
+}
+
+function RunEnd({ event }: { event: ShownEvent<"run.finished"> }): VNode {
+  const { status, stop_reason, detail, resets_at } = event;
+  return (
+    <p class="remark">
+      {ENDINGS[status]}{" "}
+      {stop_reason && <Badge tone={isLimit(stop_reason) ? "warning" : "plain"}>{STOP_REASONS[stop_reason]}</Badge>}{" "}
+      {detail}{" "}
+      {resets_at && (
+        <>
+          The limit resets at <Time at={resets_at} as="full" />.
+        </>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,55 @@
+// The events that are neither talk nor tools, in words.
+import type { EventType } from "@agent-continuity/core/events/event";
+import { agentTitle } from "../parts/agent.tsx";
+import { counted } from "../parts/wording.ts";
+import type { ShownEvent } from "./shown-event.ts";
+
+type PlainType = Exclude<EventType, `${"message" | "tool" | "run"}.${string}`>;
+export type PlainEvent = ShownEvent<PlainType>;
+
+const LEASE_ENDINGS = { released: "was released", expired: "expired", taken_over: "was taken over" };
+
+const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
+  "plan.updated": ({ mode }) => (mode === "merge" ? "The plan changed" : "Plan"),
+  "context.compacted": () => "The agent shortened its context",
+  "session.created": ({ author, project }) => `${author} created the session in ${project}`,
+  "session.renamed": ({ author, title }) => `${author} renamed the session to “${title}”`,
+  "session.status_changed": ({ author, status }) =>
+    `${author} ${status === "active" ? "reopened" : status} the session`,
+  "session.visibility_changed": ({ author, visibility }) =>
+    `${author} made the session ${visibility === "private" ? "private" : "visible to its project"}`,
+  "session.transferred": ({ author, to }) => `${author} made ${to} the owner`,
+  "session.moved": ({ author }) => `${author} moved the session here from another store`,
+  "session.sealed": ({ author, moved_to }) =>
+    moved_to === null ? "The move was undone" : `${author} moved the session to ${moved_to}`,
+  "erasure.applied": ({ author, remainders }) => `${author} erased text from ${counted(remainders.length, "event")}`,
+  "branch.created": ({ author, name, reason }) =>
+    reason === "manual" ? `${author} forked the branch ${name}` : `The branch ${name} starts here (${reason})`,
+  "branch.switched": ({ author }) => `${author} switched to this branch`,
+  "lease.acquired": ({ author, agent }) => `${author} took the lease for ${agentTitle(agent)}`,
+  "lease.ended": ({ reason }) => `The lease ${LEASE_ENDINGS[reason]}`,
+  "checkpoint.noted": ({ author }) => `${author} noted a checkpoint`,
+  "handoff.offered": ({ author, to }) => `${author} handed off${to ? ` to ${to}` : ""}`,
+  "artifact.added": ({ author, kind, path }) => `${author} added the artifact ${path} (${kind})`,
+  "snapshot.saved": ({ author, profile }) => `${author} saved a snapshot of ${profile}`,
+  "snapshot.granted": ({ author, user }) => `${author} let ${user} load a snapshot`,
+  "snapshot.revoked": ({ author, user }) => `${author} withdrew a snapshot from ${user}`,
+  "workspace.captured": ({ changed_files, unpushed_commits }) =>
+    `Work recorded: ${counted(changed_files.length, "changed file")}, ${counted(unpushed_commits, "unpushed commit")}`,
+};
+
+export function sentenceOf(event: PlainEvent): string {
+  // A server that was upgraded under an open page may send a type that is new.
+  const sentence = SENTENCES[event.type] as ((event: PlainEvent) => string) | undefined;
+  return sentence?.(event) ?? event.type;
+}
+
+/** What goes under the sentence, as Markdown. */
+export function detailOf(event: PlainEvent): string | undefined {
+  if (event.type === "context.compacted") return event.summary;
+  if (event.type === "handoff.offered") return event.note;
+  if (event.type !== "checkpoint.noted") return undefined;
+  const decisions = event.decisions.map((decision) => `- Decision: ${decision}`);
+  const actions = event.next_actions.map((action) => `- Next: ${action}`);
+  return [event.summary, ...decisions, ...actions].filter(Boolean).join("\n");
+}

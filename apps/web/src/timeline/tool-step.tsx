@@ -1,0 +1,76 @@
+import { head, oneLine } from "@agent-continuity/core/text/cut";
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Badge } from "../parts/badges.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { editLines, isPatch, patchLines } from "../text/diff-lines.ts";
+import { Diff, DiffSize } from "../text/diff.tsx";
+import { Caveats } from "./caveats.tsx";
+import type { ShownEvent } from "./shown-event.ts";
+
+const GIST_CHARS = 200;
+
+type Call = ShownEvent<"tool.called">;
+type Result = ShownEvent<"tool.returned">;
+
+/** A tool's call and its result, folded into one line. What is folded is not in the document at all. */
+export function ToolStep({ call, result, isTarget }: { call?: Call; result?: Result; isTarget: boolean }): VNode {
+  const [chosen, choose] = useState<boolean>();
+  const isOpen = chosen ?? isTarget;
+  const edit = useMemo(() => (call?.intent?.kind === "edit" ? editLines(call.input) : []), [call]);
+  const toggle = (event: Event) => {
+    event.preventDefault();
+    choose(!isOpen);
+  };
+  return (
+    <details class="tool" open={isOpen}>
+      <summary onClick={toggle}>
+        <Icon name="chevron" />
+        <span class="tool-name">{call?.name ?? "Result"}</span>
+        <span class="tool-gist">{oneLine(head(call ? gistOf(call) : (result?.output ?? ""), GIST_CHARS))}</span>
+        {edit.length > 0 && <DiffSize lines={edit} />}
+        {result && <Outcome result={result} />}
+      </summary>
+      {isOpen && (
+        <div class="tool-detail">
+          {call && (edit.length > 0 ? <Diff lines={edit} /> : <pre>{inputOf(call)}</pre>)}
+          {call && <Caveats event={call} />}
+          {result && <Output text={result.output} />}
+          {result && <Caveats event={result} />}
+        </div>
+      )}
+    </details>
+  );
+}
+
+function Outcome({ result: { exit_code, is_error } }: { result: Result }): VNode | null {
+  if (!exit_code && !is_error) return null;
+  return <Badge tone="bad">{exit_code ? `exit ${exit_code}` : "failed"}</Badge>;
+}
+
+function Output({ text }: { text: string }): VNode {
+  return isPatch(text) ? <Diff lines={patchLines(text)} /> : <pre class="output">{text || "(no output)"}</pre>;
+}
+
+function gistOf({ intent, input }: Call): string {
+  switch (intent?.kind) {
+    case "shell":
+      return intent.command;
+    case "read":
+    case "edit":
+      return intent.paths.join(", ");
+    case "search":
+      return intent.query;
+    case "delegate":
+      return intent.task;
+    case "plan":
+      return "";
+    case undefined:
+      return typeof input === "string" ? input : JSON.stringify(input);
+  }
+}
+
+function inputOf({ intent, input }: Call): string {
+  if (intent?.kind === "shell") return `$ ${intent.command}`;
+  return typeof input === "string" ? input : JSON.stringify(input, null, 2);
+}
