@@ -1,5 +1,5 @@
 import path from "node:path";
-import { ConfigError, isObject, readConfigFile, writeConfigFile } from "./config-file.ts";
+import { isObject, readConfigFile, unusableFile, writeConfigFile } from "./config-file.ts";
 import { repositoryKey } from "./config-repository.ts";
 
 export interface Binding {
@@ -23,13 +23,13 @@ function configPath(home: string): string {
 export function readConfig(home: string): Config {
   const file = configPath(home);
   const { capture = {}, repositories = {}, ...rest } = readConfigFile(file);
-  if (!isObject(capture)) throw new ConfigError(file, "capture must be an object");
+  if (!isObject(capture)) throw unusableFile(file, "capture must be an object");
   const { visibility = "project" } = capture;
   if (visibility !== "project" && visibility !== "private") {
-    throw new ConfigError(file, "capture.visibility must be project or private");
+    throw unusableFile(file, "capture.visibility must be project or private");
   }
   if (!isBinding(rest) || !isObject(repositories) || !Object.values(repositories).every(isBinding)) {
-    throw new ConfigError(file, "each project and server must be a string");
+    throw unusableFile(file, "each project and server must be a string");
   }
   return { ...rest, capture: { ...capture, visibility }, repositories: repositories as Record<string, Binding> };
 }

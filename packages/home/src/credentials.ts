@@ -1,5 +1,5 @@
 import path from "node:path";
-import { ConfigError, isObject, readConfigFile, writeConfigFile } from "./config-file.ts";
+import { isObject, readConfigFile, unusableFile, writeConfigFile } from "./config-file.ts";
 
 export interface Credential {
   token: string;
@@ -19,7 +19,7 @@ export function readCredentials(home: string): Record<string, Credential> {
     !isObject(servers) ||
     !Object.values(servers).every((entry) => isObject(entry) && typeof entry.token === "string")
   ) {
-    throw new ConfigError(file, "each server must have a token", "Delete the file, and log in again.");
+    throw unusableFile(file, "each server must have a token", "Delete the file, and log in again.");
   }
   return servers as Record<string, Credential>;
 }

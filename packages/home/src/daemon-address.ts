@@ -2,6 +2,7 @@
 import { lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { fingerprint } from "./fingerprint.ts";
+import { unlessMissing } from "./missing-file.ts";
 
 /** Systems allow 104 to 108 bytes for a socket's path. This leaves room for its name. */
 const MAX_SOCKET_FOLDER_BYTES = 80;
@@ -32,12 +33,8 @@ export function ownerSocket(address: DaemonAddress, generation: number): string 
 
 /** The highest number that a daemon has taken, or 0. */
 export function latestGeneration(address: DaemonAddress): number {
-  try {
-    return Math.max(0, ...readdirSync(address.folder).map((name) => Number(OWNER_NAME.exec(name)?.[1] ?? 0)));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return 0;
-    throw error;
-  }
+  const names = unlessMissing(() => readdirSync(address.folder)) ?? [];
+  return Math.max(0, ...names.map((name) => Number(OWNER_NAME.exec(name)?.[1] ?? 0)));
 }
 
 /** A link under /tmp. The sockets themselves stay in the home folder, so clearing /tmp cannot free the lock. */

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, unlinkSync } from "node:fs";
 import path from "node:path";
 import { syncPath } from "@agent-continuity/home/durable-write";
+import { unlessMissing } from "@agent-continuity/home/missing-file";
 import { privateFolder } from "@agent-continuity/home/paths";
 
 export type Shelf = "pending" | "replies" | "set-aside";
@@ -38,23 +39,13 @@ export function nextFileOn(home: string, shelf: Shelf): string {
   );
 }
 
-/** Undefined if another process has dealt with the file first. */
-export function unlessGone<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
-  }
-}
-
 export function readIfThere(file: string): string | undefined {
-  return unlessGone(() => readFileSync(file, "utf8"));
+  return unlessMissing(() => readFileSync(file, "utf8"));
 }
 
 /** Of several processes that remove a file, exactly one gets `true`. */
 export function removeFile(file: string): boolean {
-  const removed = unlessGone(() => {
+  const removed = unlessMissing(() => {
     unlinkSync(file);
     return true;
   });

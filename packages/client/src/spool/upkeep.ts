@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { writeDurably } from "@agent-continuity/home/durable-write";
-import { filesOn, openShelf, readIfThere, removeFile, shelfPath, unlessGone } from "./folders.ts";
+import { unlessMissing } from "@agent-continuity/home/missing-file";
+import { filesOn, openShelf, readIfThere, removeFile, shelfPath } from "./folders.ts";
 import type { Reason, SetAside } from "./pending.ts";
 import { decodeLines, type Destination, encodeLine, type SpoolRecord } from "./record.ts";
 
@@ -63,7 +64,7 @@ export function readdress(home: string, from: string, destination: Destination):
  */
 export function pruneSpool(home: string, { keepDays, apply }: { keepDays: number; apply: boolean }): string[] {
   const olderThan = (days: number) => (file: string) =>
-    unlessGone(() => Date.now() - statSync(file).mtimeMs >= days * DAY_MS) ?? false;
+    unlessMissing(() => Date.now() - statSync(file).mtimeMs >= days * DAY_MS) ?? false;
   const files = [...filesOn(home, "set-aside").filter(olderThan(keepDays)), ...drafts(home).filter(olderThan(1))];
   return apply ? files.filter(removeFile) : files;
 }

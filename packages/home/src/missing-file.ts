@@ -1,0 +1,10 @@
+/** What `use` gives, or undefined if its file is not there: never made, or dealt with by another process first. */
+export function unlessMissing<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
