@@ -1,4 +1,4 @@
-import { createHash, randomFillSync } from "node:crypto";
+import { randomFillSync } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { idFromHex, type IdPrefix } from "@agent-continuity/core/ids";
 
@@ -17,8 +17,4 @@ function randomBytes(count: number): Buffer {
   } catch {
     return randomFillSync(bytes);
   }
-}
-
-export function sha256Hex(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 
 const MAX_NAME_LENGTH = 200;
 
@@ -37,6 +37,6 @@ function withoutGitSuffix(location: string): string {
 
 function fitted(name: string): string {
   if (name.length <= MAX_NAME_LENGTH) return name;
-  const digest = createHash("sha256").update(name).digest("hex").slice(0, 16);
+  const digest = sha256Hex(name).slice(0, 16);
   return `${name.slice(0, MAX_NAME_LENGTH - digest.length - 1)}~${digest}`;
 }

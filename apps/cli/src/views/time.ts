@@ -1,3 +1,5 @@
+import { plural } from "@agent-continuity/core/packet/age";
+
 const UNITS: [name: string, seconds: number][] = [
   ["year", 365 * 86_400],
   ["month", 30 * 86_400],
@@ -12,7 +14,7 @@ export function relativeTime(timestamp: string, now: number = Date.now()): strin
   const ahead = (Date.parse(timestamp) - now) / 1000;
   const unit = UNITS.find(([, seconds]) => Math.abs(ahead) >= seconds);
   if (!unit) return "just now";
-  const count = Math.round(Math.abs(ahead) / unit[1]);
-  const span = `${count} ${unit[0]}${count === 1 ? "" : "s"}`;
+  const [name, seconds] = unit;
+  const span = plural(Math.round(Math.abs(ahead) / seconds), name);
   return ahead > 0 ? `in ${span}` : `${span} ago`;
 }

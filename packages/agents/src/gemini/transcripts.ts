@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { decodeText } from "@agent-continuity/home/text-file";
 import { changedAt, isWanted, pathsIn, peekRow, userHome } from "../transcript/folders.ts";
 import type { AgentTranscripts, FoundTranscript, TranscriptSearch } from "../transcript/format.ts";
@@ -39,7 +39,7 @@ async function find(search: TranscriptSearch): Promise<FoundTranscript[]> {
       const header = await headerOf(file);
       const conversationId = asText(header?.sessionId);
       // Older versions kept only a hash of the folder's path.
-      const cwd = root ?? search.folders?.find((folder) => sha256(folder) === header?.projectHash);
+      const cwd = root ?? search.folders?.find((folder) => sha256Hex(folder) === header?.projectHash);
       if (conversationId === undefined || header?.kind === "subagent") continue;
       if (isWanted(cwd, search)) found.push({ file, conversationId, cwd, updatedAt });
     }
@@ -52,19 +52,15 @@ function headerOf(file: string): ReturnType<typeof peekRow> {
 }
 
 function projectRoot(project: string): string | undefined {
-  const { projects } = asRow(parseJson(readIfThere(path.resolve(project, "../../projects.json"))));
+  const { projects } = asRow(parseJson(textOrBlank(path.resolve(project, "../../projects.json"))));
   const listed = Object.entries(asRow(projects)).find(([, slug]) => slug === path.basename(project));
-  return asText(readIfThere(path.join(project, ".project_root")).trim()) ?? listed?.[0];
+  return asText(textOrBlank(path.join(project, ".project_root")).trim()) ?? listed?.[0];
 }
 
-function readIfThere(file: string): string {
+function textOrBlank(file: string): string {
   try {
     return decodeText(readFileSync(file));
   } catch {
     return "";
   }
-}
-
-function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
 }

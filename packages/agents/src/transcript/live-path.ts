@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import type { Conversation, Entry, TranscriptRef } from "./format.ts";
 import { openTranscript } from "./open.ts";
 import { TranscriptReader } from "./reader.ts";
@@ -35,5 +35,5 @@ export async function readLivePath(ref: TranscriptRef): Promise<LivePath> {
 }
 
 function plainHash(...parts: string[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  return sha256Hex(JSON.stringify(parts));
 }

@@ -1,7 +1,7 @@
 // Carries unpushed commits and uncommitted changes through the store.
 import type { Client } from "@agent-continuity/client/client";
-import { sha256Hex } from "@agent-continuity/client/new-id";
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import { type AppliedWork, type ApplyOptions, applyWork } from "@agent-continuity/workspace/apply-work";
 import { captureWork } from "@agent-continuity/workspace/capture-work";

@@ -3,11 +3,12 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Fingerprint } from "@agent-continuity/agents/transcript/reader";
 import { idFromHex, type IdPrefix } from "@agent-continuity/core/ids";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
 
 export function digestOf(...parts: (string | undefined)[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  return sha256Hex(JSON.stringify(parts));
 }
 
 /** The same parts give the same id on every machine, which is what makes an import safe to repeat. */

@@ -1,24 +1,21 @@
 import type { Flaws } from "@agent-continuity/agents/transcript/row-source";
 import { LIMITS } from "@agent-continuity/core/limits";
+import { plural } from "@agent-continuity/core/packet/age";
 
 export function notesOn({ damaged, damagedLines, clipped, unfinished }: Flaws, unknown: Map<string, number>): string[] {
   const notes: string[] = [];
   if (damaged > 0) {
     const more = damaged > damagedLines.length ? ", …" : "";
     const where = damagedLines.length > 0 ? ` (line ${damagedLines.join(", ")}${more})` : "";
-    notes.push(`Skipped ${counted(damaged, "damaged record")}${where}.`);
+    notes.push(`Skipped ${plural(damaged, "damaged record")}${where}.`);
   }
   if (unknown.size > 0) {
     notes.push(`Not understood: ${Array.from(unknown, ([kind, count]) => `${kind} (${count})`).join(", ")}.`);
   }
   if (clipped > 0) {
     const limit = `${LIMITS.messageBytes / 2 ** 20} MiB`;
-    notes.push(`Truncated ${counted(clipped, "item")} over the limit of ${limit}, keeping head, tail, size and hash.`);
+    notes.push(`Truncated ${plural(clipped, "item")} over the limit of ${limit}, keeping head, tail, size and hash.`);
   }
   if (unfinished) notes.push("The last line is unfinished, and waits for the next import.");
   return notes;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

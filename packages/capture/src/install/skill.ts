@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { cpSync, lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { LAUNCHER_FOLDER, OUR_NAME } from "@agent-continuity/agents/settings/commands";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { installedPath } from "@agent-continuity/home/installation";
 import { commandNames } from "./launchers.ts";
 import { makeFoldersFor, type Receipts, removeFoldersFor } from "./receipts.ts";
@@ -36,12 +36,12 @@ export function addSkill(folder: string, receipts: Receipts, { force, backupIn }
     makeFoldersFor(receipts, folder);
     for (const [file, content] of files) {
       writeInPlace(file, content, content.startsWith("#!") ? 0o755 : 0o644);
-      receipts.set(file, { sha256: digest(content) });
+      receipts.set(file, { sha256: sha256Hex(content) });
     }
   };
   if (!isPresent(folder)) return { change: { ...change, action: "created" }, perform: write };
 
-  const isCurrent = [...files].every(([file, content]) => digestOf(file) === digest(content));
+  const isCurrent = [...files].every(([file, content]) => digestOf(file) === sha256Hex(content));
   if (isCurrent && (!force || filesIn(folder).length === files.size))
     return { change: { ...change, action: "unchanged" } };
   if (!force) return { change: { ...change, action: "kept" } };
@@ -66,7 +66,7 @@ export function removeSkill(folder: string, receipts: Receipts): Step {
   const all = filesIn(folder);
   const ours = all.filter((file) => {
     const content = current.get(file);
-    return [receipts.get(file)?.sha256, content && digest(content)].includes(digestOf(file) ?? "");
+    return [receipts.get(file)?.sha256, content && sha256Hex(content)].includes(digestOf(file) ?? "");
   });
   if (ours.length === 0) return { change: { ...change, action: "kept" } };
   return {
@@ -95,12 +95,8 @@ function filesIn(target: string): string[] {
 
 function digestOf(file: string): string | null {
   try {
-    return digest(readFileSync(file));
+    return sha256Hex(readFileSync(file));
   } catch {
     return null;
   }
-}
-
-function digest(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
 }

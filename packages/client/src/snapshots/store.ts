@@ -1,5 +1,6 @@
 import { idFromHex } from "@agent-continuity/core/ids";
-import { sha256Of, type Snapshot } from "@agent-continuity/core/snapshot/document";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
+import { type Snapshot } from "@agent-continuity/core/snapshot/document";
 import { forkSnapshot } from "@agent-continuity/core/snapshot/fork";
 import { Individual } from "@agent-continuity/core/snapshot/individual";
 import { migrateSnapshot } from "@agent-continuity/core/snapshot/migrate";
@@ -44,7 +45,8 @@ export async function forkInStore<State extends object>(
   const child = forkSnapshot(profile, { bytes, sha256: parent.sha256 }, name);
 
   const { session_id, snapshot_id: parentId } = view;
-  const idFor = (prefix: "br" | "snap"): string => idFromHex(prefix, sha256Of(`${prefix}:${parentId}:${child.sha256}`));
+  const idFor = (prefix: "br" | "snap"): string =>
+    idFromHex(prefix, sha256Hex(`${prefix}:${parentId}:${child.sha256}`));
   const branch = idFor("br");
   await client.createBranch({ session_id, branch_id: branch, name, snapshot_id: parentId, switch: false });
   const place = { session_id, branch, snapshot_id: idFor("snap"), parent_snapshot_id: parentId };

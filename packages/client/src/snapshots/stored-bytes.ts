@@ -1,9 +1,9 @@
 // A snapshot's bytes to and from the store. The hash is checked on this side too, since custody is the caller's.
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import type { SnapshotView } from "@agent-continuity/core/wire/attachments";
 import type { Client } from "../client.ts";
-import { sha256Hex } from "../new-id.ts";
 
 export type SnapshotLabel = Omit<Parameters<Client["saveSnapshot"]>[0], "content_base64">;
 

@@ -1,5 +1,5 @@
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import type { Input } from "@agent-continuity/core/wire/contract";
-import { sha256Hex } from "../new-id.ts";
 
 export const SPOOL_VERSION = 1;
 

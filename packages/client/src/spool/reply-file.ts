@@ -1,8 +1,8 @@
 // While a process records a run, a file says so. The reply that it is streaming grows there, one line for each chunk.
 import { idFromHex } from "@agent-continuity/core/ids";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { stripPackets } from "@agent-continuity/core/packet/marker";
 import type { NewEvent } from "@agent-continuity/core/wire/runs";
-import { sha256Hex } from "../new-id.ts";
 import { filesOn, readIfThere, removeFile } from "./folders.ts";
 import { setTornAside, spoolRecord } from "./pending.ts";
 import { decodeLines, type Destination } from "./record.ts";

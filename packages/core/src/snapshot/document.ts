@@ -1,9 +1,9 @@
 // The bytes of a snapshot: a header and the node table, as canonical JSON.
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
 import * as z from "zod";
 import { count, name, sha256 } from "../events/fields.ts";
 import { canonicalJson } from "../json/canonical.ts";
+import { sha256Hex } from "../log/chain.ts";
 import { refusalFor } from "./field-check.ts";
 import { assertShallow } from "./nesting.ts";
 import { SNAPSHOT_LIMITS, type Table } from "./nodes.ts";
@@ -54,16 +54,12 @@ export interface Snapshot extends Header {
   sha256: string;
 }
 
-export function sha256Of(content: Uint8Array | string): string {
-  return createHash("sha256").update(content).digest("hex");
-}
-
 export function writeDocument(header: Header, { shapes, nodes }: Table): Snapshot {
   const head = canonicalJson({ ...header, format: FORMAT, format_version: FORMAT_VERSION, extensions: [], shapes });
   // Nodes hold no JSON objects, so the far quicker `JSON.stringify` is canonical for them; and their key sorts last.
   const bytes = Buffer.from(`${head.slice(0, -1)},"values":${JSON.stringify(nodes)}}`);
   assertSnapshotSize(bytes.length);
-  return { ...structuredClone(header), bytes, sha256: sha256Of(bytes) };
+  return { ...structuredClone(header), bytes, sha256: sha256Hex(bytes) };
 }
 
 export function assertSnapshotSize(bytes: number): void {
@@ -82,7 +78,7 @@ export interface Document {
 /** Checks the hash before it looks at anything else. */
 export function readDocument(bytes: Uint8Array, expectedSha256: string): Document {
   assertSnapshotSize(bytes.length);
-  if (typeof expectedSha256 !== "string" || sha256Of(bytes) !== expectedSha256.toLowerCase()) {
+  if (typeof expectedSha256 !== "string" || sha256Hex(bytes) !== expectedSha256.toLowerCase()) {
     throw new SnapshotError("hash_mismatch", "$", "The snapshot does not have the expected SHA-256");
   }
   assertShallow(bytes);

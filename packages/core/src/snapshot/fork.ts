@@ -1,6 +1,7 @@
 import { name as nameSchema } from "../events/fields.ts";
+import { sha256Hex } from "../log/chain.ts";
 import { captureState, restoreState } from "./codec.ts";
-import { sha256Of, type Snapshot } from "./document.ts";
+import { type Snapshot } from "./document.ts";
 import { classOf } from "./field-check.ts";
 import type { Profile } from "./profile.ts";
 import { SnapshotError } from "./refusal.ts";
@@ -22,7 +23,7 @@ export function forkSnapshot<State extends object>(
   }
 
   const parent_sha256 = parent.sha256.toLowerCase();
-  const birth = { name, seed: sha256Of(`${parent_sha256}:${name}`) };
+  const birth = { name, seed: sha256Hex(`${parent_sha256}:${name}`) };
   // Every new value is made before any is set, so that each rule sees the parent whole.
   const changes = objects.map((object) => [object, newFields(profile, object, birth)] as const);
   for (const [object, fields] of changes) Object.assign(object, fields);

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { sha256Hex } from "@agent-continuity/client/new-id";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { branchOption, sessionArgument } from "../../id-parameters.ts";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { sha256Hex } from "@agent-continuity/client/new-id";
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { type Command, defineCommand } from "../../command.ts";
 import { id } from "../../id-parameters.ts";
 import { argument, option, required } from "../../parameters.ts";

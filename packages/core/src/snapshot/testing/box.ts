@@ -1,6 +1,7 @@
 // A profile that lets anything through its schemas, for testing the codec itself.
 import * as z from "zod";
-import { sha256Of, type Snapshot } from "../document.ts";
+import { sha256Hex } from "../../log/chain.ts";
+import { type Snapshot } from "../document.ts";
 import { Individual } from "../individual.ts";
 import { defineProfile } from "../profile.ts";
 import { SnapshotError } from "../refusal.ts";
@@ -33,7 +34,7 @@ export function restore({ bytes, sha256 }: { bytes: Uint8Array; sha256: string }
 /** Any bytes with their true hash, as someone who forges a snapshot would hand them over. */
 export function sealed(content: string | Uint8Array) {
   const bytes = Buffer.from(content);
-  return { bytes, sha256: sha256Of(bytes) };
+  return { bytes, sha256: sha256Hex(bytes) };
 }
 
 export function edited(snapshot: Snapshot, edit: (document: any) => unknown) {
