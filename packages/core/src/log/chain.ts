@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import crypto from "node:crypto";
 
 /** The part of an event that its hash covers. It holds no typed text, so it outlives an erasure. */
 export interface Envelope {
@@ -31,7 +31,8 @@ export interface StoredEvent extends Envelope {
 export const GENESIS_HASH: string = "0".repeat(64);
 
 export function sha256Hex(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  // The one-shot form costs half as much for a short input, and came with Node 20.12.
+  return crypto.hash?.("sha256", content) ?? crypto.createHash("sha256").update(content).digest("hex");
 }
 
 /** Salted, so that the digest of an erased body cannot be used to test guesses. */

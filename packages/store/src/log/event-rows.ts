@@ -30,21 +30,28 @@ export const EVENT_COLUMNS: RawBuilder<unknown> = sql`
   body_digest, hash, erased, salt, body`;
 
 /**
- * Events as a table with `EVENT_COLUMNS`, from two parameters however many they are. Canonical JSON has no raw line
- * break, so the bodies travel as lines, and neither side has to escape or parse them.
+ * Events as a table with `EVENT_COLUMNS` and `recorded_at`, from one parameter however many they are. Neither an
+ * envelope nor canonical JSON has a raw tab or line break, so they travel as lines, and nothing is escaped or parsed.
  */
-export function eventsAsTable(events: readonly SealedEvent[]): RawBuilder<unknown> {
-  const envelopes = JSON.stringify(events.map(({ body: _body, ...envelope }) => envelope));
-  const bodies = events.map((event) => event.body).join("\n");
-  return sql`rows from (
-    json_to_recordset(${envelopes}::json) as (
-      store_id text, session_id text, branch_id text, position integer, epoch integer, event_id text, type text,
-      version smallint, run_id text, author_id text, occurred_at timestamptz, body_digest text, hash text,
-      erased boolean, salt text, recorded_at timestamptz),
-    string_to_table(${bodies}::text, chr(10))
-  ) as incoming (
-    store_id, session_id, branch_id, position, epoch, event_id, type, version, run_id, author_id, occurred_at,
-    body_digest, hash, erased, salt, recorded_at, body)`;
+export function eventsAsTable(events: readonly (SealedEvent & { recorded_at?: string })[]): RawBuilder<unknown> {
+  return sql`(
+    select
+      field[1] as store_id, field[2] as session_id, field[3] as branch_id, field[4]::integer as position,
+      field[5]::integer as epoch, field[6] as event_id, field[7] as type, field[8]::smallint as version,
+      field[9] as run_id, field[10] as author_id, field[11]::timestamptz as occurred_at, field[12] as body_digest,
+      field[13] as hash, field[14]::boolean as erased, field[15] as salt, field[16]::timestamptz as recorded_at,
+      field[17] as body
+    from (
+      select string_to_array(string_to_table(${events.map(lineOf).join("\n")}::text, chr(10)), chr(9), '') as field
+    ) as lines
+  ) as incoming`;
+}
+
+function lineOf(event: SealedEvent & { recorded_at?: string }): string {
+  const { store_id, session_id, branch_id, position, epoch, event_id, type, version, run_id, author_id } = event;
+  const { occurred_at, body_digest, hash, erased, salt, recorded_at, body } = event;
+  const place = [store_id, session_id, branch_id, position, epoch, event_id, type, version, run_id, author_id];
+  return [...place, occurred_at, body_digest, hash, erased, salt, recorded_at, body].join("\t");
 }
 
 export async function insertEvents(db: Db, events: readonly (SealedEvent & { recorded_at: string })[]): Promise<void> {
