@@ -39,8 +39,10 @@ export class Scratch {
     return JSON.parse(this.run(args, options));
   }
 
-  start(args: string[], env?: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
-    return spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: { ...this.env, ...env } });
+  start(args: string[]): ChildProcessWithoutNullStreams {
+    const folder = process.env.BENCH_PROFILE_DIR;
+    const profiling = folder ? ["--cpu-prof", `--cpu-prof-dir=${path.resolve(folder)}`] : [];
+    return spawn(process.execPath, [...profiling, CLI, ...args], { cwd: this.root, env: this.env });
   }
 
   close(): void {

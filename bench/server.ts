@@ -121,7 +121,7 @@ export class Server {
   }
 
   #launch(args: string[], ready: RegExp): Promise<string> {
-    const child = this.#scratch.start(args, { NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS });
+    const child = this.#scratch.start(args);
     this.#children.push(child);
     child.stderr.pipe(process.stderr);
     return new Promise((resolve, reject) => {

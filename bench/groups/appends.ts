@@ -10,6 +10,8 @@ import { nextTexts } from "../text.ts";
 
 const CLIENTS = 16;
 const BATCH = 100;
+const HOLD_BACK_AT_MS = 1000;
+const LAG_POLL_MS = 100;
 const ROUNDS = { rounds: 5, warmUp: 1 };
 
 type Send = (client: number, texts: string[]) => Promise<unknown>;
@@ -84,16 +86,31 @@ export const appendsWithWorker: Group = async (scale) => {
   await server.startWorker();
   const emmett = await openEmmett((await newDatabase()).url);
   const taskOf = await ownTasks(server);
-  const sendAll = rate(scale, 1, (client, texts) => server.append(taskOf(client), texts), 8000);
   const lags: number[] = [];
 
+  /** The rate that can be kept up: clients hold back while the worker is behind, and the clock runs until it is done. */
   async function ours(): Promise<number> {
-    const sending = sendAll();
-    let worst = 0;
-    while (!(await Promise.race([sending, sleep(200)]))) worst = Math.max(worst, (await server.lagMs()) ?? 0);
+    const start = performance.now();
+    let [lag, worst, sent] = [0, 0, 0];
+    const sending = rate(
+      scale,
+      1,
+      async (client, texts) => {
+        if (lag > HOLD_BACK_AT_MS) return sleep(LAG_POLL_MS);
+        await server.append(taskOf(client), texts);
+        sent += 1;
+      },
+      15_000,
+    )();
+    let isSending = true;
+    void sending.finally(() => (isSending = false));
+    while (isSending || lag > 0) {
+      await sleep(LAG_POLL_MS);
+      lag = (await server.lagMs()) ?? 0;
+      worst = Math.max(worst, lag);
+    }
     lags.push(worst);
-    await server.caughtUp();
-    return sending;
+    return (sent * 1000) / (performance.now() - start);
   }
   const theirs = rate(scale, 1, (client, texts) => emmett.append(`task-${client}`, texts), 4000);
   const rates = await interleave({ ours, theirs }, { rounds: 3, warmUp: 1 });
