@@ -145,9 +145,10 @@ test("after compaction the agent gets a packet of at most 10,000 bytes, with the
   await claude.hook("Stop");
   const { session_id } = await onlySession(claude.cwd);
   await product.text(["checkpoint", session_id, "--next-action", "Round the total"]);
-  claude.assistant("The very last words.");
+  await claude.assistant("The very last words.").hook("UserPromptSubmit");
 
   const packet = (await claude.hook("SessionStart", { source: "compact" }))!;
+  await claude.hook("Stop");
   expect(Buffer.byteLength(packet)).toBeLessThanOrEqual(10_000);
   expect(packet).toMatch(/Round the total.*The very last words/s);
 });

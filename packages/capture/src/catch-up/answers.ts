@@ -1,7 +1,7 @@
 import type { Moment } from "@agent-continuity/agents/hook-payload";
 import type { Client } from "@agent-continuity/client/client";
 import { welcomeBack } from "../handoff/way-back.ts";
-import { briefingWaitMs, clearDue, rememberSilence } from "../hook/briefings.ts";
+import { briefingWaitMs, markAnswered, rememberSilence } from "../hook/briefings.ts";
 import type { ConversationName, Lane } from "../hook/layout.ts";
 import type { Note } from "../hook/notes.ts";
 import { briefAfterCompaction, briefOnOpenTasks } from "./briefing-texts.ts";
@@ -28,7 +28,7 @@ export function isAnswerable({ atMs }: Note, { leftAtMs = 0 }: Conversation): bo
 export async function reachStore(client: Client, lane: Lane, conversation: ConversationName): Promise<void> {
   const impatience = setTimeout(() => {
     rememberSilence(lane, true);
-    clearDue(lane.home, conversation);
+    markAnswered(lane.home, conversation, Date.now());
   }, briefingWaitMs() * STORE_SHARE);
   await client.whoami().finally(() => clearTimeout(impatience));
   rememberSilence(lane, false);

@@ -1,7 +1,7 @@
 // What this machine knows about each conversation that it has captured. It holds ids and paths, and no text.
 import { rmSync } from "node:fs";
 import type { StopReason } from "@agent-continuity/core/events/fields";
-import { clearDue, markDue, takeBriefing } from "../hook/briefings.ts";
+import { forgetBriefings, markDue } from "../hook/briefings.ts";
 import { ageMs, filesIn, readJson, writeJson } from "../hook/files.ts";
 import { captureFolder, conversationFile, type ConversationName } from "../hook/layout.ts";
 
@@ -80,10 +80,7 @@ export function forgetOldConversations(home: string): void {
   for (const file of filesIn(captureFolder(home, "conversations"))) {
     if (ageMs(file) < KEPT_FOR_MS) continue;
     const conversation = readJson<Conversation>(file);
-    if (conversation !== null) {
-      takeBriefing(home, conversation);
-      clearDue(home, conversation);
-    }
+    if (conversation !== null) forgetBriefings(home, conversation);
     rmSync(file, { force: true });
   }
 }

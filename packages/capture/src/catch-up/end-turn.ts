@@ -1,9 +1,11 @@
 import { COMPLETED, type Ending, INTERRUPTED } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
+import { isOutage } from "@agent-continuity/client/transport/failures";
 import { giveUpLease } from "../handoff/leases.ts";
 import { leaveReady } from "../handoff/leave-ready.ts";
 import { markDue } from "../hook/briefings.ts";
 import type { Note } from "../hook/notes.ts";
+import { reportProblem, resolveProblem } from "../hook/problems.ts";
 import { type Conversation, updateConversation } from "./conversations.ts";
 import { finishRun } from "./record-conversation.ts";
 
@@ -20,12 +22,19 @@ export async function endTurn(client: Client, recorded: Conversation, notes: Not
     const ending = endingOfNote(note, conversation);
     if (ending) conversation = await finishRun(client, conversation, ending, String(note.atMs));
   }
-  const { link, agent, leased, finished } = conversation;
+  const { link, agent, cwd, leased, finished } = conversation;
   if (!link) return;
   if (finished === "usage_limit") markDue(client.home, conversation);
   if (leased && (finished === "usage_limit" || notes.some(({ moment }) => moment === "closed"))) {
     await giveUpLease(client, link, agent);
     updateConversation(client.home, conversation, { leased: false });
   }
-  await leaveReady(client, conversation);
+  try {
+    await leaveReady(client, conversation);
+    resolveProblem(client.home, cwd);
+  } catch (error) {
+    if (isOutage(error)) throw error;
+    // Work that is too large, say, is not worth another attempt before the next turn's end.
+    reportProblem(client.home, cwd, error);
+  }
 }

@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { type Client, connect } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { isOptedIn, readConsent } from "../consent.ts";
-import { clearDue } from "../hook/briefings.ts";
+import { markAnswered } from "../hook/briefings.ts";
 import { keyOf, type Lane } from "../hook/layout.ts";
 import { reportProblem, resolveProblem } from "../hook/problems.ts";
 import { findTranscripts } from "../import/find-transcripts.ts";
@@ -39,10 +40,12 @@ export class Watch {
   }
 
   add(note: FiledNote): void {
-    const { moment, transcript, atMs } = note;
+    const { moment, transcript, cwd, atMs } = note;
     this.#pile.add(note);
     this.#update({
       seenAtMs: atMs,
+      // An agent may wander into another repository, but its work is where it began, for as long as that exists.
+      ...(!existsSync(this.#conversation.cwd) && { cwd }),
       ...(transcript && { transcript }),
       ...(moment === "prompted" && { midTurn: true }),
       ...(moment === "turn_ended" && { midTurn: false }),
@@ -81,21 +84,11 @@ export class Watch {
     const isSettled = ends.length > 0 && ends.every(({ atMs }) => Math.abs(Date.now() - atMs) > SETTLE_MS);
     if (news.length === 0 && !isSettled && !this.#hasGrown()) return false;
 
-    const { home, server, local } = this.#lane;
     const { agent, cwd, finished } = this.#conversation;
-    if (!isOptedIn(readConsent(home), cwd, agent)) return this.#abandon();
-    const client = (this.#client ??= connect({
-      home,
-      server,
-      local,
-      cwd,
-      waitForDaemon: false,
-      timeoutMs: REQUEST_TIMEOUT_MS,
-    }));
-    await this.#answer(
-      client,
-      news.filter(({ moment }) => moment !== "worked"),
-    );
+    if (!isOptedIn(readConsent(this.#lane.home), cwd, agent)) return this.#abandon();
+    const client = (this.#client ??= this.#connect());
+    const questions = news.filter(({ moment }) => moment in ANSWERS);
+    if (questions.length > 0) await this.#answer(client, questions);
     await this.#record(client);
     this.#pile.remove(news);
 
@@ -106,18 +99,20 @@ export class Watch {
     return true;
   }
 
+  #connect(): Client {
+    const { home, server, local } = this.#lane;
+    const { cwd } = this.#conversation;
+    return connect({ home, server, local, cwd, waitForDaemon: false, timeoutMs: REQUEST_TIMEOUT_MS });
+  }
+
   async #answer(client: Client, notes: FiledNote[]): Promise<void> {
-    if (notes.length === 0) return;
-    try {
-      await reachStore(client, this.#lane, this.#conversation);
-      for (const note of notes) {
-        const { link } = this.#update({});
-        // A prompt must have its lease back before it is recorded, whereas a packet must hold the latest turn.
-        if (note.moment === "compacted" || (note.moment === "prompted" && !link)) await this.#record(client);
-        if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(client, this.#conversation);
-      }
-    } finally {
-      clearDue(this.#lane.home, this.#conversation);
+    await reachStore(client, this.#lane, this.#conversation);
+    for (const note of notes) {
+      const { link } = this.#update({});
+      // A prompt must have its lease back before it is recorded, whereas a packet must hold the latest turn.
+      if (note.moment === "compacted" || (note.moment === "prompted" && !link)) await this.#record(client);
+      if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(client, this.#conversation);
+      markAnswered(this.#lane.home, note, note.atMs);
     }
   }
 
@@ -147,18 +142,19 @@ export class Watch {
   }
 
   #abandon(): false {
+    markAnswered(this.#lane.home, this.#conversation, Date.now());
     this.#pile.remove(this.#pile.of());
     this.#conversation = { ...this.#conversation, transcript: undefined, midTurn: false };
     return false;
   }
 
   #failed(error: unknown): void {
-    clearDue(this.#lane.home, this.#conversation);
+    markAnswered(this.#lane.home, this.#conversation, Date.now());
     // A session that was deleted on purpose stays deleted.
     if (isContinuityError(error, "gone")) return void this.#abandon();
     reportProblem(this.#lane.home, keyOf(this.#conversation), error);
-    if (!isOutage(error))
-      this.#pile.remove(this.#pile.of().filter(({ atMs }) => Date.now() - atMs > REFUSED_NOTES_KEPT_MS));
+    const expired = this.#pile.of().filter(({ atMs }) => Date.now() - atMs > REFUSED_NOTES_KEPT_MS);
+    if (!isOutage(error)) this.#pile.remove(expired);
     const afterMs = Math.min(2 * (this.#retry?.afterMs ?? RETRY_MS.first / 2), RETRY_MS.longest);
     this.#retry = { afterMs, atMs: isOutage(error) ? Date.now() + afterMs : Infinity };
     this.#client = undefined;

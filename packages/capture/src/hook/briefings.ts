@@ -1,6 +1,6 @@
 // A briefing is context that waits for a conversation. Whichever of its hooks can next add context hands it over, so
 // one that a slow store made late is not lost, and no hook has to talk to the store.
-import { existsSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
@@ -13,7 +13,7 @@ export const MAX_BRIEFING_BYTES = 10_000;
 const POLL_MS = 4;
 const SILENCE_REMEMBERED_MS = 60_000;
 
-function fileOf(home: string, conversation: ConversationName, extension: "txt" | "due"): string {
+function fileOf(home: string, conversation: ConversationName, extension: "txt" | "due" | "answered"): string {
   return captureFolder(home, "briefings", `${keyOf(conversation)}.${extension}`);
 }
 
@@ -50,22 +50,42 @@ export function markDue(home: string, conversation: ConversationName): void {
   writeFileSync(fileOf(home, conversation, "due"), "");
 }
 
-export function clearDue(home: string, conversation: ConversationName): void {
-  rmSync(fileOf(home, conversation, "due"), { force: true });
+/** Whether the conversation was marked as due. The mark is used up. */
+export function takeDue(home: string, conversation: ConversationName): boolean {
+  const file = fileOf(home, conversation, "due");
+  const isDue = existsSync(file);
+  if (isDue) rmSync(file, { force: true });
+  return isDue;
 }
 
-/** Blocks until nothing is due, for at most `waitMs`, and not at all for a store that has just kept silent. */
-export function waitWhileDue(lane: Lane, conversation: ConversationName, waitMs: number): void {
-  const due = fileOf(lane.home, conversation, "due");
-  if (!existsSync(due) || ageMs(silenceFile(lane)) < SILENCE_REMEMBERED_MS) return;
+/** Lets the hooks that asked up to `atMs` go on: their briefing is posted, or there will be none in time. */
+export function markAnswered(home: string, conversation: ConversationName, atMs: number): void {
+  try {
+    // Not recursive: a home folder that was removed must stay so.
+    if (!existsSync(captureFolder(home, "briefings"))) mkdirSync(captureFolder(home, "briefings"), { mode: 0o700 });
+    writeFileSync(fileOf(home, conversation, "answered"), String(atMs));
+  } catch {
+    // Their wait ends by itself.
+  }
+}
+
+/** Blocks until the note is answered, for at most `waitMs`, and not at all for a store that has just kept silent. */
+export function awaitAnswer(lane: Lane, note: ConversationName & { atMs: number }, waitMs: number): void {
+  if (ageMs(silenceFile(lane)) < SILENCE_REMEMBERED_MS) return;
+  const isAnswered = () => Number(readIfThere(fileOf(lane.home, note, "answered"))) >= note.atMs;
   const deadline = Date.now() + waitMs;
   const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
-  while (existsSync(due) && Date.now() < deadline) Atomics.wait(neverSignalled, 0, 0, POLL_MS);
+  while (!isAnswered() && Date.now() < deadline) Atomics.wait(neverSignalled, 0, 0, POLL_MS);
+}
+
+export function forgetBriefings(home: string, conversation: ConversationName): void {
+  for (const extension of ["txt", "due", "answered"] as const)
+    rmSync(fileOf(home, conversation, extension), { force: true });
 }
 
 export function rememberSilence(lane: Lane, isSilent: boolean): void {
-  if (isSilent) writeFileSync(silenceFile(lane), "");
-  else rmSync(silenceFile(lane), { force: true });
+  if (!isSilent) rmSync(silenceFile(lane), { force: true });
+  else if (existsSync(lane.folder)) writeFileSync(silenceFile(lane), "");
 }
 
 function silenceFile(lane: Lane): string {

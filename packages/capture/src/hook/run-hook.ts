@@ -4,7 +4,7 @@ import { requireAgent } from "@agent-continuity/agents/agents";
 import { contextReply, type HookCall } from "@agent-continuity/agents/hook-payload";
 import { isCaptureOn } from "../consent.ts";
 import { isInsideWrapper } from "../wrapped/wrapper-mark.ts";
-import { briefingWaitMs, markDue, takeBriefing, waitWhileDue } from "./briefings.ts";
+import { awaitAnswer, briefingWaitMs, markDue, takeBriefing, takeDue } from "./briefings.ts";
 import { isClaimed } from "./claim.ts";
 import { ageMs } from "./files.ts";
 import { conversationFile, type Lane, laneOf, type StoreChoice } from "./layout.ts";
@@ -40,13 +40,16 @@ function readPayload(): unknown {
 
 async function answer(lane: Lane, agent: string, { contextEvent, ...call }: HookCall): Promise<string | null> {
   const note: Note = { ...call, agent, atMs: Date.now() };
-  if (expectsBriefing(lane.home, note)) markDue(lane.home, note);
+  const isExpected = expectsBriefing(lane.home, note);
   leaveNote(lane, note);
   // In this order: a process that is about to end gives up its claim, and then looks for notes once more.
   if (!isClaimed(lane)) (await import("./start-catch-up.ts")).startCatchUp(lane);
 
-  if (contextEvent === null) return null;
-  if (note.moment !== "worked") waitWhileDue(lane, note, briefingWaitMs());
+  if (contextEvent === null) {
+    if (isExpected) markDue(lane.home, note);
+    return null;
+  }
+  if (isExpected) awaitAnswer(lane, note, briefingWaitMs());
   const briefing = takeBriefing(lane.home, note);
   return briefing === null ? null : contextReply(contextEvent, briefing);
 }
@@ -54,5 +57,5 @@ async function answer(lane: Lane, agent: string, { contextEvent, ...call }: Hook
 function expectsBriefing(home: string, note: Note): boolean {
   if (note.moment !== "prompted") return note.moment === "started" || note.moment === "compacted";
   const pauseMs = ageMs(conversationFile(home, note));
-  return pauseMs > LONG_PAUSE_MS && pauseMs < Infinity;
+  return takeDue(home, note) || (pauseMs > LONG_PAUSE_MS && pauseMs < Infinity);
 }
