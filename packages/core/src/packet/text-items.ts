@@ -62,7 +62,7 @@ function lastRun({
 }: Items["last_run"]): string {
   const facts = [
     `${agent} (${user}), ${age} (${at.slice(0, "2000-01-01".length)})`,
-    git_branch && `git branch ${git_branch}`,
+    git_branch && `began on git branch ${git_branch}`,
     endingOf(status, stop_reason) + (detail ? `: "${detail}"` : ""),
     resets_at && `resets at ${resets_at}`,
   ];
