@@ -23,12 +23,20 @@ export function rescans(node: Node, moreFollows = false): boolean {
   if (!("alternatives" in node)) return false;
   return node.alternatives.some(({ elements }) => {
     for (const [index, element] of elements.entries()) {
-      if (element.type === "Assertion" && element.kind === "start") return false;
+      if (element.type === "Assertion" && holdsOncePerRun(element, elements[index + 1])) return false;
       if (rescans(element, moreFollows || element.type === "Assertion" || index < elements.length - 1)) return true;
       if (!canBeEmpty(element)) return false;
     }
     return false;
   });
+}
+
+/** Whether the assertion fails everywhere inside a run of what `next` repeats. */
+function holdsOncePerRun(assertion: AST.Assertion, next: AST.Element | undefined): boolean {
+  if (assertion.kind === "start") return true;
+  if (next?.type !== "Quantifier" || "alternatives" in next.element) return false;
+  if (assertion.raw === String.raw`\b`) return !overlap(firstOfElement(next), [String.raw`\W`], "");
+  return assertion.raw === `(?<!${next.element.raw})`;
 }
 
 /** At most how many ways there are to match `node` at one place, given the characters that may come next. */

@@ -15,11 +15,21 @@ test("a match longer than a window goes whole", () => {
   );
 });
 
+test("a pattern that opens with a repeat finds each match, also two that touch", () => {
+  const redactor = createRedactor({ patterns: ["[A-Z]+-\\d{6}", "\\w+@corp"] });
+  expect(redactor.text("See xOPS-123456, not OPS-123. a@corpb@corp")).toBe(
+    "See x[REDACTED:custom], not OPS-123. [REDACTED:custom][REDACTED:custom]",
+  );
+});
+
 test.each([
   "ACME-\\d+",
   "corp_[a-z0-9]{20,}",
   "\\bINT-[A-Z]+-\\d+\\b",
   "(?:live|test)_key(?:-[0-9a-f]+)+",
+  "[A-Z]+-\\d{6}",
+  "\\b[A-Z]{2,}-\\d+\\b",
+  "\\w+@corp",
   "BEGIN.*END",
   "[a-z]{1,64}@corp\\.example",
   "[0-9a-f]{48,}",
@@ -42,7 +52,8 @@ test.each([
   [`x${"a?".repeat(30)}${"a".repeat(30)}`, /backtrack/],
   ["x(?=(a+)+b)", /backtrack/],
   ["(\\w{4})\\1", /backtrack/],
-  ["\\w+@corp", /backtrack/],
+  ["\\b[\\w-]+@corp", /backtrack/],
+  ["(\\w+)@corp", /backtrack/],
 ])("%s is refused", (pattern, message) => {
   expect(() => assertSafePattern(pattern)).toThrow(message);
 });

@@ -7,13 +7,15 @@ const OVERLAP_CHARS = 512;
 const LINE = /[^\r\n]+/g;
 const REST_OF_WORD = /\S*/y;
 const IGNORE_CASE = "(?i)";
+const LEADING_REPEAT = /^(\[(?:\\.|[^\\\]])+\]|\\[dDsSwW]|\.)(?:[+*]|\{\d+,\})/;
 
 /** A JavaScript regular expression, which may start with `(?i)` to ignore case. */
 export function compilePattern(pattern: string): RegExp {
+  const ignoresCase = pattern.startsWith(IGNORE_CASE);
   try {
-    return pattern.startsWith(IGNORE_CASE)
-      ? new RegExp(pattern.slice(IGNORE_CASE.length), "gi")
-      : new RegExp(pattern, "g");
+    const { source, flags } = new RegExp(pattern.slice(ignoresCase ? IGNORE_CASE.length : 0), ignoresCase ? "gi" : "g");
+    // `[A-Z]+-\d{6}` would be tried afresh from each letter of a run, though it can match there only if it does at the first.
+    return new RegExp(source.replace(LEADING_REPEAT, "(?<!$1)$&"), flags);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new ContinuityError("invalid_input", `A redaction pattern is not valid. ${reason}.`, {
