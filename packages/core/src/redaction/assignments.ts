@@ -1,10 +1,10 @@
 // `DB_PASSWORD=…`, `"api_key": "…"`, `?token=…`, `--password …` and their like, also inside JSON-escaped text.
-import { classifyName, isSecretValue, type Notation, SAMPLE_CHARS, SECRET_WORD } from "./secret-names.ts";
+import { classifyName, isSecretValue, kindOf, type Notation, SAMPLE_CHARS, SECRET_WORD } from "./secret-names.ts";
 import { endOfMatch, matchesAt, scan, type Span } from "./spans.ts";
 
 // It starts at the sign and looks back for the name, because signs are much rarer than letters.
 const ASSIGNMENT = new RegExp(
-  String.raw`[=:](?<=(?:${SECRET_WORD.source})\w{0,16}((?:\\{0,7}["'])?\]?[ \t]{0,24})[=:])[=>]{0,2}[ \t]{0,24}`,
+  String.raw`[=:](?<=(?:${SECRET_WORD.source})(?:\w{0,16}|-data)((?:\\{0,7}["'])?\]?(?:: ?&?str(?:ing)?)?[ \t]{0,24})[=:])[=>]{0,2}[ \t]{0,24}`,
   "gi",
 );
 const FLAG = /--[a-z-]{0,30}(?:password|passphrase|secret|token|key) (?!-)/g;
@@ -51,7 +51,8 @@ function addValue(text: string, spans: Span[], { name, nameAt, sign }: Assignmen
   const quoteAt = nameAt + name.length + sign.length;
   const start = endOfMatch(OPENING_QUOTE, text, quoteAt);
   const quote = text.slice(quoteAt, start);
-  if (!quote && sign.includes("==")) return undefined;
+  if (sign.includes("==") && (!quote || isTypeTest(text, nameAt))) return undefined;
+  if (quote && isInsideQuotes(text, nameAt, sign, quote)) return undefined;
 
   const isEnv = sign === "=" && ENV_NAME.test(name);
   const sample = text.slice(start, start + SAMPLE_CHARS);
@@ -60,8 +61,17 @@ function addValue(text: string, spans: Span[], { name, nameAt, sign }: Assignmen
   if (!isSecretValue(secretClass, notation, value)) return undefined;
 
   const end = valueEnd(text, start, quote, isEnv);
-  spans.push({ start, end, kind: secretClass === "password" ? "password" : "secret" });
+  spans.push({ start, end, kind: kindOf(secretClass) });
   return end;
+}
+
+function isTypeTest(text: string, nameAt: number): boolean {
+  return text.endsWith("typeof ", nameAt);
+}
+
+/** In `prompt='Password: ', stream=None`, the quotation mark ends a label and starts no value. */
+function isInsideQuotes(text: string, nameAt: number, sign: string, quote: string): boolean {
+  return sign === ": " && text.endsWith(quote, nameAt);
 }
 
 function notationOf(text: string, sign: string, quote: string, valueEndAt: number): Notation {

@@ -1,20 +1,20 @@
-// Credentials in URLs, in headers and on curl's command line.
+// Credentials in URLs and in headers.
 import { isPlaceholder, looksRandom, SAMPLE_CHARS } from "./secret-names.ts";
-import { endOfMatch, scan, type Span } from "./spans.ts";
+import { endOfMatch, QUOTE, scan, type Span } from "./spans.ts";
 
 // The password runs to the last `@` before the path, since people often leave an `@` in it unescaped.
 const URL_PASSWORD = /(:(?:\/\/|\\\/\\\/)[^\s:/?#"'`<>\\[]{0,256}:)([^\s/"`<>\\]{1,1024})@(?=[\w[$({])/g;
 const URL_PASSWORD_WITH_SLASH = /(:\/\/[\w.-]{1,64}:)(?!\d{1,5}\/|[$<{])([\w+/=]{8,128})@(?=[\w[])/g;
 const URL_TOKEN = /(:\/\/)([A-Za-z\d_-]{32,256})@(?=\w)/g;
 const URL_SIGNATURE = /([?&](?:sig|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{20,1024})/g;
-const CURL_USER = /( (?:-u|--user)[ =]\\?["']?[\w.@-]{1,64}:)(?<=curl [^\n]{0,300})([^\s"'\\]{1,256})/g;
+const MYSQL_DSN = /(\w:)(?=[^\s:@[\]]{1,128}@(?:tcp|unix)\()([^@]+)/g;
 
 export function findUrlPasswords(text: string, spans: Span[]): void {
   const add = ({ 1: lead = "", 2: secret = "", index }: RegExpExecArray): undefined => {
     const start = index + lead.length;
     if (!isPlaceholder(secret)) spans.push({ start, end: start + secret.length, kind: "password" });
   };
-  if (text.includes("curl ")) scan(CURL_USER, text, add);
+  if (text.includes("@tcp(") || text.includes("@unix(")) scan(MYSQL_DSN, text, add);
   if (!text.includes("://") && !text.includes(":\\/")) return;
   scan(URL_SIGNATURE, text, add);
   if (!text.includes("@")) return;
@@ -22,20 +22,24 @@ export function findUrlPasswords(text: string, spans: Span[]): void {
 }
 
 const SCHEME = "(?:bearer|basic|token|digest|negotiate|apikey|bot)";
-const QUOTE = String.raw`(?:\\{0,7}["'\x60])?`;
 const AUTHORIZATION = new RegExp(
-  String.raw`authorization${QUOTE}\]?[ \t]{0,8}[:=,][ \t]{0,8}${QUOTE}(${SCHEME} {1,8})?|bearer {1,8}`,
+  String.raw`authorization${QUOTE}?\]?[ \t]{0,8}[:=,][ \t]{0,8}${QUOTE}?(${SCHEME} {1,8})?|bearer {1,8}`,
   "gi",
 );
 const CREDENTIAL = /[\w+/=~-]*(?:[.:|][\w+/=~.:|-]*[\w+/=~-])?/y;
 const PROSE = /^(?:[A-Z]?[a-z]{1,14}|[A-Z_]+)$/;
+
+/** As in `authorization = base64.decode(header)`. */
+function isCall(sample: string): boolean {
+  return /^[\w.]+\(/.test(sample);
+}
 
 export function findAuthorizations(text: string, spans: Span[]): void {
   scan(AUTHORIZATION, text, ({ 0: lead, 1: scheme, index }) => {
     const start = index + lead.length;
     const sample = text.slice(start, start + SAMPLE_CHARS);
     const value = sample.slice(0, endOfMatch(CREDENTIAL, sample, 0));
-    const isSecret = scheme ? value.length >= 6 && !PROSE.test(value) : looksRandom(value);
+    const isSecret = scheme ? value.length >= 6 && !PROSE.test(value) : looksRandom(value) && !isCall(sample);
     if (!isSecret || isPlaceholder(value)) return undefined;
     const end = endOfMatch(CREDENTIAL, text, start);
     spans.push({ start, end, kind: "authorization" });

@@ -1,7 +1,7 @@
 import { ContinuityError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { CREDENTIAL_HEADER } from "./http-credentials.ts";
-import { classifyName, isSecretValue } from "./secret-names.ts";
+import { classifyName, isSecretValue, kindOf } from "./secret-names.ts";
 import { marker } from "./spans.ts";
 
 type RedactText = (text: string) => string;
@@ -29,12 +29,17 @@ function flagBefore(items: unknown[], index: number): string | undefined {
 function redactObject(object: object, redact: RedactText, depth: number): object {
   let changed = false;
   const members = Object.entries(object).map(([key, member]): [string, unknown] => {
-    const redacted: [string, unknown] = [redact(key), redactJson(member, redact, key, depth + 1)];
+    const redacted: [string, unknown] = [redact(key), redactJson(member, redact, nameOf(object, key), depth + 1)];
     changed ||= redacted[0] !== key || redacted[1] !== member;
     return redacted;
   });
   // `fromEntries` defines its keys, so `__proto__` stays data.
   return changed ? Object.fromEntries(withDistinctKeys(members)) : object;
+}
+
+/** In `{ "name": "DB_PASSWORD", "value": "…" }`, the value's name stands beside it. */
+function nameOf(object: object, key: string): string {
+  return key === "value" && "name" in object && typeof object.name === "string" ? object.name : key;
 }
 
 /** Two secret keys become the same marker; numbering the later one keeps both values. */
@@ -53,7 +58,7 @@ function redactMember(name: string, value: string, redact: RedactText): string {
   if (CREDENTIAL_HEADER.test(name)) return redactHeader(name, redacted, redact);
   const secretClass = classifyName(name);
   if (!secretClass || !isSecretValue(secretClass, ENV_NAME.test(name) ? "env" : "quoted", redacted)) return redacted;
-  return marker(secretClass === "password" ? "password" : "secret");
+  return marker(kindOf(secretClass));
 }
 
 function redactHeader(name: string, value: string, redact: RedactText): string {

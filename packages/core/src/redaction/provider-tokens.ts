@@ -34,6 +34,7 @@ const FORMATS: TokenFormat[] = [
   { kind: "pypi-token", head: /pypi-Ag[\w-]{30}/ },
   { kind: "huggingface-token", head: /hf_[A-Za-z\d]{30}/, ambiguous: true },
   { kind: "sendgrid-key", head: /SG\.[\w-]{16,32}\.[\w-]{16}/ },
+  { kind: "telegram-token", head: /:AA(?<=\d{8}:AA)[\w-]{32}/ },
   { kind: "vault-token", head: /hv[sbr]\.[\w-]{24}/, ambiguous: true },
   { kind: "age-key", head: /AGE-SECRET-KEY-1[A-Z\d]{40}/ },
   { kind: "onepassword-token", head: /ops_eyJ[\w+/]{40}/, rest: BASE64 },

@@ -43,6 +43,29 @@ const IN_CONTEXT: [template: string, secret: string][] = [
   ["//registry.example.com/:_authToken=§", KEY],
   ["mysql --password=§ shop", PASSWORD],
   ["deploy --token § --yes", KEY],
+  ["mysql -u root -p§ shop", "swordfish"],
+  ["mysqldump -p'§' shop", PASSWORD],
+  ["sshpass -p § ssh -p 2222 host", PASSWORD],
+  ["docker login -u ci -p § registry.example.com", PASSWORD],
+  ["redis-cli -h cache -a § ping", PASSWORD],
+  ["app:§@tcp(db:3306)/shop", PASSWORD],
+  ["CREATE USER app WITH PASSWORD '§';", "swordfish"],
+  ["ALTER USER app IDENTIFIED BY '§';", "swordfish"],
+  ["<password>§</password>", "swordfish"],
+  ['<add key="ApiKey" value="§"/>', KEY],
+  ["- name: DB_PASSWORD\n  value: §", "swordfish"],
+  ['{"name": "API_TOKEN", "value": "§"}', KEY],
+  ["ENV API_KEY §", KEY],
+  ["define('DB_PASSWORD', '§');", PASSWORD],
+  ["machine example.com login ann password §", PASSWORD],
+  ['const password: string = "§";', "swordfish"],
+  ["My password is §.", "hunter2"],
+  ["API key: §", KEY],
+  ["数据库密码是 §，别外传", PASSWORD],
+  ["API_KEY_OPENAI=§", KEY],
+  ["GITHUB_PAT=§", KEY],
+  ["DB_PW=§", "swordfish"],
+  ["client-key-data: §", KEY],
 ];
 
 const ORDINARY = [
@@ -65,6 +88,14 @@ const ORDINARY = [
   "the task-0123456789abcdefghijk uses sk-spinner-double-bounce-large",
   'const token = `act_${bytes.toString("hex")}`; const LOCK_KEY = 0x42554c4c;',
   "initdb --auth=scram-sha-256 redis://:password@host",
+  "docker run --name mysql -p3306:3306 image; mysql -u root -p shop && mkdir -pv out; find /var/mysql -print",
+  "The password is required, the password is base64 encoded, and the token is 32-byte. 密码是必填的",
+  `TOKEN_LIMIT=200000 TOKEN_TYPE=opaque SECRET_NAME=prod-db-2 TOKEN_ID=${hex(32)} fix auth ${hex(40)}`,
+  "password = base64.b16encode(raw); private_key: ed25519.Ed25519PrivateKey, authorization = base64.decode(a)",
+  "getpass(prompt='Password: ', stream=None, echo='*'); typeof this.password === 'function'",
+  "const BARE_KEY = /^[a-z0-9-_]+$/i; const nextToken = match2![1]; type Password = AuthMD5Password;",
+  '<input name="password" value={password} /> <token>IDENTIFIER</token> need("DB_PASSWORD", "DB_USER")',
+  'LS32_PAT = "(?:{hex}:{hex}|{ipv4})"',
   "--- PASS: TestHTTP2RequestContext (0.00s)",
   `if (pem.startsWith("${privateKeyLines()[0]}")) strip("${privateKeyLines()[4]}");`,
 ];
@@ -144,6 +175,7 @@ describe("JSON", () => {
       [TOKENS["github-token"]]: 1,
       [`${TOKENS["github-token"]}2`]: 2,
       max_tokens: 100,
+      variables: [{ name: "DB_PASSWORD", value: "swordfish" }],
     };
     expect(redactor.value(input)).toEqual({
       env: { DB_PASSWORD: "[REDACTED:password]", HOME: "/home/ann" },
@@ -153,6 +185,7 @@ describe("JSON", () => {
       "[REDACTED:github-token]": 1,
       "[REDACTED:github-token]#6": 2,
       max_tokens: 100,
+      variables: [{ name: "DB_PASSWORD", value: "[REDACTED:password]" }],
     });
     expect(input.env.DB_PASSWORD).toBe("swordfish");
   });

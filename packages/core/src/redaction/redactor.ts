@@ -1,6 +1,8 @@
 import { findAssignments } from "./assignments.ts";
+import { findCommandPasswords, PROGRAM_WITH_PASSWORD } from "./command-lines.ts";
 import { findAuthorizations, findCookies, findUrlPasswords } from "./http-credentials.ts";
 import { redactJson } from "./json-values.ts";
+import { findNamedValues, NAMING_WORD } from "./named-values.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { findJwts, findProviderTokens, hasLongRun } from "./provider-tokens.ts";
 import { SECRET_WORD } from "./secret-names.ts";
@@ -23,14 +25,18 @@ export interface Redactor {
   stream(): RedactionStream;
 }
 
-const CREDENTIAL_WORD = new RegExp(`${SECRET_WORD.source}|bearer|cookie`, "i");
+const CREDENTIAL_WORD = new RegExp(`${SECRET_WORD.source}|${NAMING_WORD.source}|bearer|cookie`, "i");
 
 /** Each group runs only where a quick look says that it could find something. The earlier rule names a secret. */
 const BUILT_IN_RULES: { applies(text: string): boolean; rules: Rule[] }[] = [
   { applies: (text) => text.includes("-----BEGIN"), rules: [findPrivateKeys] },
   { applies: hasLongRun, rules: [findProviderTokens, findJwts] },
   { applies: (text) => text.includes(":"), rules: [findUrlPasswords] },
-  { applies: (text) => CREDENTIAL_WORD.test(text), rules: [findAuthorizations, findCookies, findAssignments] },
+  {
+    applies: (text) => CREDENTIAL_WORD.test(text),
+    rules: [findAuthorizations, findCookies, findAssignments, findNamedValues],
+  },
+  { applies: (text) => text.includes(" -") && PROGRAM_WITH_PASSWORD.test(text), rules: [findCommandPasswords] },
 ];
 
 /** A marker can uncover a secret that was glued to the one it replaced, so the rules run until they find nothing. */

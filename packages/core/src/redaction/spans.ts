@@ -8,6 +8,9 @@ export interface Span {
 /** Adds the secrets that it finds in `text` to `spans`. Every rule takes time linear in the text. */
 export type Rule = (text: string, spans: Span[]) => void;
 
+/** The source of a pattern for a quotation mark, however often it was escaped as JSON. */
+export const QUOTE: string = String.raw`(?:\\{0,7}["'\x60])`;
+
 export const MARKER: RegExp = /\[REDACTED:[a-z-]{1,30}\]/g;
 
 export function marker(kind: string): string {
