@@ -74,7 +74,8 @@ function untouchedSpans({ head, shown, excerpts }: CursorState): Span[] {
   return spansLeft([1, head + 1], mergeSpans([...shown, ...spansOf(Object.keys(excerpts).map(Number))]));
 }
 
-function latestPositions(spans: Span[], before: number): number[] {
+/** The next positions to read, going back. */
+export function latestPositions(spans: Span[], before: number): number[] {
   const positions: number[] = [];
   for (const [start, end] of spans.toReversed()) {
     for (let position = Math.min(end, before) - 1; position >= start; position -= 1) {

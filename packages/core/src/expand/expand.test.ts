@@ -71,6 +71,30 @@ describe("with a query", () => {
     expect(printed).toContain("2026-04-12 10:00 user: We deployed build b12");
   });
 
+  test.each([
+    ["??", "use price ?? 0 there"],
+    ["to be or", "To be or  not"],
+    ["it", "ship it"],
+  ])("%j, which has no terms, is found as it was typed, once", async (query, text) => {
+    const log = history();
+    log.user(text);
+    for (let turn = 0; turn < 300; turn += 1) log.user("go on with the edit?");
+    const expand = expander(log.events);
+
+    const first = await expand({ query, budget_tokens: 200 });
+    expect(first.printed).toContain(text);
+    expect((await expand({ query }, first.next)).items).toEqual([]);
+  });
+
+  test("a query with no terms says how far back it was looked for", async () => {
+    const log = history();
+    for (let turn = 0; turn < 6000; turn += 1) log.user("go on");
+
+    expect((await expander(log.events)({ query: "??" })).notes).toEqual([
+      expect.stringMatching(/before #\d+ were not/),
+    ]);
+  });
+
   test("two common words find the one old message that has both", async () => {
     const log = history();
     const pad = () => Array.from({ length: 1000 }, (_, turn) => log.user(turn % 2 ? "cache warm" : "queue long"));
@@ -96,11 +120,11 @@ describe("with a query", () => {
     expect(printed).not.toContain("second timeout");
   });
 
-  test("finding nothing is an empty packet, which says why if the query could never match", async () => {
+  test("finding nothing is an empty packet", async () => {
     const expand = expander(chatter(history(), 5).events);
 
     expect(await expand({ query: "zeppelin" })).toMatchObject({ items: [], notes: [] });
-    expect(await expand({ query: "the ?" })).toMatchObject({ items: [], notes: [expect.stringContaining("common")] });
+    expect(await expand({ query: "the ?" })).toMatchObject({ items: [], notes: [] });
   });
 });
 

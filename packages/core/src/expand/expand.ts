@@ -1,10 +1,11 @@
-import { findMatches, matchOf, type PassageSource } from "../search/matches.ts";
+import { type Findings, findMatches, matchOf, type PassageSource } from "../search/matches.ts";
 import { passagesOf } from "../search/passages.ts";
 import { parseQuery, type Query } from "../search/query.ts";
 import { assertOnBranch, fillAround, fillWithOlder } from "./by-position.ts";
 import { fillByQuery } from "./by-query.ts";
 import type { CursorState } from "./cursor.ts";
 import { advanceCursor, type Expanding, type Progress } from "./expanding.ts";
+import { findLiteral } from "./literal.ts";
 import { Page, type PageSize } from "./page.ts";
 import type { Expansion } from "./print.ts";
 import { spansHold } from "./spans.ts";
@@ -36,26 +37,20 @@ export async function expand(
 async function fill(expanding: Expanding, history: History, { query, at }: ExpandRequest): Promise<Progress> {
   if (at !== undefined) assertOnBranch(at, expanding.cursor);
   if (query?.trim()) {
-    await search(expanding, history, parseQuery(query), at);
+    const parsed = parseQuery(query);
+    await fillByQuery(expanding, parsed, await find(expanding, history, parsed, at));
     return {};
   }
   const position = at ?? expanding.cursor.unfinished;
   return position === null ? fillWithOlder(expanding) : fillAround(expanding, position);
 }
 
-async function search(expanding: Expanding, history: History, query: Query, at: number | undefined): Promise<void> {
+async function find(expanding: Expanding, history: History, query: Query, at: number | undefined): Promise<Findings> {
   const { page, cursor } = expanding;
-  if (query.keys.length === 0) {
-    page.note("The query has only punctuation or very common words, which are not indexed.");
-    return;
-  }
+  if (query.keys.length === 0) return findLiteral(expanding, query, at);
   const { source, unsearched } = at === undefined ? await history.search(query) : await oneEvent(expanding, query, at);
   if (unsearched > 0) page.note(`${unsearched} events are not indexed yet, and were not searched.`);
-  const findings = await findMatches(query, {
-    ...source,
-    isSpent: ({ position }) => spansHold(cursor.shown, position),
-  });
-  await fillByQuery(expanding, query, findings);
+  return findMatches(query, { ...source, isSpent: ({ position }) => spansHold(cursor.shown, position) });
 }
 
 async function oneEvent({ cursor, read }: Expanding, query: Query, at: number): ReturnType<History["search"]> {

@@ -35,7 +35,8 @@ export function parseQuery(text: string): Query {
     weigh(terms, DATE_WEIGHT);
     keys.push(terms);
   }
-  return { text, weights, keys: distinctKeys(keys), phrase: phrasePattern(text) };
+  const phrase = keys.length > 0 ? phrasePattern(text) : asWholeWords(phrasePattern(text));
+  return { text, weights, keys: distinctKeys(keys), phrase };
 }
 
 export function distinctKeys(keys: Key[]): Key[] {
@@ -44,6 +45,12 @@ export function distinctKeys(keys: Key[]): Key[] {
 
 export function holdsKey(terms: readonly Term[], key: Key): boolean {
   return key.every((term) => terms.includes(term));
+}
+
+/** A query with no terms is found by its phrase alone, and "it" must not find "with". */
+function asWholeWords({ source, flags }: RegExp): RegExp {
+  const insideWord = String.raw`(?<=\w)\w`;
+  return new RegExp(`(?!${insideWord})${source}(?!${insideWord})`, flags);
 }
 
 function phrasePattern(text: string): RegExp {
