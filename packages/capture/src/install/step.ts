@@ -1,4 +1,14 @@
-import { accessSync, chmodSync, constants, existsSync, mkdirSync, readlinkSync, statSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import path from "node:path";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { realPath } from "@agent-continuity/workspace/work-tree";
@@ -17,11 +27,43 @@ export interface Step {
   perform?: () => void;
 }
 
-/** Makes the changes, or none if a place is read-only. */
+/** Makes all the changes or none. A folder that is replaced or removed cannot be put back, so those go last. */
 export function performAll(steps: Step[]): void {
   const due = steps.filter(({ perform }) => perform !== undefined);
   for (const { change } of due) accessSync(nearestFolder(targetOf(change.path)), constants.W_OK);
-  for (const { perform } of due) perform?.();
+  const onFolders = due.filter(({ change }) => statSync(change.path, { throwIfNoEntry: false })?.isDirectory());
+  performOrUndo(due.filter((step) => !onFolders.includes(step)));
+  for (const { perform } of onFolders) perform?.();
+}
+
+function performOrUndo(steps: Step[]): void {
+  const undos: (() => void)[] = [];
+  try {
+    for (const { change, perform } of steps) {
+      undos.unshift(undoFor(targetOf(change.path)));
+      perform?.();
+    }
+  } catch (error) {
+    for (const undo of undos) {
+      try {
+        undo();
+      } catch {
+        // The first failure is the one to report, and the other files can still be put back.
+      }
+    }
+    throw error;
+  }
+}
+
+/** What makes a path again as it is now: a file with its bytes, or nothing at all. */
+function undoFor(file: string): () => void {
+  if (existsSync(file)) {
+    const bytes = readFileSync(file);
+    const { mode } = statSync(file);
+    return () => writeInPlace(file, bytes, mode);
+  }
+  const folder = path.dirname(file);
+  return existsSync(folder) ? () => rmSync(file, { recursive: true, force: true }) : undoFor(folder);
 }
 
 /** Writes through a link. A file that exists keeps its mode. */
