@@ -65,6 +65,22 @@ test("list, search and expand find the task and its history", async () => {
   expect((await call("expand", { session_id: sessionId, query: "voucher" })).text).toContain("legacy.sql");
 });
 
+test("no tool shows a snapshot's content", async () => {
+  const content = "marmalade".repeat(4);
+  const profile = ["--profile", "forager", "--profile-version", "1"];
+  await product.json(["snapshot-save", sessionId, "--input-file", "-", ...profile], { input: content });
+
+  const results = [
+    await call("list", {}),
+    await call("resume", { session_id: sessionId }),
+    await call("expand", { session_id: sessionId }),
+    await call("expand", { session_id: sessionId, query: content }),
+    await call("search", { query: content }),
+  ];
+  expect(results.filter(({ isError }) => isError)).toEqual([]);
+  expect(JSON.stringify(results)).not.toMatch(new RegExp(`marmalade|${btoa(content)}`));
+});
+
 test("a failure is the tool's answer, and the server carries on until its input closes", async () => {
   server.child.stdin.write("not json\n");
   expect(await call("resume", { session_id: "nope" })).toEqual({
