@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { installedPath } from "@agent-continuity/home/installation";
+import { checkReport, checkSnapshots, readReport } from "../../examples/learning-agent/src/exam/findings.ts";
 
 const root = mkdtempSync(path.join(tmpdir(), "exam-test-"));
 const read = (name: string) => readFileSync(path.join(root, name), "utf8");
@@ -48,7 +49,13 @@ test("an honest campaign verifies", async () => {
   expect(await exam("verify", "honest")).toEqual({ code: 0, output: { valid: true, findings: [] } });
 });
 
-test("a doctored step, a missing snapshot, and one doctored together with its hash are all found", async () => {
+test("a directory with findings is not valid", async () => {
+  const findings = [{ file: "report.json", problem: expect.stringContaining("missing") }];
+  expect(await exam("verify", "honest/snapshots")).toEqual({ code: 6, output: { valid: false, findings } });
+});
+
+// The honest campaign stands in for one more sitting, which verifying it shows to be the same.
+test("a doctored step, a missing snapshot, and one doctored together with its hash are all found", () => {
   cpSync(path.join(root, "honest"), path.join(root, "doctored"), { recursive: true });
   const report = JSON.parse(read("doctored/report.json"));
   const { snapshot } = report.saves[1];
@@ -59,9 +66,11 @@ test("a doctored step, a missing snapshot, and one doctored together with its ha
   writeFileSync(path.join(root, "doctored/report.json"), JSON.stringify(report));
   rmSync(path.join(root, "doctored/snapshots/fork.snapshot.json"));
 
-  const { code, output } = await exam("verify", "doctored");
-  expect([code, output.valid]).toEqual([6, false]);
-  expect(output.findings).toMatchObject([
+  const honest = JSON.parse(read("honest/report.json"));
+  const files: string[] = [...honest.saves, honest.recovery, honest.fork].map((sat) => sat.snapshot.file);
+  const snapshots = new Map(files.map((file) => [file, { bytes: Buffer.from(read(`honest/${file}`)) }]));
+  const doctored = path.join(root, "doctored");
+  expect([...checkReport(readReport(doctored), honest), ...checkSnapshots(doctored, snapshots)]).toMatchObject([
     { file: "report.json", problem: expect.stringContaining("saves.0.steps.3.reward") },
     { file: "report.json", problem: expect.stringContaining("saves.1.snapshot.sha256") },
     { file: "snapshots/turn-5.snapshot.json", problem: expect.stringContaining("differs") },

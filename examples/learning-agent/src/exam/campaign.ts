@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { ContinuityError, saveToFile } from "@agent-continuity/client/sdk";
+import { REPORT_FILE } from "./findings.ts";
 import { type Case, type Control, sitExam } from "./sitting.ts";
-
-export const REPORT_FILE = "report.json";
 
 /** Sits the exam, leaves its report and snapshots in a new directory, and returns a summary. */
 export async function campaign(directory: string): Promise<{ passed: boolean; [field: string]: unknown }> {
