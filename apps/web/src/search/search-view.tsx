@@ -12,6 +12,8 @@ import { hrefOf, type SearchPlace } from "../routing/place.ts";
 const MAX_HITS = 50;
 
 const SOURCES: Record<string, string> = {
+  "session.created": "Title",
+  "session.renamed": "Title",
   "message.user": "Request",
   "message.assistant": "Reply",
   "tool.called": "Tool call",

@@ -6,6 +6,7 @@ import { useQuery } from "../api/use-query.ts";
 import { agentTitle } from "../parts/agent.tsx";
 import { PlanList } from "../parts/plan-list.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
+import { Markdown } from "../text/markdown.tsx";
 import { WithCode } from "../text/with-code.tsx";
 import { PositionLink } from "./position-link.tsx";
 import { useScope } from "./scope.ts";
@@ -33,7 +34,7 @@ export function CheckpointPanel(): VNode {
 
 function Checkpoint({ checkpoint, nextActions }: { checkpoint: CheckpointView; nextActions: string[] }): VNode {
   const { notices = [], handoff, plan = [], done = [], failures = [], earlier_runs = [], artifacts = [] } = checkpoint;
-  const planItems = [...done.map((item) => ({ ...item, status: "completed" as const })), ...plan];
+  const planItems = [...done.toReversed().map((item) => ({ ...item, status: "completed" as const })), ...plan];
   const runs = earlier_runs.map((run) => ({ ...run, text: `${agentTitle(run.agent)}, ${run.date}: ${run.text}` }));
   return (
     <>
@@ -86,7 +87,13 @@ function Quotes(props: { title: string; quotes?: (Quote | undefined)[]; areComma
     <Part title={props.title} count={quotes.length}>
       {quotes.map(({ position, text }, index) => (
         <div key={index} class="quote">
-          <p>{props.areCommands ? <code>{forTerminal(text)}</code> : <WithCode text={text} />}</p>
+          {props.areCommands ? (
+            <p>
+              <code>{forTerminal(text)}</code>
+            </p>
+          ) : (
+            <Markdown text={forTerminal(text)} />
+          )}
           <PositionLink position={position} />
         </div>
       ))}

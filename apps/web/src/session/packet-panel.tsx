@@ -80,7 +80,7 @@ function ContinueCommand({ budget }: { budget: number }): VNode {
       <CommandLine command={words.filter(Boolean).join(" ")} />
       <label class="check">
         <input type="checkbox" checked={apply} onChange={() => setApply(!apply)} />
-        Bring the recorded commits and changes into my clone
+        Apply the recorded work to my clone
       </label>
     </section>
   );

@@ -38,7 +38,7 @@ export function SessionHeading({ user }: { user: string }): VNode {
           <span>{branch.name}</span>
         </a>
         {branch.lease && <Lease lease={branch.lease} />}
-        <span>Owned by {session.owner}</span>
+        <span class="wide-only">Owned by {session.owner}</span>
         <span class="wide-only">
           Active <Time at={session.updated_at} />
         </span>

@@ -16,7 +16,7 @@ const REFRESH_MS = 5000;
 const WORDS: Record<Filter, { tab: string; none: string }> = {
   active: { tab: "Active", none: "No active sessions" },
   "for-me": { tab: "For me", none: "Nothing has been handed to you" },
-  limit: { tab: "Stopped on a limit", none: "No session is stopped on a limit" },
+  limit: { tab: "Hit a limit", none: "No session is stopped on a limit" },
   completed: { tab: "Completed", none: "No completed sessions" },
   archived: { tab: "Archived", none: "No archived sessions" },
 };

@@ -40,6 +40,8 @@ export function Timeline(): VNode {
         class="scroller"
         ref={scroller}
         onScroll={onScroll}
+        // Unfolding a row moves the end away without any scrolling.
+        onClick={() => requestAnimationFrame(onScroll)}
         onKeyDown={onKeyDown}
         tabIndex={0}
         role="feed"

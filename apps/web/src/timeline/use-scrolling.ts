@@ -35,7 +35,7 @@ export function useScrolling(timeline: EventWindow, { events, head, jump, error 
     const element = scroller.current;
     if (!element || events.length === 0) return;
     const below = element.scrollHeight - element.scrollTop - element.clientHeight;
-    timeline.isFollowing = below < AT_END_PX && timeline.last >= head;
+    timeline.isFollowing = below < AT_END_PX && (timeline.isFollowing || timeline.last >= head);
     setReading(timeline.isFollowing ? null : Number(rowsInSight(element)[0]?.dataset.row ?? timeline.first));
 
     const wantsOlder = element.scrollTop < LOAD_WITHIN_PX;
