@@ -1,8 +1,10 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { name } from "@agent-continuity/core/events/fields";
+import { validated } from "@agent-continuity/core/wire/validate";
 import { updateConfig, withBinding } from "@agent-continuity/home/config";
 import { repositoryKey } from "@agent-continuity/home/config-repository";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
+import * as z from "zod";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { allSettings } from "./all-settings.ts";
@@ -32,8 +34,7 @@ export const command: Command = defineCommand({
 
 function setProject(value: string, { home, cwd }: Context): void {
   const project = normaliseProject(value) || undefined;
-  const [issue] = name.optional().safeParse(project).error?.issues ?? [];
-  if (issue) throw new ContinuityError("invalid_input", `project: ${issue.message}.`);
+  validated(z.object({ project: name.optional() }), { project });
   updateConfig(home, (config) => withBinding(config, repositoryKey(cwd), { project }));
 }
 
