@@ -13,6 +13,7 @@ x-product: &product
     REDIS_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in infra/.env}@redis
     AGENT_CONTINUITY_HOSTS: ${AGENT_CONTINUITY_HOSTS:-}
     AGENT_CONTINUITY_RATE_LIMIT: ${AGENT_CONTINUITY_RATE_LIMIT:-}
+    AGENT_CONTINUITY_HEALTH_FILE: /tmp/healthy
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
@@ -57,6 +58,10 @@ services:
   worker:
     <<: *product
     command: [worker]
+    healthcheck:
+      test: [CMD-SHELL, find /tmp/healthy -newermt '30 seconds ago' | grep -q .]
+      interval: 10s
+      start_period: 30s
 
 volumes:
   postgres:

@@ -63,6 +63,15 @@ describeWithPostgres("the HTTP API", () => {
     expect(await user.get(task.path + path)).toMatchObject({ status, body: { error: { message: text } } });
   });
 
+  test("a path whose id can be no id names nothing", async () => {
+    expect((await user.get("/v1/sessions/sess_nothing/resume")).status).toBe(404);
+    expect((await user.post(`${task.path}/runs/nothing/events`, { events: [message()] })).status).toBe(404);
+  });
+
+  test("the health routes answer HEAD", async () => {
+    for (const path of ["/healthz", "/readyz"]) expect((await user.fetch(path, { method: "HEAD" })).status).toBe(200);
+  });
+
   test("a query's values take their field's type, and an empty one counts as none", async () => {
     expect((await user.get(`${task.path}/events?after=1&limit=1&branch=`)).body.events).toMatchObject([
       { position: 2 },

@@ -1,5 +1,6 @@
 // The server and a worker on a Postgres and a Redis of this file's own, which it stops and starts.
-import { chmodSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { eventually } from "@agent-continuity/tests/eventually";
 import { Product } from "@agent-continuity/tests/product";
@@ -17,6 +18,7 @@ const place = async (name: string) => ({
   port: await freePort(),
   password: newPassword(),
 });
+const healthFile = path.join(product.root, "healthy");
 const postgres = localPostgres(await place("postgres"))!;
 const redis = localRedis(await place("redis"))!;
 
@@ -39,7 +41,7 @@ const redis = localRedis(await place("redis"))!;
   beforeAll(async () => {
     await postgres.start();
     Object.assign(product.env, { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
-    const [server] = await Promise.all([team.serve(), team.work()]);
+    const [server] = await Promise.all([team.serve(), team.work({ AGENT_CONTINUITY_HEALTH_FILE: healthFile })]);
     user = new HttpUser(server.url, await team.firstToken());
     task = await user.startTask();
   });
@@ -54,9 +56,11 @@ const redis = localRedis(await place("redis"))!;
     await expectWritesAndReads("before there was a Redis");
     expect(await user.metric("queue_up")).toBe(0);
     expect(await user.metric("projection_lag_events")).toBeGreaterThan(0);
+    expect(existsSync(healthFile)).toBe(false);
 
     await redis.start();
     await expectCaughtUp();
+    await eventually(() => expect(existsSync(healthFile)).toBe(true));
   });
 
   test("a Redis that is killed, and comes back empty, loses nothing", async () => {
@@ -79,6 +83,21 @@ const redis = localRedis(await place("redis"))!;
     await eventually(async () => expect((await user.get("/readyz")).status).toBe(200));
     await expectWritesAndReads("after the restart");
     await expectCaughtUp();
+  });
+
+  test("a request to a Postgres that hangs is refused, not held for ever", async () => {
+    const backends = await query(postgres.url, "select pid from pg_stat_activity where pid <> pg_backend_pid()");
+    const postmaster = Number.parseInt(readFileSync(path.join(product.root, "postgres/data/postmaster.pid"), "utf8"));
+    const pids = [postmaster, ...backends.map(({ pid }) => pid)];
+    // Not process.kill, which throws if an idle connection has closed since.
+    spawnSync("sh", ["-c", `kill -STOP ${pids.join(" ")}`]);
+    const refused = await task
+      .say("while Postgres hung")
+      .finally(() => spawnSync("sh", ["-c", `kill -CONT ${pids.join(" ")}`]));
+
+    expect(refused).toMatchObject({ status: 503, body: { error: { code: "unreachable" } } });
+    await eventually(async () => expect((await user.get("/readyz")).status).toBe(200));
+    await expectWritesAndReads("after the hang");
   });
 
   test("both stop cleanly while Postgres and Redis are down", async () => {

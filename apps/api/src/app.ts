@@ -10,9 +10,7 @@ import type { Metrics } from "./metrics.ts";
 import { allRoutes } from "./routes/all.ts";
 import { serveStatus } from "./routes/status.ts";
 
-export interface AppOptions extends Pick<Api, "store" | "identify"> {
-  /** Rejects unless the database answers. It must not queue behind requests: busy is not down. */
-  pingDatabase: () => Promise<unknown>;
+export interface AppOptions extends Pick<Api, "store" | "identify" | "pingDatabase"> {
   log: Logger;
   metrics: Metrics;
   load?: Load;
@@ -32,7 +30,7 @@ export function buildApp({
   load = new Load(),
 }: AppOptions): FastifyInstance {
   const closing = new AbortController();
-  const api: Api = { store, identify, closing: closing.signal };
+  const api: Api = { store, identify, pingDatabase, closing: closing.signal };
   const app = fastify({
     requestTimeout: REQUEST_TIMEOUT_MS,
     exposeHeadRoutes: false,

@@ -10,7 +10,8 @@ import { createLogger, type Logger } from "@agent-continuity/worker/logger";
 import { repeat } from "@agent-continuity/worker/repeat";
 import { Nudges, scheduleJobs } from "@agent-continuity/worker/scheduler";
 import { buildApp, closeApp } from "../app.ts";
-import { type OpenDatabase, openDatabase } from "../database.ts";
+import { type OpenDatabase, openDatabase } from "../database/open.ts";
+import type { Probe } from "../database/probe.ts";
 import { Load } from "../http/load.ts";
 import { createMetrics } from "../metrics.ts";
 import { LocalPage } from "../page/local-page.ts";
@@ -18,11 +19,11 @@ import { LocalPage } from "../page/local-page.ts";
 export interface LocalServiceOptions {
   home: string;
   address: DaemonAddress;
-  databaseUrl: string | undefined;
+  /** Of the database in DATABASE_URL. Without one, the embedded store is served. */
+  probe: Probe | undefined;
   assertOwner: () => void;
   /** Told of each request. */
   onUse: () => void;
-  onProgress: (state: "connecting" | "starting") => void;
 }
 
 export interface LocalService {
@@ -33,10 +34,11 @@ export interface LocalService {
 const UPKEEP_MS = 10_000;
 
 export async function startLocalService(options: LocalServiceOptions): Promise<LocalService> {
-  const { address, onUse } = options;
+  const { address, probe, onUse } = options;
   const log = createLogger("daemon", "warn", process.stderr.fd);
   const nudges = new Nudges();
-  const database = await openChosen(options, { onAppend: nudges.note }, log);
+  const storeOptions = { onAppend: nudges.note };
+  const database = await (probe ? openDatabase(probe, storeOptions) : openEmbedded(options, storeOptions, log));
   const { store } = database;
 
   const caller = await localCaller(store, userName());
@@ -69,13 +71,6 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
       await database.close();
     },
   };
-}
-
-function openChosen(options: LocalServiceOptions, storeOptions: StoreOptions, log: Logger): Promise<OpenDatabase> {
-  const { databaseUrl, onProgress } = options;
-  if (!databaseUrl) return openEmbedded(options, storeOptions, log);
-  onProgress("connecting");
-  return openDatabase(databaseUrl, { ...storeOptions, onReached: () => onProgress("starting") });
 }
 
 async function openEmbedded(

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { daemonAddress } from "@agent-continuity/home/daemon-address";
 import { type DaemonReport, STOP_REQUEST } from "@agent-continuity/home/daemon-report";
+import type { Probe } from "../database/probe.ts";
 import { takeOwnerLock } from "./owner-lock.ts";
 import { Reporter } from "./reporter.ts";
 
@@ -27,9 +28,10 @@ async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Repor
   const stop = new AbortController();
   const stopped = once(stop.signal, "abort");
   let lastUsedMs = performance.now();
+  const onUse = () => void (lastUsedMs = performance.now());
 
   const lock = await takeOwnerLock(address, (visitor) => {
-    lastUsedMs = performance.now();
+    onUse();
     reporter.add(visitor);
     visitor.on("data", (said) => said.includes(STOP_REQUEST) && stop.abort());
   });
@@ -43,17 +45,10 @@ async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Repor
   };
   setInterval(assertOwner, WATCH_MS);
 
+  const probe = databaseUrl ? await reachFirst(databaseUrl, reporter) : undefined;
   // Loaded only now, so that the processes that lose a race to start cost next to nothing.
   const { startLocalService } = await import("./local-service.ts");
-  const onUse = () => void (lastUsedMs = performance.now());
-  const service = await startLocalService({
-    home,
-    address,
-    databaseUrl,
-    assertOwner,
-    onUse,
-    onProgress: (state) => reporter.announce({ state }),
-  });
+  const service = await startLocalService({ home, address, probe, assertOwner, onUse });
   if (!stop.signal.aborted) reporter.announce({ state: "ready" });
 
   onUse();
@@ -66,6 +61,15 @@ async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Repor
   await stopped;
   reporter.announce({ state: "stopping" });
   await service.close();
+}
+
+/** Before anything large is loaded, so that a write can give up on a silent database, and spool, in time. */
+async function reachFirst(databaseUrl: string, reporter: Reporter): Promise<Probe> {
+  const { reachDatabase } = await import("../database/probe.ts");
+  reporter.announce({ state: "connecting" });
+  const probe = await reachDatabase(databaseUrl);
+  reporter.announce({ state: "starting" });
+  return probe;
 }
 
 function describe(error: unknown): DaemonReport["error"] {

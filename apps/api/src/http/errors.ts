@@ -2,7 +2,7 @@
 import { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
 import type { Logger } from "@agent-continuity/worker/logger";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { isDatabaseOutage } from "../database.ts";
+import { isDatabaseOutage } from "../database/failures.ts";
 
 const STATUS: Record<ErrorCode, number> = {
   invalid_input: 400,

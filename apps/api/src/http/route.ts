@@ -9,6 +9,8 @@ export interface Api {
   store: Store;
   /** Says who sent a request, or throws `unauthenticated`. It is asked before the body is read. */
   identify: (request: FastifyRequest) => Caller | Promise<Caller>;
+  /** Rejects unless the database answers. It must not queue behind requests: busy is not down. */
+  pingDatabase: () => Promise<unknown>;
   /** Aborted at shutdown, so that replies without an end can finish. */
   closing: AbortSignal;
 }

@@ -1,6 +1,7 @@
 import { LIMITS } from "@agent-continuity/core/limits";
 import { assertRole, type Caller } from "@agent-continuity/store/access/caller";
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import { whileAnswering } from "../database/while-answering.ts";
 import { inputReader } from "./input.ts";
 import type { Load } from "./load.ts";
 import { type Api, layoutOf, type Route } from "./route.ts";
@@ -28,12 +29,13 @@ export function serveRoute(app: FastifyInstance, api: Api, load: Load, route: Ro
     bodyLimit,
     async onRequest(request, reply) {
       reply.raw.once("close", load.admit(route.upload ? 0 : Math.min(declaredBytes(request), bodyLimit)));
-      request.caller = await api.identify(request);
+      request.caller = await whileAnswering(api.pingDatabase, api.identify(request));
       assertRole(request.caller, route.role);
     },
     handler(request, reply) {
       if ("mediaType" in route.output) reply.type(route.output.mediaType);
-      return route.handle({ api, caller: request.caller, input: readInput(request), request, reply });
+      const call = { api, caller: request.caller, input: readInput(request), request, reply };
+      return whileAnswering(api.pingDatabase, route.handle(call));
     },
   });
 }

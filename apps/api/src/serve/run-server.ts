@@ -6,7 +6,8 @@ import { JobQueue } from "@agent-continuity/worker/queue/job-queue";
 import { Nudges } from "@agent-continuity/worker/scheduler";
 import type { FastifyInstance } from "fastify";
 import { buildApp, closeApp } from "../app.ts";
-import { openDatabase } from "../database.ts";
+import { openDatabase } from "../database/open.ts";
+import { reachDatabase } from "../database/probe.ts";
 import { createMetrics } from "../metrics.ts";
 import { serveTeamPage } from "../page/team-page.ts";
 import { byBearerToken } from "./bearer.ts";
@@ -21,7 +22,8 @@ export async function runServer(flags: { host?: string; port?: string }, env: No
 
   const redisUrl = settings.REDIS_URL;
   const nudges = new Nudges();
-  const database = await openDatabase(settings.DATABASE_URL, redisUrl ? { onAppend: nudges.note } : {});
+  const probe = await reachDatabase(settings.DATABASE_URL);
+  const database = await openDatabase(probe, redisUrl ? { onAppend: nudges.note } : {});
   const { store } = database;
   const queue = redisUrl ? new JobQueue({ redisUrl, storeId: store.id }, log) : undefined;
   await queue?.firstAttempt;

@@ -11,7 +11,7 @@ function wholeNumber(max: number) {
   return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().max(max, error));
 }
 
-export const workerSettings = z.object({
+const sharedSettings = z.object({
   // Not z.url: a URL of Postgres may have a user and no host.
   DATABASE_URL: z
     .string("is not set")
@@ -22,9 +22,14 @@ export const workerSettings = z.object({
     .default("info"),
 });
 
-export const serverSettings = workerSettings.extend({
+export const workerSettings = sharedSettings.extend({
+  /** A worker has no port to ask, so it touches this file while it is healthy. */
+  AGENT_CONTINUITY_HEALTH_FILE: z.string().optional(),
+});
+
+export const serverSettings = sharedSettings.extend({
   /** Without it nothing is nudged, and workers find new events by their sweep alone. */
-  REDIS_URL: workerSettings.shape.REDIS_URL.optional(),
+  REDIS_URL: sharedSettings.shape.REDIS_URL.optional(),
   AGENT_CONTINUITY_RATE_LIMIT: wholeNumber(1_000_000).default(200),
   /** The names under which browsers reach the page. */
   AGENT_CONTINUITY_HOSTS: z

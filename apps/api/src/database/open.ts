@@ -1,0 +1,20 @@
+import { openPostgres } from "@agent-continuity/store/engines/postgres";
+import { openStore, type Store, type StoreOptions } from "@agent-continuity/store/store";
+import { cannotOpen } from "./failures.ts";
+import type { Probe } from "./probe.ts";
+
+export interface OpenDatabase {
+  store: Store;
+  ping: () => Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Opens and migrates the store in the database that `probe` has reached. */
+export async function openDatabase(probe: Probe, options: StoreOptions = {}): Promise<OpenDatabase> {
+  try {
+    const store = await openStore(openPostgres(probe.url), options);
+    return { store, ping: probe.ping, close: () => probe.close().then(() => store.close()) };
+  } catch (error) {
+    throw cannotOpen(error);
+  }
+}

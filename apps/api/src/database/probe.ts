@@ -1,0 +1,45 @@
+import type { Engine } from "@agent-continuity/store/engine";
+import { openPostgres } from "@agent-continuity/store/engines/postgres";
+import { withinTime } from "@agent-continuity/worker/within-time";
+import { sql } from "kysely";
+import { cannotOpen } from "./failures.ts";
+
+const ANSWER_WITHIN_MS = 6000;
+
+/** Asks whether Postgres answers, on a connection of its own, so that a busy pool does not pass for a lost database. */
+export class Probe {
+  readonly url: string;
+  #engine: Engine | undefined;
+  #asking: Promise<void> | undefined;
+
+  constructor(url: string) {
+    this.url = url;
+  }
+
+  /** Rejects unless it answers. Callers who ask at the same time share one question. */
+  readonly ping = (): Promise<void> => (this.#asking ??= this.#ask().finally(() => (this.#asking = undefined)));
+
+  async close(): Promise<void> {
+    const engine = this.#engine;
+    this.#engine = undefined;
+    await engine?.close();
+  }
+
+  async #ask(): Promise<void> {
+    this.#engine ??= openPostgres(this.url, { maxConnections: 1 });
+    try {
+      await withinTime(ANSWER_WITHIN_MS, sql`select 1`.execute(this.#engine.db));
+    } catch (error) {
+      // After a failover the old connection may stay silent for good, so the next question gets a new one.
+      this.close().catch(() => {});
+      throw error;
+    }
+  }
+}
+
+/** A probe whose database has answered once. */
+export async function reachDatabase(url: string): Promise<Probe> {
+  const probe = new Probe(url);
+  await probe.ping().catch((error: unknown) => Promise.reject(cannotOpen(error)));
+  return probe;
+}
