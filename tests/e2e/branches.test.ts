@@ -102,4 +102,17 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
       exit: 3,
     });
   });
+
+  test.each(["utf8", "utf16le"] as const)("a %s file with a secret is copied only on request", async (encoding) => {
+    const { session } = await beginSession(product);
+    const file = product.write(
+      "settings.txt",
+      Buffer.from("url: postgres://app:Zq8mXv31Lp@db.internal/app\n", encoding),
+    );
+    const add = ["artifact-add", session, "--kind", "config", "--path", file, "--copy"];
+
+    expect(await product.failure(add)).toMatchObject({ exit: 2, hint: expect.stringContaining("--allow-secrets") });
+    expect((await cli("artifact-list", session)).artifacts).toEqual([]);
+    expect(await cli(...add, "--allow-secrets")).toMatchObject({ copied: true });
+  });
 });

@@ -1,9 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
+import { createRedactor } from "@agent-continuity/core/redaction/redactor";
+import { decodeText } from "@agent-continuity/home/text-file";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { branchOption, sessionArgument } from "../../id-parameters.ts";
@@ -14,20 +15,21 @@ import { digestFile, recordedPath } from "./local-file.ts";
 export const command: Command = defineCommand({
   summary: "Record a file's path, SHA-256 and size",
   details:
-    "Packets name a branch's artifacts. The content is stored only with --copy, and then exactly, without redaction.",
+    "Packets name a branch's artifacts. The content is stored only with --copy, and then exactly, so a file that seems to hold a secret is refused.",
   parameters: {
     session: sessionArgument,
     kind: required(option("K", "What it is, such as report or patch")),
     path: required(option("P", "The file")),
     meta: repeated("K=V", "A fact about it"),
     copy: flag("Store its content too, up to 64 MiB"),
+    allowSecrets: flag("Copy it even if it seems to hold a secret"),
     branch: branchOption,
   },
   examples: ["agent-continuity artifact-add sess_4f2a --kind report --path coverage.txt --meta tool=jest --copy"],
-  async run({ session, kind, path, meta, copy, branch }, context) {
+  async run({ session, kind, path, meta, copy, allowSecrets, branch }, context) {
     if (!statSync(path).isFile()) throw new ContinuityError("invalid_input", `${path} is not a plain file.`);
     const described = { kind, path: recordedPath(path, context.cwd), meta: Object.fromEntries(meta.map(splitPair)) };
-    const content = copy ? await readCopy(resolve(path), context) : await digestFile(path);
+    const content = copy ? await readCopy(resolve(path), allowSecrets, context) : await digestFile(path);
     return { data: await context.client.addArtifact({ session_id: session, branch, ...described, ...content }) };
   },
 });
@@ -38,10 +40,12 @@ function splitPair(pair: string): [string, string] {
   return [pair.slice(0, equals), pair.slice(equals + 1)];
 }
 
-async function readCopy(file: string, context: Context) {
+async function readCopy(file: string, allowSecrets: boolean, { client }: Context) {
   const bytes = await readBytes(file, "A copied artifact", LIMITS.blobBytes);
-  if (isUtf8(bytes) && context.client.redactor().findsSecret(bytes.toString())) {
-    context.warn(`Warning: ${file} seems to hold a secret, and its copy is stored as it is.`);
+  if (!allowSecrets && createRedactor((await client.getSettings()).redaction).findsSecret(decodeText(bytes))) {
+    throw new ContinuityError("invalid_input", `${file} seems to hold a secret, and a copy is never redacted.`, {
+      hint: "Take the secret out, or leave out --copy. To store it as it is, add --allow-secrets.",
+    });
   }
   return { sha256: sha256Hex(bytes), size: bytes.length, content_base64: bytes.toString("base64") };
 }
