@@ -52,13 +52,39 @@ test("a whole session is recorded during an outage, and the next command deliver
   gateway.become("pass");
   expect(await product.log(created.session_id, [], laptop)).toMatchObject([
     { type: "session.created", branch_id: created.branch_id },
-    { type: "run.started", run_id: begun.run_id },
+    { type: "run.started", run_id: begun.run_id, branch_id: begun.branch_id },
     { event_id: asked.event_id, text },
     { type: "tool.called", input: { "\0": "\ud800" } },
     { type: "tool.returned", event_id: tooled.event_id },
     { type: "run.finished" },
   ]);
   expect(await cli("recover")).toMatchObject({ recovered: 0, pending: 0, set_aside: 0 });
+});
+
+test("a spooled run names its branch only where that is certain", async () => {
+  const { session_id, branch_id } = await cli("create", "--title", "Online");
+  gateway.become("reset");
+  const begin = (...more: string[]) => cli("begin-run", session_id, "--agent", "script", ...more);
+  expect(await begin("--branch", "main")).toMatchObject({ spooled: true, branch_id });
+  expect(await begin("--branch", "br_12")).toMatchObject({ spooled: true, branch_id: null });
+  expect(await begin()).toMatchObject({ spooled: true, branch_id: null });
+});
+
+test("with its session, a run may go by any name, during an outage and after it", async () => {
+  const { session_id } = await cli("create", "--title", "Named run");
+  gateway.become("reset");
+  const first = await say("nightly-7", "one", "--session-id", session_id);
+  gateway.become("pass");
+  const second = await say("nightly-7", "two", "--session-id", session_id);
+
+  expect(second.run_id).toBe(first.run_id);
+  expect((await product.log(session_id, [], laptop)).flatMap(({ text }) => text ?? [])).toEqual(["one", "two"]);
+});
+
+test("bad input is refused in the same words with the store and without it", async () => {
+  const online = await product.failure(["create", "--title", ""], laptop);
+  gateway.become("reset");
+  expect(await product.failure(["create", "--title", ""], laptop)).toEqual(online);
 });
 
 test("a server that hangs makes a write spool and a read fail, with the default timeouts", async () => {

@@ -4,6 +4,7 @@ import type { NewEvent } from "@agent-continuity/core/wire/runs";
 import type { Courier } from "./courier.ts";
 import { newId } from "./new-id.ts";
 import { assertEventSizes } from "./outgoing.ts";
+import { knownBranch } from "./spool/known-branch.ts";
 import { guardRun, type OpenReply, openReply } from "./spool/open-reply.ts";
 import type { RunRef } from "./spool/reply-file.ts";
 
@@ -18,7 +19,7 @@ export interface DurableWrites {
   createSession(
     input: Input<"createSession">,
   ): Promise<Durable<Output<"createSession">, { session_id: string; branch_id: string }>>;
-  /** A spooled run's branch is known only if it was given by its id. */
+  /** A spooled run's branch is null where only the store knows the caller's current one. */
   beginRun(input: Input<"beginRun">): Promise<Durable<Output<"beginRun">, RunRef & { branch_id: string | null }>>;
   createBranch(
     input: Input<"createBranch">,
@@ -47,7 +48,7 @@ export function durableWrites(home: string, courier: Courier): DurableWrites {
     },
     async beginRun({ run_id = newId("run"), ...input }) {
       const answer = await courier.sendOrSpool("beginRun", timed({ ...input, run_id }));
-      const branch_id = input.branch?.startsWith("br_") ? input.branch : null;
+      const branch_id = answer === null ? knownBranch(home, input) : answer.branch_id;
       return settled(answer, { session_id: input.session_id, run_id, branch_id });
     },
     async createBranch({ branch_id = newId("br"), ...input }) {
