@@ -10,7 +10,7 @@ import {
 import type { Product } from "@agent-continuity/tests/product";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { continueWith, standInFor } from "@agent-continuity/tests/stand-in";
-import { useTeamServer } from "@agent-continuity/tests/team-server";
+import { useTeamServer } from "@agent-continuity/tests/team";
 import { type Clone, useClones } from "@agent-continuity/workspace/testing/clones";
 import { folderContents } from "@agent-continuity/workspace/testing/folder-contents";
 

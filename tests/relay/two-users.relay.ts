@@ -2,7 +2,7 @@
 import { useClones } from "@agent-continuity/workspace/testing/clones";
 import { folderContents } from "@agent-continuity/workspace/testing/folder-contents";
 import { caughtUp, messagesOf } from "../support/conversations.ts";
-import { useTeamServer } from "../support/team-server.ts";
+import { useTeamServer } from "../support/team.ts";
 import { ScriptedModel } from "./model/scripted-model.ts";
 import { HEADLESS, runClaude, setUpAgents } from "./real-agents.ts";
 

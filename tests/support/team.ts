@@ -1,7 +1,7 @@
 // The team's server as real processes, and plain HTTP against it.
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Product, RunOptions, Started } from "./product.ts";
+import { Product, type RunOptions, type Started, useProduct } from "./product.ts";
 
 export interface Running extends Started {
   /** Sends SIGTERM, and gives the exit code. */
@@ -71,6 +71,31 @@ export class Team {
     }
     return running;
   }
+}
+
+/** One server for the enclosing `describe` or file, and users who are logged in to it. */
+export function useTeamServer() {
+  const members: Product[] = [];
+  let url = "";
+  // Registered first, so that the server is gone before its database is dropped.
+  afterAll(async () => {
+    for (const member of members) await member.close();
+    await team.stopAll();
+  });
+  const host = useProduct("postgres");
+  const team = new Team(host);
+  beforeAll(async () => void ({ url } = await team.serve()));
+
+  /** A user with a home folder of their own. */
+  async function member(user: string): Promise<Product> {
+    const { token } = await host.json(["admin", "token-create", "--user", user, "--role", "writer"]);
+    const product = new Product();
+    members.push(product);
+    await product.text(["login", url, "--global"], { input: token });
+    return product;
+  }
+
+  return { member };
 }
 
 /** One user's HTTP requests to one server. */
