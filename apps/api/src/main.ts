@@ -2,11 +2,12 @@
 import { parseArgs } from "node:util";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { host: { type: "string" }, port: { type: "string" }, format: { type: "string" } },
+});
+
 async function run(): Promise<void> {
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: { host: { type: "string" }, port: { type: "string" } },
-  });
   const [role, home] = positionals;
   if (role === "daemon" && home) return (await import("./daemon/run.ts")).runDaemon(home, process.env);
   if (role === "serve") return (await import("./serve/run-server.ts")).runServer(values, process.env);
@@ -20,10 +21,15 @@ function exitCodeFor(error: ContinuityError): number {
   return error.code === "unreachable" ? 7 : 2;
 }
 
+function sentenceOf({ message, hint }: ContinuityError): string {
+  return hint === null ? message : `${message} ${hint}`;
+}
+
 try {
   await run();
   process.exit(0);
 } catch (thrown) {
   const error = isContinuityError(thrown) ? thrown : new ContinuityError("internal", String(thrown));
-  process.stderr.write(`${JSON.stringify(error.toBody())}\n`, () => process.exit(exitCodeFor(error)));
+  const told = values.format === "text" ? sentenceOf(error) : JSON.stringify(error.toBody());
+  process.stderr.write(`${told}\n`, () => process.exit(exitCodeFor(error)));
 }

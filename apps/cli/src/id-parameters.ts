@@ -50,3 +50,8 @@ export const branchOption: Parameter<string | undefined> = option(
   "BR",
   "A branch's id or name; by default your current one",
 );
+/** For a command that acts on all of a session, so that a script may pass the same `--branch` to every command. */
+export const anyBranchOption: Parameter<string | undefined> = option(
+  "BR",
+  "Accepted, and changes nothing: this command covers every branch",
+);

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import { decodeText } from "@agent-continuity/home/text-file";
@@ -46,6 +46,8 @@ function decodeSavedFile(bytes: Buffer): string {
 
 /** Reads a file, or standard input for `-`, and stops as soon as it is over the limit. */
 export async function readBytes(file: string, what: string, limitBytes: number): Promise<Buffer> {
+  if (file !== "-" && statSync(file).isDirectory())
+    throw new ContinuityError("invalid_input", `${file} is a folder, not a file.`);
   const source: AsyncIterable<Buffer> = file === "-" ? process.stdin : createReadStream(file);
   const chunks = [];
   let size = 0;

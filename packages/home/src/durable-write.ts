@@ -23,6 +23,10 @@ export function draftPathFor(file: string): string {
   return path.join(path.dirname(file), `.${process.pid}-${Math.random().toString(36).slice(2)}.draft`);
 }
 
+export function isDraft(file: string): boolean {
+  return file.endsWith(".draft");
+}
+
 /** Syncs a finished draft and gives it its real name, in one step. */
 export function publishDraft(draft: string, file: string, { overwrite = true }: DurableWriteOptions = {}): void {
   syncPath(draft);

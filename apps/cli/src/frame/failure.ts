@@ -1,5 +1,7 @@
+import path from "node:path";
 import { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
+import { isDraft } from "@agent-continuity/home/durable-write";
 import type { GlobalOptions } from "../context.ts";
 
 export const EXIT_CODES: Record<ErrorCode, number> = {
@@ -35,16 +37,21 @@ const FILE_FAILURES: Record<string, [ErrorCode, string]> = {
 /** Any failure as one that users can act on. */
 export function explain(error: unknown): ContinuityError {
   if (isContinuityError(error)) return error;
-  const {
-    code = "",
-    path = "the file",
-    message,
-  }: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
-  const known = FILE_FAILURES[code];
-  if (known) return new ContinuityError(known[0], `Cannot use ${path}: ${known[1]}.`);
-  return new ContinuityError("internal", message, {
-    hint: "This is a bug. Set AGENT_CONTINUITY_DEBUG=1 to see where it happened.",
-  });
+  const failure: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
+  const hint = "This is a bug. Set AGENT_CONTINUITY_DEBUG=1 to see where it happened.";
+  return fileFailure(failure) ?? new ContinuityError("internal", failure.message, { hint });
+}
+
+function fileFailure({
+  code = "",
+  syscall,
+  path: file = "the file",
+}: NodeJS.ErrnoException): ContinuityError | undefined {
+  const isInFoldersPlace = syscall === "mkdir" && code === "EEXIST";
+  const [errorCode, reason] = FILE_FAILURES[isInFoldersPlace ? "ENOTDIR" : code] ?? [];
+  // Users never named a draft, only the folder that it is in.
+  const named = isDraft(file) ? path.dirname(file) : file;
+  return errorCode && new ContinuityError(errorCode, `Cannot use ${named}: ${reason}.`);
 }
 
 /** Prints a failure on standard error, and returns the exit code. */

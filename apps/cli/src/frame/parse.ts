@@ -47,7 +47,12 @@ function addOption(
 ): void {
   const known = byLabel.get(label);
   if (!known) {
-    faults.push(`There is no option ${label}.${suggest(label, [...byLabel.keys()])}`);
+    const advice =
+      suggest(
+        label,
+        [...byLabel.keys()].filter((other) => other.startsWith("--")),
+      ) || " An argument that starts with a dash goes after --.";
+    faults.push(`There is no option ${label}.${advice}`);
     return;
   }
   const [key, { placeholder }] = known;

@@ -1,7 +1,7 @@
 // The spool as `recover`, `doctor`, `prune` and `erase` see it. None of this needs a store.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import { writeDurably } from "@agent-continuity/home/durable-write";
+import { isDraft, writeDurably } from "@agent-continuity/home/durable-write";
 import { unlessMissing } from "@agent-continuity/home/missing-file";
 import { filesOn, openShelf, readIfThere, removeFile, shelfPath } from "./folders.ts";
 import type { Reason, SetAside } from "./pending.ts";
@@ -74,5 +74,5 @@ function drafts(home: string): string[] {
   const files = folders
     .filter(existsSync)
     .flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)));
-  return files.filter((file) => file.endsWith(".draft"));
+  return files.filter(isDraft);
 }

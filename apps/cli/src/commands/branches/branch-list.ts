@@ -1,13 +1,13 @@
 import type { Output } from "@agent-continuity/core/wire/contract";
 import { type Command, defineCommand } from "../../command.ts";
-import { sessionArgument } from "../../id-parameters.ts";
+import { anyBranchOption, sessionArgument } from "../../id-parameters.ts";
 import { leaseLine, shortId } from "../../views/session.ts";
 import { clip, table } from "../../views/table.ts";
 import { relativeTime } from "../../views/time.ts";
 
 export const command: Command = defineCommand({
   summary: "List a session's branches, with their heads and leases",
-  parameters: { session: sessionArgument },
+  parameters: { session: sessionArgument, branch: anyBranchOption },
   examples: ["agent-continuity branch-list sess_4f2a --format text"],
   async run({ session }, { client }) {
     const data = await client.listBranches({ session_id: session });

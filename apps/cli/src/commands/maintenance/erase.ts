@@ -2,7 +2,7 @@ import { rewriteSpool } from "@agent-continuity/client/spool/erase";
 import { ERASED_MARK } from "@agent-continuity/core/erasure/fingerprint";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import { type Command, defineCommand } from "../../command.ts";
-import { sessionArgument } from "../../id-parameters.ts";
+import { anyBranchOption, sessionArgument } from "../../id-parameters.ts";
 import { flag, option } from "../../parameters.ts";
 import { readOptionalText, textParameters } from "../../text-input.ts";
 import { shortId } from "../../views/session.ts";
@@ -19,6 +19,7 @@ export const command: Command = defineCommand({
     event: option("ID", "Erase all of this event's text"),
     ...textParameters,
     apply: flag("Erase it. This cannot be undone"),
+    branch: anyBranchOption,
   },
   examples: ["agent-continuity erase SESS --input-file secret.txt", "agent-continuity erase SESS --event ID --apply"],
   async run({ session, event, apply, ...sources }, { client, home }) {

@@ -1,7 +1,7 @@
 import { plural } from "@agent-continuity/core/packet/age";
 import { type Command, defineCommand } from "../../command.ts";
 import { EXIT_CODES } from "../../frame/failure.ts";
-import { id } from "../../id-parameters.ts";
+import { anyBranchOption, id } from "../../id-parameters.ts";
 import { optionalArgument, parsed } from "../../parameters.ts";
 import { shortId } from "../../views/session.ts";
 import { table } from "../../views/table.ts";
@@ -16,6 +16,7 @@ export const command: Command = defineCommand({
       "A head_hash from branch-list that you kept: the history must still contain it",
       (hash) => hash.toLowerCase(),
     ),
+    branch: anyBranchOption,
   },
   examples: ["agent-continuity verify", "agent-continuity verify SESS --expect-head HASH"],
   async run({ session, expectHead }, { client }) {

@@ -12,5 +12,5 @@ export const command: Command = defineCommand({
     port: option("N", "By default 7411; 0 takes any free port"),
   },
   examples: ["DATABASE_URL=postgres://localhost/continuity REDIS_URL=redis://localhost agent-continuity serve"],
-  run: ({ host = "", port = "" }) => becomeServer(["serve", `--host=${host}`, `--port=${port}`]),
+  run: ({ host = "", port = "" }, context) => becomeServer(["serve", `--host=${host}`, `--port=${port}`], context),
 });

@@ -7,5 +7,5 @@ export const command: Command = defineCommand({
     "It reads DATABASE_URL and REDIS_URL, migrates the database, and logs JSON lines. Any number may run at once.",
   parameters: {},
   examples: ["DATABASE_URL=postgres://localhost/continuity REDIS_URL=redis://localhost agent-continuity worker"],
-  run: () => becomeServer(["worker"]),
+  run: (_values, context) => becomeServer(["worker"], context),
 });

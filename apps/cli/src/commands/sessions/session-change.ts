@@ -1,6 +1,6 @@
 import type { Input } from "@agent-continuity/core/wire/contract";
 import { type Command, defineCommand } from "../../command.ts";
-import { sessionArgument } from "../../id-parameters.ts";
+import { anyBranchOption, sessionArgument } from "../../id-parameters.ts";
 
 /** A command that makes one fixed change to a session. */
 export function sessionChange(
@@ -10,7 +10,7 @@ export function sessionChange(
 ): Command {
   return defineCommand({
     summary,
-    parameters: { session: sessionArgument },
+    parameters: { session: sessionArgument, branch: anyBranchOption },
     examples: [`agent-continuity ${name} sess_4f2a`],
     run: async ({ session }, { client }) => ({ data: await client.updateSession({ session_id: session, ...change }) }),
   });
