@@ -50,6 +50,19 @@ export async function openTranscript(ref: TranscriptRef): Promise<OpenTranscript
   }
 }
 
+/** Opens a transcript for `work`, and closes it after. Undefined for a file that has no whole record yet. */
+export async function withTranscript<T>(
+  ref: TranscriptRef,
+  work: (transcript: OpenTranscript) => Promise<T>,
+): Promise<T | undefined> {
+  const transcript = await openTranscript(ref);
+  try {
+    return transcript && (await work(transcript));
+  } finally {
+    await transcript?.source.close();
+  }
+}
+
 async function recognise(file: string, bytes: TextBytes): Promise<OpenTranscript | undefined> {
   bytes.assertUnpacks();
   const source = fileSource(bytes);

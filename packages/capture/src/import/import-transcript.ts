@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
-import { conversationsIn, openTranscript, type OpenTranscript } from "@agent-continuity/agents/transcript/open";
+import { conversationsIn, type OpenTranscript, withTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
@@ -110,16 +110,4 @@ async function importSubagents(
 function addSubagent(total: Imported, subagent: Imported): void {
   for (const count of ["added", "unknown", "damaged", "truncated"] as const) total[count] += subagent[count];
   total.notes.push(...subagent.notes.map((note) => `${path.basename(subagent.file)}: ${note}`));
-}
-
-export async function withTranscript<T>(
-  ref: TranscriptRef,
-  work: (transcript: OpenTranscript) => Promise<T>,
-): Promise<T | undefined> {
-  const transcript = await openTranscript(ref);
-  try {
-    return transcript && (await work(transcript));
-  } finally {
-    await transcript?.source.close();
-  }
 }

@@ -1,10 +1,10 @@
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
+import { withTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import { inBatches } from "./batches.ts";
 import { boundDestination, ownSessionId, titleOf } from "./destination.ts";
 import { homeFingerprint } from "./identity.ts";
 import { endingAfter, isOnMainLine } from "./import-conversation.ts";
-import { withTranscript } from "./import-transcript.ts";
 import type { RunEnding } from "./imported.ts";
 
 export interface PeekOptions {
