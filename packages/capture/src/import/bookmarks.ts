@@ -43,7 +43,9 @@ export function listBookmarks(home: string): Bookmark[] {
 /** After an erasure, since a bookmark can hold a little of a session's text. */
 export function forgetBookmarks(home: string, sessionId: string): void {
   for (const file of bookmarkFiles(home)) {
-    if ((readChecked<Bookmark>(file)?.session_id ?? sessionId) === sessionId) rmSync(file, { force: true });
+    const bookmark = readChecked<Bookmark>(file);
+    // A damaged one may be of this session too.
+    if (bookmark === undefined || bookmark.session_id === sessionId) rmSync(file, { force: true });
   }
 }
 

@@ -2,14 +2,14 @@ import type { Conversation, Step } from "@agent-continuity/agents/transcript/for
 import type { OpenTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import type { Client } from "@agent-continuity/client/client";
-import { isContinuityError } from "@agent-continuity/core/errors";
 import { twinId } from "@agent-continuity/core/ids";
 import { inBatches } from "./batches.ts";
 import { type Bookmark, readBookmark, saveBookmark } from "./bookmarks.ts";
 import { chooseDestination, type Opening } from "./destination.ts";
 import { homeFingerprint } from "./identity.ts";
 import type { Imported, ImportOptions, RunEnding } from "./imported.ts";
-import { isWithin, readLink } from "./links.ts";
+import { fallsIn, readLink } from "./links.ts";
+import { endingAfter, isOnMainLine } from "./main-line.ts";
 import { notesOn } from "./notes.ts";
 import { Recorder } from "./recorder.ts";
 import { SessionLog } from "./session-log.ts";
@@ -50,7 +50,7 @@ export async function importConversation(job: Job): Promise<Recorded | undefined
       ...(options.skip ?? []),
       ...readLink(client.home, { agent: format, id: conversation.id ?? "" }).skip,
     ];
-    const steps = batch.filter(({ at }) => !isWithin(at, spans));
+    const steps = batch.filter(({ at }) => !fallsIn(at, spans));
     if (first === undefined || steps.length === 0) continue;
     recorder ??= await startRecorder(job, { format, conversation, first, steps });
     await recorder.write(steps);
@@ -61,23 +61,32 @@ export async function importConversation(job: Job): Promise<Recorded | undefined
   if (first) await recorder.settle();
 
   const imported = summary(transcript, reader, recorder, ending);
+  const recorded = { imported, recorder, conversation };
   const place = reader.place();
-  if (!first && place?.mark.offset === bookmark?.place?.mark.offset) return { imported, recorder, conversation };
-  const unknown = new Map(Object.entries(bookmark?.unknown ?? {}));
+  const hasMoved = first !== undefined || place?.mark.offset !== bookmark?.place?.mark.offset;
+  if (hasMoved) saveBookmark(client, transcript, { ...bookmarkAfter(recorded, reader, bookmark), place });
+  return recorded;
+}
+
+/** Its counts go on from those of the bookmark that this import started at. */
+function bookmarkAfter(
+  { imported, recorder }: Recorded,
+  reader: TranscriptReader,
+  before: Bookmark | undefined,
+): Omit<Bookmark, "place"> {
+  const unknown = new Map(Object.entries(before?.unknown ?? {}));
   for (const [kind, count] of reader.unknown) unknown.set(kind, count + (unknown.get(kind) ?? 0));
-  saveBookmark(client, transcript, {
+  return {
     file: imported.file,
     agent: imported.agent,
     conversation_id: imported.conversation_id,
     session_id: imported.session_id,
     imported_at: new Date().toISOString(),
     unknown: Object.fromEntries(unknown),
-    damaged: imported.damaged + (bookmark?.damaged ?? 0),
-    ending,
+    damaged: imported.damaged + (before?.damaged ?? 0),
+    ending: imported.ending,
     recorder: recorder.state(),
-    place,
-  });
-  return { imported, recorder, conversation };
+  };
 }
 
 /** Reads on from the bookmark only if both the file and the store are still as it remembers them. */
@@ -90,18 +99,9 @@ async function begin(job: Job): Promise<Begun> {
     const reader = await TranscriptReader.start(transcript, fingerprint, bookmark.place);
     if (!reader.resumed) return { reader };
     const recorder = newRecorder(job, reader.conversation, wanted, options.branch);
-    if (await isRestored(recorder, bookmark)) return { reader, recorder, bookmark };
+    if (await recorder.restore(bookmark.recorder)) return { reader, recorder, bookmark };
   }
   return { reader: await TranscriptReader.start(transcript, fingerprint) };
-}
-
-export async function isRestored(recorder: Recorder, bookmark: Bookmark): Promise<boolean> {
-  try {
-    return await recorder.restore(bookmark.recorder);
-  } catch (error) {
-    if (isContinuityError(error, "not_found", "gone")) return false;
-    throw error;
-  }
 }
 
 async function startRecorder(job: Job, opening: Opening): Promise<Recorder> {
@@ -114,18 +114,6 @@ function newRecorder(job: Job, conversation: Conversation, sessionId: string, br
   const { client, transcript, parent } = job;
   const log = new SessionLog(client, sessionId, transcript.format.name, conversation);
   return new Recorder(log, parent ? { parent: (at) => parent.forkPoint(at) } : { branchId });
-}
-
-export function isOnMainLine(step: Step): boolean {
-  return !("fact" in step) || step.lane === undefined;
-}
-
-/** A tool's result can still arrive after its turn has ended. */
-export function endingAfter(steps: readonly Step[], before: RunEnding | null): RunEnding | null {
-  const last = steps.findLast((step) => isOnMainLine(step) && !("fact" in step && step.fact.type === "tool.returned"));
-  if (last === undefined) return before;
-  if (!("fact" in last) || last.fact.type !== "run.finished") return null;
-  return { status: last.fact.status, stop_reason: last.fact.stop_reason };
 }
 
 function summary(

@@ -6,7 +6,7 @@ import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { listBookmarks } from "./bookmarks.ts";
 import { homeFingerprint } from "./identity.ts";
-import { importConversation, isRestored, type Recorded } from "./import-conversation.ts";
+import { importConversation, type Recorded } from "./import-conversation.ts";
 import type { Imported, ImportOptions } from "./imported.ts";
 import { Recorder } from "./recorder.ts";
 import { SessionLog } from "./session-log.ts";
@@ -78,7 +78,7 @@ async function parentRecorder(
     if (bookmark.session_id !== (options.sessionId ?? bookmark.session_id)) continue;
     const log = new SessionLog(client, bookmark.session_id, transcript.format.name, { id });
     const recorder = new Recorder(log, { branchId: undefined });
-    if (await isRestored(recorder, bookmark)) return recorder;
+    if (await recorder.restore(bookmark.recorder)) return recorder;
   }
   return undefined;
 }

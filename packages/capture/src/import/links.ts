@@ -37,7 +37,7 @@ export function bindConversation(
   writeChecked(path.join(privateFolder(home, "links"), fileName(conversation)), link);
 }
 
-export function isWithin(at: string | undefined, spans: readonly Span[]): boolean {
+export function fallsIn(at: string | undefined, spans: readonly Span[]): boolean {
   if (at === undefined || spans.length === 0) return false;
   const time = Date.parse(at);
   return spans.some(({ from, to }) => time >= Date.parse(from) && (to === null || time <= Date.parse(to)));

@@ -4,8 +4,8 @@ import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import { inBatches } from "./batches.ts";
 import { boundDestination, ownSessionId, titleOf } from "./destination.ts";
 import { homeFingerprint } from "./identity.ts";
-import { endingAfter, isOnMainLine } from "./import-conversation.ts";
 import type { RunEnding } from "./imported.ts";
+import { endingAfter, isOnMainLine } from "./main-line.ts";
 
 export interface PeekOptions {
   redact?: (text: string) => string;

@@ -1,5 +1,6 @@
 import type { Step } from "@agent-continuity/agents/transcript/format";
 import { type Recent, remember } from "@agent-continuity/agents/transcript/recent";
+import { isContinuityError } from "@agent-continuity/core/errors";
 import { twinId } from "@agent-continuity/core/ids";
 import type { NewEvent } from "@agent-continuity/core/wire/runs";
 import type { Place } from "./continuation.ts";
@@ -44,11 +45,13 @@ export class Recorder {
     return this.#delegations.length > 0;
   }
 
-  /** Goes on from a saved state. False when the store does not have the events that the state names. */
+  /** Goes on from a saved state. False when the store does not have the session or the events that the state names. */
   async restore({ last = "", lanes, delegations }: RecorderState): Promise<boolean> {
     const ids = new Set([last, ...lanes.map(([, id]) => id)].filter((id) => id !== ""));
-    const places = await this.log.locate([...ids]);
-    if (places.size < ids.size) return false;
+    const places = await this.log.locate([...ids]).catch((error: unknown) => {
+      if (!isContinuityError(error, "not_found", "gone")) throw error;
+    });
+    if (!places || places.size < ids.size) return false;
     this.#main.place = places.get(last);
     for (const [lane, id] of lanes) this.#lane(lane).place = places.get(id);
     this.#delegations = delegations;
