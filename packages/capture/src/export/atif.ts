@@ -117,7 +117,7 @@ function systemSteps(event: LogEvent): Step[] {
     step.extra.agent_continuity.results = [{ call_id, exit_code, is_error }];
     return [step];
   }
-  const description = event.type === "run.finished" && event.status === "completed" ? undefined : describeEvent(event);
+  const description = describeEvent(event);
   if (description === undefined) return [];
   const { position: _position, hash: _hash, recorded_at: _recordedAt, ...fields } = event;
   return [{ ...newStep("system", event, description), extra: { agent_continuity: { event: fields } } }];

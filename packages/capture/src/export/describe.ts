@@ -1,7 +1,7 @@
 import type { LogEvent } from "@agent-continuity/core/events/event";
 import type { PlanItem } from "@agent-continuity/core/events/run-bodies";
 
-/** An event that is neither a message nor a tool's, in words. Undefined for bookkeeping, such as a lease. */
+/** An event that is neither a message nor a tool's, in words. Undefined for bookkeeping, such as a lease or a turn's ordinary end. */
 export function describeEvent(event: LogEvent): string | undefined {
   switch (event.type) {
     case "plan.updated":
@@ -9,6 +9,7 @@ export function describeEvent(event: LogEvent): string | undefined {
     case "context.compacted":
       return lines("The agent shortened its context.", event.summary);
     case "run.finished": {
+      if (event.status === "completed") return undefined;
       const reason = event.stop_reason ? ` (${event.stop_reason.replace("_", " ")})` : "";
       return lines(`The run ended: ${event.status}${reason}.`, event.detail);
     }

@@ -26,8 +26,7 @@ function blockOf(event: LogEvent): string | undefined {
     case "tool.returned":
       return `**Result${outcomeOf(event)}**\n\n${fenced(event.output, "text")}`;
     default: {
-      const description =
-        event.type === "run.finished" && event.status === "completed" ? undefined : describeEvent(event);
+      const description = describeEvent(event);
       return description && quoted(description);
     }
   }
