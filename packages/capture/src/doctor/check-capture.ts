@@ -1,13 +1,8 @@
-import { rmSync, writeFileSync } from "node:fs";
-import path from "node:path";
 import type { Problem } from "@agent-continuity/agents/settings/agent-settings";
-import { draftPathFor } from "@agent-continuity/home/durable-write";
-import { privateFolder } from "@agent-continuity/home/paths";
 import { type CaptureStatus, captureStatus } from "../catch-up/status.ts";
 import { isOptedIn, isPaused, readConsent } from "../consent.ts";
 import { launcherFault } from "../install/launchers.ts";
 import { scopeOf, type Surroundings } from "../install/surroundings.ts";
-import { projectAt } from "../project.ts";
 import type { Finding } from "./finding.ts";
 
 export type CaptureHealth = CaptureStatus & { paused: boolean };
@@ -27,25 +22,4 @@ export function checkCapture(around: Surroundings): Finding<CaptureHealth> {
   const fault = isOptedIn(consent, around.cwd) ? launcherFault(scopeOf(around, true).userHome) : null;
   if (fault) problems.push({ message: fault, fix: "Run `agent-continuity install` again." });
   return { status, problems };
-}
-
-/** A hook that meets a full disk cannot even note its failure, so the folder is tried here. */
-export function checkHome(home: string): Finding<null> {
-  try {
-    const probe = draftPathFor(path.join(privateFolder(home), "probe"));
-    try {
-      writeFileSync(probe, "probe");
-    } finally {
-      rmSync(probe, { force: true });
-    }
-    return { status: null, problems: [] };
-  } catch (error) {
-    const { message } = error as Error;
-    const fix = "Free some space, or check its permissions. Inside an agent's sandbox, use the MCP tools.";
-    return { status: null, problems: [{ message: `The home folder cannot be written: ${message}`, fix }] };
-  }
-}
-
-export function checkProject({ home, cwd }: Surroundings): Finding<string | null> {
-  return { status: projectAt(home, cwd), problems: [] };
 }

@@ -4,8 +4,10 @@ import type { Client } from "@agent-continuity/client/client";
 import type { SpoolStatus } from "@agent-continuity/client/spool/upkeep";
 import { VERSION } from "@agent-continuity/home/installation";
 import type { Surroundings } from "../install/surroundings.ts";
+import { projectAt } from "../project.ts";
 import { type AgentStatus, checkAgent } from "./check-agent.ts";
-import { type CaptureHealth, checkCapture, checkHome, checkProject, NO_CAPTURE } from "./check-capture.ts";
+import { type CaptureHealth, checkCapture, NO_CAPTURE } from "./check-capture.ts";
+import { checkHome } from "./check-home.ts";
 import { checkServer, checkSpool, NO_SERVER, NO_SPOOL, type ServerStatus } from "./check-store.ts";
 import { checkTranscripts, type Skipped } from "./check-transcripts.ts";
 import { attempt } from "./finding.ts";
@@ -26,7 +28,10 @@ export interface Diagnosis {
 /** `connect` is called here, since a damaged config makes it throw. */
 export async function diagnose(around: Surroundings, connect: () => Client): Promise<Diagnosis> {
   const home = checkHome(around.home);
-  const project = await attempt(() => checkProject(around), null);
+  const project = await attempt<string | null>(
+    () => ({ status: projectAt(around.home, around.cwd), problems: [] }),
+    null,
+  );
   // Before the spool, which any request delivers first.
   const server = await attempt(() => checkServer(connect()), NO_SERVER);
   const spool = await attempt(() => checkSpool(around.home), NO_SPOOL);
