@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { findRepository, normaliseProject } from "./repository.ts";
+import { normaliseProject } from "./project-name.ts";
+import { findRepository } from "./repository.ts";
 import { useClones } from "./testing/clones.ts";
 
 const { folder, init, team } = useClones();

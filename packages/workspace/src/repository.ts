@@ -5,8 +5,6 @@ import { gitEnvironment } from "./git-environment.ts";
 import { normaliseProject } from "./project-name.ts";
 import { findWorkTree, OBJECT_ID, readGitFile, realPath, type WorkTree } from "./work-tree.ts";
 
-export { normaliseProject };
-
 export const DEFAULT_PROJECT = "default";
 
 /** `project`, `head` and `branch` are worked out each time they are read. */

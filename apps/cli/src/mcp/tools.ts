@@ -1,6 +1,7 @@
 import { projectAt } from "@agent-continuity/capture/project";
 import { LIMITS } from "@agent-continuity/core/limits";
-import { findRepository, normaliseProject } from "@agent-continuity/workspace/repository";
+import { normaliseProject } from "@agent-continuity/workspace/project-name";
+import { findRepository } from "@agent-continuity/workspace/repository";
 import * as z from "zod";
 import type { Context } from "../context.ts";
 import { resolveId } from "../id-parameters.ts";
