@@ -23,6 +23,13 @@ interface State {
   unnamedRows: number;
 }
 
+interface ReadRow {
+  row: Row;
+  uuid: string;
+  at: string | undefined;
+  facts: RunFact[];
+}
+
 export const claudeFormat: TranscriptFormat<State> = {
   name: "claude",
   recognises(row) {
@@ -48,27 +55,28 @@ function readConversationRow(row: Row, reading: Reading<State>): void {
   const lane = inlineSubagent ? laneOf(state.tree, row, uuid) : undefined;
   const at = isoTime(row.timestamp);
   const facts = factsOf(row, state);
-  if (lane === undefined) enterRow(state.tree, row);
+  if (lane === undefined) addToMainLine({ row, uuid, at, facts }, reading);
+  else {
+    for (const [index, fact] of facts.entries()) {
+      reading.add({ key: `${uuid}:${index}`, at, fact, lane, delegated: fact.type === "message.user" });
+    }
+  }
+}
 
+function addToMainLine({ row, uuid, at, facts }: ReadRow, reading: Reading<State>): void {
+  const { state } = reading;
+  enterRow(state.tree, row);
   for (const [index, fact] of facts.entries()) {
     const key = `${uuid}:${index}`;
-    const delegated = row.isSidechain === true && fact.type === "message.user";
-    if (lane === undefined) {
-      // A message queued during a turn is no point to go back to.
-      const before =
-        fact.type === "message.user" && row.type === "user" ? enterPrompt(state.tree, row, key) : undefined;
-      if (before !== undefined) reading.add({ key: `${key}:rewind`, at, before });
-      state.turnOpen = fact.type !== "run.finished";
-    }
-    reading.add({ key, at, fact, lane, delegated });
+    const isPrompt = fact.type === "message.user";
+    // A message queued during a turn is no point to go back to.
+    const before = isPrompt && row.type === "user" ? enterPrompt(state.tree, row, key) : undefined;
+    if (before !== undefined) reading.add({ key: `${key}:rewind`, at, before });
+    state.turnOpen = fact.type !== "run.finished";
+    reading.add({ key, at, fact, delegated: isPrompt && row.isSidechain === true });
   }
-  if (lane === undefined)
-    leaveRow(
-      state.tree,
-      row,
-      uuid,
-      facts.some((fact) => fact !== COMPLETED),
-    );
+  const gaveEntries = facts.some((fact) => fact !== COMPLETED);
+  leaveRow(state.tree, row, uuid, gaveEntries);
 }
 
 function describe(conversation: Conversation, row: Row): void {

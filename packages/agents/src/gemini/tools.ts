@@ -3,6 +3,8 @@ import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import { callFacts, delegateIntent, pathIntent, searchIntent, shellIntent, type ToolCall } from "../tools/call.ts";
 import { asRow, type Row } from "../transcript/loose-json.ts";
 
+const TRAILER_LINE = /^(?:Exit Code: |Signal: |Background PIDs: |Process Group PGID: |Error: \(none\)$)/;
+
 export function geminiIntent(name: string, input: Row): ToolIntent | undefined {
   switch (name) {
     case "run_shell_command":
@@ -50,5 +52,3 @@ export function geminiResult(call: Omit<ToolCall, "input">, text: string, failed
   const output = lines.join("\n").replace(/^(?:Command: .*?\nDirectory: [^\n]*\n)?Output: /s, "");
   return { ...returned, output, exit_code, is_error: failed || (exit_code ?? 0) !== 0 };
 }
-
-const TRAILER_LINE = /^(?:Exit Code: |Signal: |Background PIDs: |Process Group PGID: |Error: \(none\)$)/;

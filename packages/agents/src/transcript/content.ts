@@ -1,5 +1,8 @@
 import { asList, asRow, asText, isRow, type Row } from "./loose-json.ts";
 
+/** Each one costs a search to the end of the text. */
+const MAX_UNCLOSED_TAGS = 16;
+
 /** The text of a message or a tool result, given as a string or as blocks. Media become stubs; reasoning is left out. */
 export function contentText(content: unknown): string {
   return contentBlocks(content).join("\n");
@@ -51,6 +54,3 @@ export function withoutElements(text: string, isHarnessTag: (tag: string) => boo
   }
   return from === 0 ? text : (kept + text.slice(from)).trim();
 }
-
-/** Each one costs a search to the end of the text. */
-const MAX_UNCLOSED_TAGS = 16;
