@@ -55,6 +55,13 @@ export function readBody(response: IncomingMessage): Promise<string> {
   });
 }
 
+export async function readJson<T>(response: IncomingMessage): Promise<T> {
+  const body = await readBody(response);
+  // A captive portal answers 200 to anything, and must not pass for a confirmation.
+  if (!response.headers["content-type"]?.includes("json")) throw new Error("what answered is not agent-continuity");
+  return JSON.parse(body) as T;
+}
+
 function queryString(query: RawRequest["query"] = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   if (given.length === 0) return "";

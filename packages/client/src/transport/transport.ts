@@ -2,9 +2,10 @@ import type { IncomingMessage } from "node:http";
 import type { ContinuityError } from "@agent-continuity/core/errors";
 import type { ConnectOptions } from "../options.ts";
 import type { Target } from "../target.ts";
-import { isStream, readBody, startExchange } from "./exchange.ts";
+import { isStream, readBody, readJson, startExchange } from "./exchange.ts";
 import { refusal, unreachable } from "./failures.ts";
 import type { RawRequest, RawResponse } from "./raw.ts";
+import { retryAfterBreak, retryAfterRefusal } from "./retries.ts";
 import { findRoute, type Route } from "./route.ts";
 import { abortAfter, abortWhenDead } from "./watchdog.ts";
 
@@ -20,12 +21,12 @@ type Attempt<T> = { result: T } | { failure: ContinuityError; retryInMs: number 
 /** How long Retry-After may hold up a request that has no limit: a busy store is worth more of a wait than a failed one. */
 const PATIENCE_MS = { busy: 30_000, failed: 2000 };
 const MAX_ATTEMPTS = 8;
+/** A connection that keeps breaking is an outage. */
+const MAX_BREAKS = 2;
 const DAEMON_ANSWER_MS = 8000;
 /** A daemon that took longer than this to find has just started, and may be slow at first. */
 const WARM_DAEMON_MS = 250;
 const COLD_GRACE_MS = 20_000;
-const BROKEN_CONNECTION = /^(?:ECONNRESET|EPIPE)$/;
-const NOBODY_LISTENING = /^(?:ECONNREFUSED|ENOENT)$/;
 
 /** HTTP to one store, with its timeouts and retries. Every failure is a `ContinuityError`. */
 export class Transport {
@@ -49,16 +50,7 @@ export class Transport {
 
   async stream(request: RawRequest): Promise<RawResponse> {
     const response = await this.#send(request, { repeatable: request.method === "GET" }, (message) => message);
-    const target = this.#target;
-    const fail = (cause: unknown) => Promise.reject(unreachable(target, cause));
-    async function* body(): AsyncIterable<Uint8Array> {
-      try {
-        yield* response;
-      } catch (cause) {
-        await fail(cause);
-      }
-    }
-    return { headers: response.headers, body: body(), json: <T>() => readJson<T>(response).catch(fail) };
+    return rawResponse(this.#target, response);
   }
 
   async #send<T>(request: RawRequest, manner: Manner, read: (response: IncomingMessage) => T | Promise<T>): Promise<T> {
@@ -67,12 +59,8 @@ export class Transport {
       const route = await this.#findRoute(manner.limitMs ?? DAEMON_ANSWER_MS);
       const startedAt = Date.now();
       const limitMs = manner.limitMs && Math.max(manner.limitMs - spentMs, this.#graceEndsAt - startedAt);
-      const attempt = await this.#attempt(
-        route,
-        request,
-        { limitMs, repeatable: manner.repeatable && count <= 2 },
-        read,
-      );
+      const repeatable = manner.repeatable && count <= MAX_BREAKS;
+      const attempt = await this.#attempt(route, request, { limitMs, repeatable }, read);
       if ("result" in attempt) return attempt.result;
 
       const { failure, retryInMs } = attempt;
@@ -99,15 +87,11 @@ export class Transport {
       if (status >= 200 && status < 300) return { result: await read(response) };
       const failure = refusal(target, status, await readBody(response));
       if (isStream(request.body)) exchange.abort(failure);
-      return { failure, retryInMs: retryAfterMs(response) };
+      return { failure, retryInMs: retryAfterRefusal(response) };
     } catch (cause) {
       route.abandon?.();
       this.#route = undefined;
-      const { code = "" } = cause as NodeJS.ErrnoException;
-      // An idle daemon exits, and an idle connection is closed, at any moment.
-      const daemonLeft = target.kind === "local" && NOBODY_LISTENING.test(code);
-      const retry = daemonLeft || (manner.repeatable && BROKEN_CONNECTION.test(code));
-      return { failure: unreachable(target, cause), retryInMs: retry ? 0 : null };
+      return { failure: unreachable(target, cause), retryInMs: retryAfterBreak(target, cause, manner.repeatable) };
     } finally {
       release();
     }
@@ -128,17 +112,14 @@ export class Transport {
   }
 }
 
-async function readJson<T>(response: IncomingMessage): Promise<T> {
-  const body = await readBody(response);
-  // A captive portal answers 200 to anything, and must not pass for a confirmation.
-  if (!response.headers["content-type"]?.includes("json")) throw new Error("what answered is not agent-continuity");
-  return JSON.parse(body) as T;
-}
-
-function retryAfterMs({ statusCode, headers }: IncomingMessage): number | null {
-  const value = headers["retry-after"];
-  if (value === undefined || (statusCode !== 429 && statusCode !== 503)) return null;
-  const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  // The jitter keeps clients that were refused together from coming back together.
-  return Number.isNaN(ms) ? null : Math.max(ms, 0) + Math.random() * 200;
+function rawResponse(target: Target, response: IncomingMessage): RawResponse {
+  async function* body(): AsyncIterable<Uint8Array> {
+    try {
+      yield* response;
+    } catch (cause) {
+      throw unreachable(target, cause);
+    }
+  }
+  const json = <T>() => readJson<T>(response).catch((cause: unknown) => Promise.reject(unreachable(target, cause)));
+  return { headers: response.headers, body: body(), json };
 }
