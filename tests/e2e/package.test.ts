@@ -1,6 +1,6 @@
 // The ways to get the product: a fresh clone, the packed tarball, and a git URL. Each runs the main job.
 import { execFile } from "node:child_process";
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { installedPath } from "@agent-continuity/home/installation";
@@ -43,18 +43,8 @@ beforeAll(async () => {
   });
   await run(source, "git", "init", "--quiet");
   await run(source, "git", "add", "--all");
-  await run(
-    source,
-    "git",
-    "-c",
-    "user.name=Test",
-    "-c",
-    "user.email=test@example.com",
-    "commit",
-    "--no-gpg-sign",
-    "-qm",
-    "Copy",
-  );
+  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  await run(source, "git", ...author, "commit", "--no-gpg-sign", "-qm", "Copy");
 });
 
 test(
@@ -94,6 +84,15 @@ test(
   },
   INSTALL_TIMEOUT_MS,
 );
+
+test("a program beside the installed tarball gets the SDK's types, and they catch a mistake", async () => {
+  const example = /```ts\n(.*?)```/s.exec(readFileSync(installedPath("docs/sdk.md"), "utf8"))![1];
+  const mistake = "// @ts-expect-error\nawait client.resume({ session_id: 1 });\n";
+  const program = product.write("from-tarball/lib/program.mts", example + mistake);
+  const options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
+
+  expect(await run(product.root, installedPath("node_modules/.bin/tsc"), ...options, program)).toBe("");
+});
 
 test(
   "a git URL installs, and needs nothing of its clone afterwards",

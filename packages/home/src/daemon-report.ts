@@ -3,7 +3,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { fingerprint } from "./fingerprint.ts";
-import { installedPath } from "./installation.ts";
 
 export interface DaemonReport {
   /** `connecting` is the part of a start that waits for the database in DATABASE_URL. */
@@ -20,11 +19,6 @@ export interface DaemonReport {
 
 /** The only thing that a client can say on the owner socket. */
 export const STOP_REQUEST = "stop\n";
-
-/** The server's bundle. The user's side only ever starts it by path. */
-export function serverProgram(): string {
-  return installedPath("apps/api/dist/server.mjs");
-}
 
 /** Tells one build from another. The file is small, and names the bundle's other parts by their hashes. */
 export function buildOf(program: string): string | null {

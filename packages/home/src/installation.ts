@@ -15,3 +15,8 @@ export function installedPath(...names: string[]): string {
   }
   return path.join(folder, ...names);
 }
+
+/** The server's bundle. The user's side only ever starts it by path. */
+export function serverProgram(): string {
+  return installedPath("apps/api/dist/server.mjs");
+}

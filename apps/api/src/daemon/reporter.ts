@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
-import { buildOf, type DaemonReport, serverProgram } from "@agent-continuity/home/daemon-report";
-import { VERSION } from "@agent-continuity/home/installation";
+import { buildOf, type DaemonReport } from "@agent-continuity/home/daemon-report";
+import { serverProgram, VERSION } from "@agent-continuity/home/installation";
 
 /** Tells the clients that are waiting how the daemon is doing. */
 export class Reporter {

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-export function nearest(typed: string, candidates: string[]): string | undefined {
+function nearest(typed: string, candidates: string[]): string | undefined {
   const clipped = typed.slice(0, 100);
   const gap = (candidate: string) =>
     clipped.length > 3 && candidate.includes(clipped) ? 1 : distance(clipped, candidate);

@@ -26,10 +26,7 @@ test("only a person's words are prompts", async () => {
 });
 
 test("our own packet is not recorded again, in a prompt or in a tool's output", async () => {
-  const packet = markPacket("Goal: old news", {
-    session_id: `sess_${"1".repeat(32)}`,
-    branch_id: `br_${"1".repeat(32)}`,
-  });
+  const packet = markPacket("Goal: old news", `sess_${"1".repeat(32)}`);
   const chat = new ClaudeRows().user(packet).user(`${packet}\nGo on.`).tool("Bash", { command: "resume" }, packet);
 
   expect(await prompts(chat)).toEqual(["Go on."]);

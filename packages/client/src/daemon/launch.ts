@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { DaemonAddress } from "@agent-continuity/home/daemon-address";
-import { serverProgram } from "@agent-continuity/home/daemon-report";
+import { serverProgram } from "@agent-continuity/home/installation";
 import { privateFolder } from "@agent-continuity/home/paths";
 
 const MAX_LOG_BYTES = 1024 * 1024;

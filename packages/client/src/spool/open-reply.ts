@@ -26,7 +26,7 @@ interface Recorder {
 export function openReply(run: RunRef, recorder: Recorder): OpenReply {
   const eventId = newId("evt");
   const redaction = recorder.profile.redactor.stream();
-  const file = createFile(recorder, { ...run, event_id: eventId, guards: "reply" });
+  const file = createGuardFile(recorder, { ...run, event_id: eventId, guards: "reply" });
   let text = "";
   return {
     write(chunk) {
@@ -47,11 +47,11 @@ export function openReply(run: RunRef, recorder: Recorder): OpenReply {
 
 /** Until the returned function is called, the death of this process ends the run as interrupted. */
 export function guardRun(run: RunRef, recorder: Pick<Recorder, "home" | "profile">): () => void {
-  const file = createFile(recorder, { ...run, event_id: newId("evt"), guards: "run" });
+  const file = createGuardFile(recorder, { ...run, event_id: newId("evt"), guards: "run" });
   return () => file.remove();
 }
 
-function attempt(work: () => void): void {
+function bestEffort(work: () => void): void {
   try {
     work();
   } catch {
@@ -59,20 +59,20 @@ function attempt(work: () => void): void {
   }
 }
 
-function createFile(
+function createGuardFile(
   { home, profile }: Pick<Recorder, "home" | "profile">,
   header: Omit<ReplyHeader, "destination" | "writer">,
 ) {
   let file: string | undefined;
-  attempt(() => {
+  bestEffort(() => {
     const path = nextFileOn(home, "replies");
     writeDurably(path, encodeLine({ ...header, destination: profile.destination, writer: thisWriter() }));
     file = path;
   });
   return {
-    add: (text: string) => attempt(() => file && appendFileSync(file, encodeLine({ text }))),
+    add: (text: string) => bestEffort(() => file && appendFileSync(file, encodeLine({ text }))),
     remove() {
-      attempt(() => file && removeFile(file));
+      bestEffort(() => file && removeFile(file));
       file = undefined;
     },
   };

@@ -1,7 +1,7 @@
 import { sha256Hex } from "@agent-continuity/core/log/chain";
 import type { Input } from "@agent-continuity/core/wire/contract";
 
-export const SPOOL_VERSION = 1;
+const SPOOL_VERSION = 1;
 
 export type SpoolableOperation = "createSession" | "beginRun" | "createBranch" | "appendEvents" | "appendToRun";
 export type Write = { [O in SpoolableOperation]: { operation: O; input: Input<O> } }[SpoolableOperation];

@@ -8,4 +8,5 @@ export const adminCommands: CommandList = {
   "admin transfer": () => import("./transfer.ts"),
   "admin config show": () => import("./config-show.ts"),
   "admin config set": () => import("./config-set.ts"),
+  "admin rebuild": () => import("./rebuild.ts"),
 };

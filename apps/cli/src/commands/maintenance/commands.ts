@@ -7,6 +7,4 @@ export const maintenanceCommands: CommandList = {
   erase: () => import("./erase.ts"),
   delete: () => import("./delete.ts"),
   prune: () => import("./prune.ts"),
-  push: () => import("./push.ts"),
-  "admin rebuild": () => import("./rebuild.ts"),
 };

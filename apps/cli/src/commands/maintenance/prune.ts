@@ -14,11 +14,8 @@ export const command: Command = defineCommand({
   examples: ["agent-continuity prune --format text", "agent-continuity prune --apply"],
   async run({ apply, includeSnapshots }, { client, home }) {
     const pruned = await client.prune({ apply, include_snapshots: includeSnapshots });
-    if (apply)
-      forgetLocalCopies(
-        home,
-        pruned.sessions.map(({ session_id }) => session_id),
-      );
+    const sessionIds = pruned.sessions.map(({ session_id }) => session_id);
+    if (apply) forgetLocalCopies(home, sessionIds);
     const { retention } = await client.getSettings();
     const spool_files = pruneSpool(home, { keepDays: retention.archived_days, apply });
     const removals = [

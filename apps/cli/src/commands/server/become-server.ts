@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { serverProgram } from "@agent-continuity/home/daemon-report";
+import { serverProgram } from "@agent-continuity/home/installation";
 import type { Context } from "../../context.ts";
 
 /** Runs the server's bundle in this very process, so that a supervisor's signals reach it and nothing outlives them. */

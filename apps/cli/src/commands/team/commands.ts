@@ -4,4 +4,5 @@ export const teamCommands: CommandList = {
   login: () => import("./login.ts"),
   logout: () => import("./logout.ts"),
   whoami: () => import("./whoami.ts"),
+  push: () => import("./push.ts"),
 };
