@@ -40,7 +40,8 @@ const deferSlowModules = {
         ([key, value]) => /^[a-z]/.test(key) && typeof value === "function",
       );
       const stubs = functions.map(([key]) => `export const ${key} = (...args) => require("${name}").${key}(...args);`);
-      return { contents: stubs.join("\n") };
+      const whole = `export default /* @__PURE__ */ new Proxy({}, { get: (_, key) => require("${name}")[key] });`;
+      return { contents: [...stubs, whole].join("\n") };
     });
   },
 };

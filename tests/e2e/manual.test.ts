@@ -7,7 +7,7 @@ import { ClaudeConversation } from "@agent-continuity/tests/conversations";
 import type { Product } from "@agent-continuity/tests/product";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { standInFor } from "@agent-continuity/tests/stand-in";
-import { useTeamServer } from "@agent-continuity/tests/team-server";
+import { useTeamServer } from "@agent-continuity/tests/team";
 import { useClones } from "@agent-continuity/workspace/testing/clones";
 import { folderContents } from "@agent-continuity/workspace/testing/folder-contents";
 
