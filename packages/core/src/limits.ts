@@ -5,6 +5,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   messageBytes: 16 * MIB,
   requestEvents: 1000,
+  /** Items and members, at any depth. Once parsed, each costs many times the two bytes that it may take to send. */
+  requestValues: 1_000_000,
   requestBytes: 32 * MIB,
   blobBytes: 64 * MIB,
   jsonDepth: 256,

@@ -7,6 +7,9 @@ import { layoutOf, type Route } from "./route.ts";
 type Fields = Record<string, unknown>;
 export type InputReader = (request: { params: unknown; query: unknown; body: unknown }) => Fields;
 
+/** Validation describes every faulty value before it gives up, and a million descriptions would fill the heap. */
+const MAX_CHECKED_VALUES = 100_000;
+
 export function inputReader(route: Route): InputReader {
   const { otherFieldsIn } = layoutOf(route);
   let schemas: Map<string, JsonSchema> | undefined;
@@ -37,7 +40,18 @@ function fromBody(body: unknown, schemas: Map<string, JsonSchema>): Fields {
     // One item too many is enough to be refused. Validating millions first would hold up every other caller.
     if (Array.isArray(value) && value.length > maxItems) value.length = maxItems + 1;
   }
+  if (checkedValues(body) > MAX_CHECKED_VALUES) {
+    const message = `The request is over the limit of ${MAX_CHECKED_VALUES} JSON values outside tools' inputs.`;
+    throw new ContinuityError("limit_exceeded", message);
+  }
   return body as Fields;
+}
+
+/** A tool's `input` may be any JSON, so validation does not look inside it. */
+function checkedValues(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 1;
+  const inner = Object.values("input" in value ? { ...value, input: null } : value);
+  return inner.reduce((sum: number, item) => sum + checkedValues(item), 1);
 }
 
 function fromQuery(query: Fields, schemas: Map<string, JsonSchema>): Fields {

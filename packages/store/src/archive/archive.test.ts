@@ -83,6 +83,22 @@ describeStore((t) => {
     );
   });
 
+  test("any value in any field of a record, under a sound checksum, is taken in or refused with a clear error", async () => {
+    const awkward = fc.constantFrom("\0", "\ud800", "{}", "0000-01-01T00:00:00Z", 0, -1, 2 ** 31, null);
+    const records = gunzipSync(archive).toString().trimEnd().split("\n").length - 2;
+    const change = fc.tuple(fc.nat(records - 1), fc.nat(), fc.oneof(awkward, fc.jsonValue({ maxDepth: 1 })));
+    const property = fc.asyncProperty(change, async ([index, field, value]) => {
+      const forged = await forge(archive, (all) => {
+        const names = Object.keys(all[index]);
+        // The session twice over makes every restore fail at its very end, and so leave the store empty.
+        const again = all.find(({ record }) => record === "session");
+        return [...all.with(index, { ...all[index], [names[field % names.length]!]: value }), again];
+      });
+      return restoreHere(forged).then(() => false, isContinuityError);
+    });
+    await fc.assert(property, { seed: 9, numRuns: 100 });
+  });
+
   test("a restore brings every head, author, blob, token and setting, and never overwrites", async () => {
     expect(await restoreHere(archive)).toMatchObject({ sessions: 1, skipped: [] });
     const { branches } = await owner.listBranches({ session_id });

@@ -9,11 +9,14 @@ import {
   archiveRecord,
 } from "@agent-continuity/core/archive/records";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
-import { assertSize } from "@agent-continuity/core/limits";
+import { measureJson } from "@agent-continuity/core/json/measure";
+import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 
 /** Room for the largest blob in base64, or the largest message with every character escaped. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
 const MAX_HEADER_BYTES = 4096;
+/** Room for all that one request can hold, and for what the store adds to it. */
+const MAX_VALUES = 2 * LIMITS.requestValues;
 const NEWLINE = 0x0a;
 
 /** An archive that can be read more than once. */
@@ -43,7 +46,7 @@ export async function* decodeArchive(source: ArchiveSource): AsyncGenerator<Arch
   const checksum = createHash("sha256");
   let count = 0;
   let hasEnded = false;
-  for await (const line of splitLines(gunzipped(source))) {
+  for await (const line of withoutLoops(splitLines(gunzipped(source)))) {
     if (hasEnded) throw damaged("it goes on after its last record");
     const record = count === 0 ? parseHeader(line) : parseRecord(line, count + 1);
     if (record.record === "end") {
@@ -105,6 +108,21 @@ async function* splitLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Bu
   if (size > 0 && !isFirst) throw damaged("it is cut short");
 }
 
+/**
+ * No record stands twice in an archive, while a small file that expands without end must repeat itself. Holding each
+ * line against the last one whose number was a power of two finds a loop of any length (Brent's method).
+ */
+async function* withoutLoops(lines: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let landmark: Buffer | undefined;
+  let number = 0;
+  for await (const line of lines) {
+    number += 1;
+    if (landmark?.equals(line)) throw damaged(`line ${number} repeats an earlier one`);
+    if (Number.isInteger(Math.log2(number))) landmark = line;
+    yield line;
+  }
+}
+
 function parseHeader(line: Buffer): ArchiveRecord {
   const header = parseJson(line) as { format?: unknown; version?: unknown } | undefined;
   if (header?.format !== ARCHIVE_FORMAT) throw notAnArchive();
@@ -127,9 +145,17 @@ function parseRecord(line: Buffer, number: number): ArchiveRecord {
 }
 
 function parseJson(line: Buffer): unknown {
+  if (isTooDense(line)) return undefined;
   try {
     return JSON.parse(line.toString());
   } catch {
     return undefined;
   }
+}
+
+/** Whether parsing it could use up the heap. A value takes at least a byte, so short JSON needs no measuring. */
+export function isTooDense(json: Buffer | string): boolean {
+  return (
+    json.length > MAX_VALUES && measureJson(typeof json === "string" ? Buffer.from(json) : json).values > MAX_VALUES
+  );
 }

@@ -8,7 +8,7 @@ import { decodeBlob, saveBlob } from "../attachments/blobs.ts";
 import { insertEvents, isRepeatedEvent, PAGE_BYTES, PAGE_EVENTS } from "../log/event-rows.ts";
 import type { Db } from "../schema.ts";
 import { auditSession } from "../verify/audit.ts";
-import { damaged } from "./codec.ts";
+import { damaged, isTooDense } from "./codec.ts";
 
 /** Takes one session's events and blobs from an archive into a transaction, trusting none of them. */
 export class SessionIntake {
@@ -71,7 +71,7 @@ function assertWellFormed(event: StoredEvent, opensBranch: boolean): void {
 }
 
 function fitsItsSchema({ type, version, body }: StoredEvent): boolean {
-  if (!Object.hasOwn(eventBodies, type)) return false;
+  if (!Object.hasOwn(eventBodies, type) || isTooDense(body)) return false;
   try {
     const parsed: object = JSON.parse(body);
     const { error } = eventBodies[type as EventType].safeParse(upgradeBody(type as EventType, version, parsed));

@@ -1,0 +1,34 @@
+const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode(
+  '"\\,[]{}',
+);
+
+export interface JsonMeasure {
+  depth: number;
+  /** The items and members of all its arrays and objects. An empty one counts as holding one. */
+  values: number;
+}
+
+/**
+ * Measures JSON without building it. `JSON.parse` has no limits of its own, and for megabytes of `[` or of `{},` it
+ * would use up the heap before anything could be refused.
+ */
+export function measureJson(json: Uint8Array): JsonMeasure {
+  let [level, depth, values] = [0, 0, 0];
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) at = endOfString(json, at);
+    else if (byte === COMMA) values++;
+    else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) level--;
+    else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+      values++;
+      depth = Math.max(depth, ++level);
+    }
+  }
+  return { depth, values };
+}
+
+function endOfString(json: Uint8Array, start: number): number {
+  let at = start + 1;
+  while (at < json.length && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
+  return at;
+}
