@@ -201,3 +201,16 @@ test("pruning removes what was set aside long ago, and never a pending record", 
   expect(pruneSpool(home, { keepDays: 30, apply: true })).toEqual([old]);
   expect(spoolStatus(home)).toMatchObject({ pending: 1, set_aside: 1 });
 });
+
+test("overwritten bytes spoil only the lines that they are in, and never pass for another record", () => {
+  const records = ["first", "zweite Zeile ü", "三"].map((text) => ({ text }));
+  const file = Buffer.from(records.map(encodeLine).join(""));
+  const property = fc.property(fc.nat(file.length - 1), fc.uint8Array({ maxLength: 8 }), (at, bytes) => {
+    const damaged = Buffer.from(file);
+    Buffer.from(bytes).copy(damaged, at);
+    const whole = decodeLines(damaged.toString()).flatMap((line) => (line.kind === "whole" ? [line.content] : []));
+    expect(records).toEqual(expect.arrayContaining(whole));
+    expect(whole.length).toBeGreaterThanOrEqual(records.length - 2);
+  });
+  fc.assert(property, { seed: 2, numRuns: 500 });
+});
