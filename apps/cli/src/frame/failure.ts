@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
-import { forTerminal } from "@agent-continuity/core/text/terminal";
+import { forTerminal, printableJson } from "@agent-continuity/core/text/terminal";
 import { isDraft } from "@agent-continuity/home/durable-write";
 import type { GlobalOptions } from "../context.ts";
 
@@ -58,7 +58,7 @@ function fileFailure({
 export function reportFailure(error: unknown, format: GlobalOptions["format"]): number {
   const failure = explain(error);
   const sentence = forTerminal([failure.message, failure.hint].filter(Boolean).join(" "));
-  process.stderr.write(`${format === "text" ? sentence : JSON.stringify(failure.toBody())}\n`);
+  process.stderr.write(`${format === "text" ? sentence : printableJson(failure.toBody())}\n`);
   if (process.env.AGENT_CONTINUITY_DEBUG) console.error(error);
   return EXIT_CODES[failure.code];
 }

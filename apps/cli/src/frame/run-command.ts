@@ -1,3 +1,4 @@
+import { printableJson } from "@agent-continuity/core/text/terminal";
 import type { Command, Outcome } from "../command.ts";
 import { type Context, createContext, type GlobalOptions } from "../context.ts";
 import { reportFailure } from "./failure.ts";
@@ -44,7 +45,7 @@ async function readValues(assigned: Map<string, string[]>, command: Command, con
 }
 
 async function render({ data, text }: Outcome, { format, pretty }: GlobalOptions): Promise<string> {
-  if (format === "json") return JSON.stringify(data, null, pretty ? 2 : undefined);
+  if (format === "json") return printableJson(data, pretty ? 2 : undefined);
   if (text) return text().trimEnd();
   const { fields } = await import("../views/fields.ts");
   return fields(data);

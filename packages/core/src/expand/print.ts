@@ -1,4 +1,5 @@
 import { JSON_MARK, markPacket } from "../packet/marker.ts";
+import { printableJson } from "../text/terminal.ts";
 import { printedJson } from "../tokens/budget.ts";
 import type { PacketFormat } from "../wire/budget.ts";
 import type { ExpandPacket } from "../wire/search.ts";
@@ -26,7 +27,7 @@ export function printExpansion(expansion: Expansion, cursor: string, format: Pac
 
 /** What one item adds to the printed packet. */
 export function printItem(item: string, format: PacketFormat): string {
-  return format === "json" ? `${JSON.stringify(item).slice(1)},` : `${indent(item)}\n`;
+  return format === "json" ? `${printableJson(item).slice(1)},` : `${indent(item)}\n`;
 }
 
 /** Only an item's first line starts at the margin, so no stored text can pass for another item. */

@@ -1,3 +1,4 @@
+import { printableJson } from "../text/terminal.ts";
 import { printedJson } from "../tokens/budget.ts";
 import type { CheckpointView } from "../wire/checkpoint-view.ts";
 import type { ResumePacket } from "../wire/packets.ts";
@@ -63,7 +64,7 @@ export function jsonLayout(situation: Situation, withRecent: boolean): Layout {
   return {
     partsStandAlone: true,
     print: (selection, cursor) => printedJson(jsonPacket(situation, selection, withRecent, cursor)),
-    printItem: (_, item) => JSON.stringify(item),
+    printItem: (_, item) => printableJson(item),
     framesOf: (part) => (part in FIELDS ? [`${part}":[`] : []),
   };
 }

@@ -10,6 +10,11 @@ export function forTerminal(text: string): string {
   return text.replace(COLOUR_OR_MOVE, "").replaceAll("\r\n", "\n").replace(CONTROL, spell);
 }
 
+/** JSON that is safe to print, and parses to the same value. `JSON.stringify` escapes only the first 32 controls. */
+export function printableJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(CONTROL, spell);
+}
+
 function spell(control: string): string {
   return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

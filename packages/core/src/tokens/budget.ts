@@ -1,3 +1,4 @@
+import { printableJson } from "../text/terminal.ts";
 import { countTokens } from "./count.ts";
 
 export interface Budget {
@@ -8,7 +9,7 @@ export interface Budget {
 
 /** What a client prints for a reply in the `json` format. */
 export function printedJson(reply: unknown): string {
-  return `${JSON.stringify(reply)}\n`;
+  return `${printableJson(reply)}\n`;
 }
 
 export function fitsBudget(printed: string, budget: Budget): boolean {

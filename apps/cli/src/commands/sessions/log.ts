@@ -1,4 +1,5 @@
 import { readEvents } from "@agent-continuity/client/read-events";
+import { printableJson } from "@agent-continuity/core/text/terminal";
 import { type Command, defineCommand } from "../../command.ts";
 import { branchOption, sessionArgument } from "../../id-parameters.ts";
 import { flag, integer } from "../../parameters.ts";
@@ -15,7 +16,7 @@ export const command: Command = defineCommand({
   },
   examples: ["agent-continuity log sess_4f2a", "agent-continuity log sess_4f2a --after 120 --follow --format text"],
   async run({ session, branch, after, follow }, context) {
-    const show = context.globals.format === "text" ? eventView : (event: object) => JSON.stringify(event);
+    const show = context.globals.format === "text" ? eventView : (event: object) => printableJson(event);
     const onOutage = ({ message }: Error) => context.progress(`${message} Trying again…`);
     for await (const events of readEvents(context.client, { session_id: session, branch, after, follow, onOutage })) {
       await context.print(events.map(show).join("\n"));
