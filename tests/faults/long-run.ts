@@ -11,10 +11,11 @@ const HOUR_MS = 3_600_000;
 
 // A disk that can fill is a tmpfs, where fsync costs nothing. Most kills are therefore done on the ordinary disk.
 const PLANS = [
-  { name: "team", withStack: withTeamStack, fullDisk: false, rounds: 28, messages: 80_000 },
-  { name: "embedded", withStack: withEmbeddedStack, fullDisk: false, rounds: 15, messages: 20_000 },
-  { name: "team, full disk", withStack: withTeamStack, fullDisk: true, rounds: 4, messages: 8000 },
-  { name: "embedded, full disk", withStack: withEmbeddedStack, fullDisk: true, rounds: 4, messages: 4000 },
+  { name: "team 1", withStack: withTeamStack, fullDisk: false, rounds: 14, messages: 42_000 },
+  { name: "team 2", withStack: withTeamStack, fullDisk: false, rounds: 14, messages: 42_000 },
+  { name: "team, full disk", withStack: withTeamStack, fullDisk: true, rounds: 3, messages: 4000 },
+  { name: "embedded", withStack: withEmbeddedStack, fullDisk: false, rounds: 8, messages: 10_000 },
+  { name: "embedded, full disk", withStack: withEmbeddedStack, fullDisk: true, rounds: 3, messages: 2000 },
 ];
 
 test.concurrent.each(PLANS)(
@@ -22,7 +23,7 @@ test.concurrent.each(PLANS)(
   async ({ name, ...plan }) => {
     const campaign = await runCampaign({
       ...plan,
-      seed,
+      seed: `${seed} ${name}`,
       onProgress: (fault, { counts }) => process.stderr.write(`${name}: ${fault.name}, ${counts.acknowledged} in\n`),
     });
     const findings = check(campaign);

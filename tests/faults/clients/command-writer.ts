@@ -34,7 +34,7 @@ export class CommandWriter {
   async step(): Promise<void> {
     const { product, env, dice, history } = this.#options;
     const { session_id, run_id } = this.#run;
-    await sleep(dice.between(0, 1000));
+    await sleep(dice.between(0, 2000));
     const text = messageText(NAME, ++this.#messages, dice);
     const args = ["append-user", run_id, "--session-id", session_id, "--text", text];
     const { code, stdout, stderr } = await product.run(args, { env });

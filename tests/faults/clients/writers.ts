@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { eventually } from "@agent-continuity/tests/eventually";
 import type { Dice } from "../dice.ts";
 import type { History } from "../history.ts";
@@ -10,8 +11,15 @@ import { demand } from "./http.ts";
 const API_WRITERS = 8;
 const SESSIONS = 3;
 
+export interface Writers {
+  /** The API's writers rest after this many more messages, so that a slow restart does not make a longer run. */
+  allow(messages: number): void;
+  stop(): Promise<void>;
+  drainSpool(): Promise<void>;
+}
+
 /** Sets all the writers going, on sessions that they share. */
-export async function startWriters(stack: Stack, dice: Dice, history: History) {
+export async function startWriters(stack: Stack, dice: Dice, history: History): Promise<Writers> {
   const { product, addresses, commandEnv } = stack;
   const stopping = new AbortController();
   const script = new CommandWriter({ product, env: commandEnv, dice: dice.for("script"), history });
@@ -25,10 +33,14 @@ export async function startWriters(stack: Stack, dice: Dice, history: History) {
     const connection = new Connection({ ...network, token: await stack.tokenFor(name), history });
     writers.push(new ApiWriter({ name, connection, dice: dice.for(name), history, branches }));
   }
+  let allowed = 0;
   const working = writers.map(async (writer) => {
-    while (!stopping.signal.aborted) await writer.step();
+    while (!stopping.signal.aborted) {
+      await (writer === script || history.counts.acknowledged < allowed ? writer.step() : sleep(50));
+    }
   });
   return {
+    allow: (messages) => void (allowed = history.counts.acknowledged + messages),
     stop: async () => {
       stopping.abort();
       await Promise.all(working);
