@@ -12,6 +12,11 @@ export function findAgent(nameOrAlias: string): Agent | undefined {
   return agents.find((agent) => agent.name === name || agent.aliases.includes(name));
 }
 
+/** The name that a run or a lease goes by: a known agent's own, or else the one given. */
+export function recordedName(name: string): string {
+  return findAgent(name)?.name ?? name;
+}
+
 export function requireAgent(nameOrAlias: string): Agent {
   const agent = findAgent(nameOrAlias);
   if (agent) return agent;

@@ -1,4 +1,4 @@
-import { findAgent } from "@agent-continuity/agents/agents";
+import { recordedName } from "@agent-continuity/agents/agents";
 import type { Conversation } from "@agent-continuity/agents/transcript/format";
 import type { Client } from "@agent-continuity/client/client";
 import type { BranchReason } from "@agent-continuity/core/events/fields";
@@ -33,8 +33,7 @@ export class SessionLog {
   }
 
   get agent(): string {
-    const named = asName(this.#conversation.agent) ?? this.#format;
-    return findAgent(named)?.name ?? named;
+    return recordedName(asName(this.#conversation.agent) ?? this.#format);
   }
 
   eventId(key: string): string {

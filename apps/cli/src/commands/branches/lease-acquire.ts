@@ -1,6 +1,7 @@
+import { agentOption } from "../../agent-parameter.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import { branchArgument, sessionArgument } from "../../id-parameters.ts";
-import { flag, integer, option, required } from "../../parameters.ts";
+import { flag, integer, required } from "../../parameters.ts";
 
 export const command: Command = defineCommand({
   summary: "Keep other writers off a branch",
@@ -8,7 +9,7 @@ export const command: Command = defineCommand({
   parameters: {
     session: sessionArgument,
     branch: branchArgument,
-    agent: required(option("A", "The agent that will write")),
+    agent: required(agentOption("The agent that will write")),
     ttlSeconds: integer("N", "How long it lasts without a write; by default 1800"),
     force: flag("Take it from its holder, whose runs can then never write here again"),
   },

@@ -1,7 +1,7 @@
 import type { Agent } from "@agent-continuity/agents/agent";
-import { findAgent } from "@agent-continuity/agents/agents";
 import { runWrapped } from "@agent-continuity/capture/wrapped/run-wrapped";
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { agentOption } from "../../agent-parameter.ts";
 import { type Command, defineCommand, type Values } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { branchOption, id } from "../../id-parameters.ts";
@@ -23,22 +23,21 @@ const DETAILS = "Output, signals and the exit code pass through. A store that is
 export const runWrapper: Command = defineCommand({
   summary: "Run any command as a run of a session, and record its output as the reply",
   details: DETAILS,
-  parameters: { agent: required(option("A", "The agent's name")), ...parameters },
+  parameters: { agent: required(agentOption("The agent's name")), ...parameters },
   examples: ['agent-continuity-run --session-id SESS --agent my-bot --text "Fix the cart" --resume -- ./bot.py'],
-  run: (values, context) => wrap(values, context, findAgent(values.agent)?.name ?? values.agent),
+  run: (values, context) => wrap(values, context, values.agent),
 });
 
 export function agentWrapper(agent: Agent): Command {
   return defineCommand({
     summary: `Run ${agent.title} as a run of a session, and record its messages and tool calls`,
     details: `${DETAILS} With no command, or only options, it runs ${agent.executable} headless with its JSON stream.`,
-    parameters: { agent: option("A", `The name to record (${agent.name})`), ...parameters },
+    parameters: { agent: agentOption(`The name to record (${agent.name})`), ...parameters },
     examples: [`agent-continuity-${agent.name} --session-id SESS --text "Fix the cart" --resume`],
     async run(values, context) {
       const hasProgram = values.command[0]?.startsWith("-") === false;
       const start = hasProgram ? [] : [agent.executable, ...(await agent.launcher()).streamArgs];
-      const name = values.agent === undefined ? agent.name : (findAgent(values.agent)?.name ?? values.agent);
-      await wrap({ ...values, command: [...start, ...values.command] }, context, name, agent);
+      await wrap({ ...values, command: [...start, ...values.command] }, context, values.agent ?? agent.name, agent);
     },
   });
 }

@@ -1,3 +1,4 @@
+import { agentOption } from "../../agent-parameter.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import { branchOption, sessionArgument } from "../../id-parameters.ts";
 import { option, required } from "../../parameters.ts";
@@ -6,7 +7,7 @@ export const command: Command = defineCommand({
   summary: "Begin an agent's run on a branch",
   parameters: {
     session: sessionArgument,
-    agent: required(option("A", "The agent's name")),
+    agent: required(agentOption("The agent's name")),
     model: option("M", "The model that it uses"),
     branch: branchOption,
   },
