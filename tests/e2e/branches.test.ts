@@ -51,6 +51,16 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect(await messagesOf(product, session)).toEqual(["the holder", "free again"]);
   });
 
+  test("an agent's alias holds the same lease as its name", async () => {
+    const { session_id } = await cli("create", "--title", "Alias");
+    await cli("lease-acquire", session_id, "main", "--agent", "claude-code");
+    await say(await runOf(session_id, "claude"), "by name");
+    await say(await runOf(session_id, "Claude-Code"), "by alias");
+    expect(await product.failure(["begin-run", session_id, "--agent", "codex-cli"])).toMatchObject({ exit: 4 });
+    await cli("lease-release", session_id, "main", "--agent", "claude");
+    expect(await cli("begin-run", session_id, "--agent", "codex-cli")).toMatchObject({ agent: "codex" });
+  });
+
   test("a dead holder's lease expires", async () => {
     const { session_id } = await cli("create", "--title", "Expiry");
     await cli("lease-acquire", session_id, "main", "--agent", "dead", "--ttl-seconds", "1");
@@ -80,6 +90,8 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     };
     const plain = await add("same.bin", "--meta", "query=a=b");
     await add("changed.bin");
+    const reserved = ["artifact-add", session, "--kind", "report", "--path", "same.bin", "--meta", "__proto__=x"];
+    expect((await product.failure(reserved, inside)).message).toBe("meta may not have the key __proto__.");
     const copied = await add("missing.bin", "--copy");
     expect(plain).toMatchObject({
       sha256: createHash("sha256").update(bytes).digest("hex"),

@@ -4,6 +4,15 @@ import { count, id, name, sha256 } from "./fields.ts";
 
 const gitObject = z.string().regex(/^[0-9a-f]{40}(?:[0-9a-f]{24})?$/);
 
+/** A record would drop this one key in silence. */
+const metadata = z.preprocess(
+  (given: Record<string, string>, context) => {
+    if (Object.hasOwn(Object(given), "__proto__")) context.addIssue("may not have the key __proto__");
+    return given;
+  },
+  z.record(z.string(), z.string()),
+);
+
 export const workspaceState = z.strictObject({
   /** The newest commit that the remote has; null when it has none of this history. */
   base_commit: gitObject.nullable(),
@@ -24,7 +33,7 @@ export const attachmentBodies = {
     path: z.string().min(1).max(4096),
     sha256,
     size: count,
-    meta: z.record(z.string(), z.string()).default({}),
+    meta: metadata.default({}),
     copied: z.boolean(),
   }),
   "snapshot.saved": z.strictObject({
