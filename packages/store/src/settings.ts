@@ -3,6 +3,7 @@ import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { assertSafePattern } from "@agent-continuity/core/redaction/pattern-check";
 import { createRedactor, type Redactor } from "@agent-continuity/core/redaction/redactor";
 import { type StoreSettings, storeSettings } from "@agent-continuity/core/settings";
+import { validated } from "@agent-continuity/core/wire/validate";
 import { assertStoreAdmin } from "./access/caller.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Db } from "./schema.ts";
@@ -49,9 +50,7 @@ export function assertValidSetting(key: string, value: unknown): void {
       hint: `The settings are: ${KEYS.join(", ")}`,
     });
   }
-  const { data, error } = storeSettings.safeParse(nest([[key, value]]));
-  if (!data) throw new ContinuityError("invalid_input", `${key}: ${error.issues[0]?.message}.`);
-  data.redaction.patterns.forEach(assertSafePattern);
+  validated(storeSettings, nest([[key, value]])).redaction.patterns.forEach(assertSafePattern);
 }
 
 function nest(entries: [key: string, value: unknown][]): object {

@@ -16,6 +16,7 @@ export function openPostgres(url: string, options: PostgresOptions = {}): Engine
     max: maxConnections,
     connectionTimeoutMillis: 5000,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
   });
   // An error event with no listener ends the process. The pool listens to idle connections only.
   pool.on("error", () => {});
