@@ -6,6 +6,7 @@ import { embedded } from "./groups/embedded.ts";
 import { history } from "./groups/history.ts";
 import { largeImport } from "./groups/import.ts";
 import { langgraph } from "./groups/langgraph.ts";
+import { page } from "./groups/page.ts";
 import { processes } from "./groups/processes.ts";
 import { sessions } from "./groups/sessions.ts";
 import { snapshot } from "./groups/snapshot.ts";
@@ -21,6 +22,7 @@ const GROUPS: Record<string, Group> = {
   import: largeImport,
   embedded,
   snapshot,
+  page,
 };
 const QUICK_SCALE = 0.1;
 

@@ -16,7 +16,12 @@ if (!existsSync(path.join(peers, "node_modules"))) {
 }
 const { bundle } = await import("./bundle.mjs");
 const outdir = path.join(root, "bench/dist");
-await bundle({ format: "esm", entryPoints: [path.join(root, "bench/main.ts")], outdir, external: ["pg", "undici"] });
+await bundle({
+  format: "esm",
+  entryPoints: [path.join(root, "bench/main.ts")],
+  outdir,
+  external: ["pg", "playwright-core", "undici"],
+});
 
 const folder = mkdtempSync(path.join(tmpdir(), "continuity-bench-"));
 // As root, Postgres runs as another user, who must be able to enter.
