@@ -2,7 +2,11 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Appended } from "@agent-continuity/core/wire/runs";
 
 const MAX_WAITING = 5000;
-const MAX_GROUP_EVENTS = 2000;
+const MAX_GROUP_EVENTS = 400;
+/** Lets one group be sealed while the database stores another. */
+const MAX_GROUPS_AT_ONCE = 2;
+/** A commit has a fixed cost, so fewer events than this do better to wait for the one that is under way. */
+const EVENTS_WORTH_A_COMMIT = 5;
 
 /** The two ways to store requests. */
 export interface Committer<Append> {
@@ -26,9 +30,9 @@ interface Waiting<Append> {
 export class AppendQueue<Append extends Queued> {
   readonly #committer: Committer<Append>;
   #waiting: Waiting<Append>[] = [];
-  #isCommitting = false;
-  /** A commit made alone outdates the session's cached state, so its other requests wait until that is over. */
-  readonly #aloneInSession = new Map<string, number>();
+  #groupsCommitting = 0;
+  /** The requests being committed, by session. A commit outdates the cached state, so the session's others wait. */
+  readonly #committing = new Map<string, number>();
 
   constructor(committer: Committer<Append>) {
     this.#committer = committer;
@@ -42,19 +46,23 @@ export class AppendQueue<Append extends Queued> {
     }
     return new Promise((answer) => {
       this.#waiting.push({ append, answer });
-      void this.#drain();
+      this.#drain();
     });
   }
 
-  async #drain(): Promise<void> {
-    if (this.#isCommitting) return;
-    this.#isCommitting = true;
-    for (let group = this.#takeGroup(); group.length > 0; group = this.#takeGroup()) {
-      // Whatever went wrong, each request then gets a try of its own, so none fails for its neighbour's sake.
-      const answers = await this.#committer.together(group.map(({ append }) => append)).catch(() => undefined);
-      for (const { append, answer } of group) answer(answers?.get(append) ?? this.#commitAlone(append));
+  #drain(): void {
+    while (this.#mayStartGroup()) {
+      const group = this.#takeGroup();
+      if (group.length === 0) return;
+      void this.#commitGroup(group);
     }
-    this.#isCommitting = false;
+  }
+
+  #mayStartGroup(): boolean {
+    if (this.#groupsCommitting === 0) return true;
+    if (this.#groupsCommitting === MAX_GROUPS_AT_ONCE) return false;
+    let events = 0;
+    return this.#waiting.some(({ append }) => (events += append.events.length) >= EVENTS_WORTH_A_COMMIT);
   }
 
   #takeGroup(): Waiting<Append>[] {
@@ -62,7 +70,7 @@ export class AppendQueue<Append extends Queued> {
     const left: Waiting<Append>[] = [];
     let events = 0;
     for (const waiting of this.#waiting) {
-      const joins = events < MAX_GROUP_EVENTS && !this.#aloneInSession.has(waiting.append.session_id);
+      const joins = events < MAX_GROUP_EVENTS && !this.#committing.has(waiting.append.session_id);
       (joins ? group : left).push(waiting);
       if (joins) events += waiting.append.events.length;
     }
@@ -70,19 +78,33 @@ export class AppendQueue<Append extends Queued> {
     return group;
   }
 
+  async #commitGroup(group: Waiting<Append>[]): Promise<void> {
+    const appends = group.map(({ append }) => append);
+    this.#groupsCommitting++;
+    for (const append of appends) this.#count(append, 1);
+    // Whatever went wrong, each request then gets a try of its own, so none fails for its neighbour's sake.
+    const answers = await this.#committer.together(appends).catch(() => undefined);
+    for (const { append, answer } of group) {
+      const appended = answers?.get(append);
+      if (appended) this.#count(append, -1);
+      answer(appended ?? this.#commitAlone(append));
+    }
+    this.#groupsCommitting--;
+    this.#drain();
+  }
+
   async #commitAlone(append: Append): Promise<Appended> {
-    this.#countAlone(append.session_id, 1);
     try {
       return await this.#committer.alone(append);
     } finally {
-      this.#countAlone(append.session_id, -1);
-      void this.#drain();
+      this.#count(append, -1);
+      this.#drain();
     }
   }
 
-  #countAlone(sessionId: string, change: number): void {
-    const count = (this.#aloneInSession.get(sessionId) ?? 0) + change;
-    if (count > 0) this.#aloneInSession.set(sessionId, count);
-    else this.#aloneInSession.delete(sessionId);
+  #count({ session_id }: Append, change: number): void {
+    const count = (this.#committing.get(session_id) ?? 0) + change;
+    if (count > 0) this.#committing.set(session_id, count);
+    else this.#committing.delete(session_id);
   }
 }
