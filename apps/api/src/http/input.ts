@@ -17,8 +17,12 @@ export function inputReader(route: Route): InputReader {
   return ({ params, query, body }) => {
     schemas ??= new Map(fieldsOf(jsonSchemaOf(route.input, "input")));
     const given = otherFieldsIn === "body" ? fromBody(body ?? {}, schemas) : fromQuery(query as Fields, schemas);
-    assertPathIds(route, params as Fields);
-    return validated(route.input, { ...given, ...(params as Fields) });
+    try {
+      return validated(route.input, Object.assign(given, params));
+    } catch (refusal) {
+      assertPathIds(route, params as Fields);
+      throw refusal;
+    }
   };
 }
 
@@ -50,8 +54,10 @@ function fromBody(body: unknown, schemas: Map<string, JsonSchema>): Fields {
 /** A tool's `input` may be any JSON, so validation does not look inside it. */
 function checkedValues(value: unknown): number {
   if (typeof value !== "object" || value === null) return 1;
-  const inner = Object.values("input" in value ? { ...value, input: null } : value);
-  return inner.reduce((sum: number, item) => sum + checkedValues(item), 1);
+  if (Array.isArray(value)) return value.reduce((sum: number, item) => sum + checkedValues(item), 1);
+  let sum = 1;
+  for (const name in value) sum += name === "input" ? 1 : checkedValues((value as Fields)[name]);
+  return sum;
 }
 
 function fromQuery(query: Fields, schemas: Map<string, JsonSchema>): Fields {

@@ -39,7 +39,10 @@ export function isQuestion(sentence: string): boolean {
   return /[?？]$|吗[。]?$/.test(sentence);
 }
 
-/** One case-insensitive pattern out of several, so that each cue can have its own line and comment. */
+/**
+ * One case-insensitive pattern out of several, so that each cue can have its own line and comment. A cue may not use
+ * `\p`: with the Unicode flag as well, V8 matches `\b` many times more slowly.
+ */
 export function anyOf(...cues: RegExp[]): RegExp {
-  return new RegExp(cues.map((cue) => cue.source).join("|"), "iu");
+  return new RegExp(cues.map((cue) => cue.source).join("|"), "i");
 }

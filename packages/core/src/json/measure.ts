@@ -1,6 +1,5 @@
-const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode(
-  '"\\,[]{}',
-);
+const QUOTE = 0x22;
+const [BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode("\\,[]{}");
 
 export interface JsonMeasure {
   depth: number;
@@ -28,7 +27,13 @@ export function measureJson(json: Uint8Array): JsonMeasure {
 }
 
 function endOfString(json: Uint8Array, start: number): number {
-  let at = start + 1;
-  while (at < json.length && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
-  return at;
+  let at = json.indexOf(QUOTE, start + 1);
+  while (at !== -1 && isEscaped(json, at)) at = json.indexOf(QUOTE, at + 1);
+  return at === -1 ? json.length : at;
+}
+
+function isEscaped(json: Uint8Array, at: number): boolean {
+  let backslashes = 0;
+  while (json[at - backslashes - 1] === BACKSLASH) backslashes++;
+  return backslashes % 2 === 1;
 }
