@@ -26,8 +26,10 @@ export function readConfigFile(file: string): Record<string, unknown> {
   const content = parse(file, text);
   if (!isObject(content)) throw unusableFile(file, "it does not hold a JSON object");
   const { version = FORMAT_VERSION, ...fields } = content;
-  if (version !== FORMAT_VERSION) throw unusableFile(file, "a newer release wrote it", "Upgrade agent-continuity.");
-  return fields;
+  if (Number(version) === FORMAT_VERSION) return fields;
+  if (Number(version) > FORMAT_VERSION)
+    throw unusableFile(file, "a newer release wrote it", "Upgrade agent-continuity.");
+  throw unusableFile(file, `its version must be ${FORMAT_VERSION}`);
 }
 
 export function writeConfigFile(file: string, fields: object): void {

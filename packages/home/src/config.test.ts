@@ -38,6 +38,7 @@ test.each([
   ['{"server": "x', "not valid JSON"],
   ["[]", "JSON object"],
   ['{"version": 2}', "newer release"],
+  ['{"version": "one"}', "version must be 1"],
   ['{"capture": {"visibility": "privat"}}', "capture.visibility"],
   ['{"repositories": {"/a": {"server": 1}}}', "must be a string"],
 ])("%s is refused, with the cause", (content, cause) => {
