@@ -56,11 +56,24 @@ export class Server {
   }
 
   /** With a body it is a POST. Anything but success ends the run. */
-  async call<Reply>(path: string, body?: object): Promise<Reply> {
+  call<Reply>(path: string, body?: object): Promise<Reply> {
     const request = { path, method: body ? "POST" : "GET", headers: this.#headers, body: body && JSON.stringify(body) };
-    const reply = await this.#http.request(request);
-    if (reply.statusCode >= 300) throw new Error(`${path} answered ${reply.statusCode}: ${await reply.body.text()}`);
-    return reply.body.json() as Promise<Reply>;
+    // No streams, since the clients share the cores with the server.
+    return new Promise((resolve, reject) => {
+      const chunks: Buffer[] = [];
+      let status = 0;
+      this.#http.dispatch(request, {
+        onRequestStart() {},
+        onResponseStart: (_controller, statusCode) => void (status = statusCode),
+        onResponseData: (_controller, chunk) => void chunks.push(chunk),
+        onResponseError: (_controller, error) => reject(error),
+        onResponseEnd() {
+          const text = Buffer.concat(chunks).toString();
+          if (status < 300) resolve(JSON.parse(text));
+          else reject(new Error(`${path} answered ${status}: ${text}`));
+        },
+      });
+    });
   }
 
   /** Begins a run on the session's current branch, in a new session unless one is given. */

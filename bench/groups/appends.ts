@@ -12,7 +12,6 @@ const CLIENTS = 16;
 const BATCH = 100;
 const HOLD_BACK_AT_MS = 1000;
 const LAG_POLL_MS = 100;
-const ROUNDS = { rounds: 5, warmUp: 1 };
 
 type Send = (client: number, texts: string[]) => Promise<unknown>;
 
@@ -58,9 +57,13 @@ export const appends: Group = async (scale) => {
       oneBranch: rate(scale, 1, (_client, texts) => sendTo(shared, texts)),
       bare: rate(scale, 1, bare),
     },
-    { ...ROUNDS, warmUp: 2 },
+    // V8 is still compiling the server's hot path ten seconds in.
+    { rounds: 9, warmUp: 5 },
   );
-  const batched = await interleave({ ours: rate(scale, BATCH, ours), bare: rate(scale, BATCH, bare) }, ROUNDS);
+  const batched = await interleave(
+    { ours: rate(scale, BATCH, ours), bare: rate(scale, BATCH, bare) },
+    { rounds: 7, warmUp: 1 },
+  );
 
   const stored = await server.database.pool.query("select count(*)::integer from events where type like 'message.%'");
   assert.equal(stored.rows[0].count, acknowledged);
@@ -97,7 +100,7 @@ export const appendsWithWorker: Group = async (scale) => {
       1,
       async (client, texts) => {
         if (lag > HOLD_BACK_AT_MS) return sleep(LAG_POLL_MS);
-        await server.append(taskOf(client), texts);
+        await server.append(taskOf(client), texts, sent);
         sent += 1;
       },
       15_000,
