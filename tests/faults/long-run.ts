@@ -18,7 +18,7 @@ const PLANS = [
   { name: "embedded, full disk", withStack: withEmbeddedStack, fullDisk: true, rounds: 3, messages: 2000 },
 ];
 
-test.concurrent.each(PLANS)(
+test.each(PLANS)(
   "$name",
   async ({ name, ...plan }) => {
     const campaign = await runCampaign({
