@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { eventually } from "../support/eventually.ts";
 import type { Product } from "../support/product.ts";
 
@@ -26,6 +27,8 @@ export class Terminal {
   async enter(line: string) {
     this.press("-l", line);
     await this.shows(line);
+    // Codex takes an Enter that follows a burst of keys for part of a paste.
+    await sleep(1000);
     this.press("Enter");
   }
 

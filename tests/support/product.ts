@@ -1,6 +1,7 @@
 // The real executables, in a scratch HOME.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { installedPath } from "@agent-continuity/home/installation";
@@ -102,7 +103,8 @@ export class Product {
 
   async close(): Promise<void> {
     await this.run(["daemon", "stop"]);
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    // A last hook may still be writing. Only the asynchronous form looks for new files when it tries again.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 
