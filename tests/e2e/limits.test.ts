@@ -1,4 +1,5 @@
 // Every limit, with each process under a cap on its memory that reading the input whole would break.
+import { spawnSync } from "node:child_process";
 import { chmodSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
@@ -7,7 +8,13 @@ import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { HttpUser, newEventId, Team } from "@agent-continuity/tests/team";
 
 const MIB = 1024 * 1024;
-const CAP_MIB = 640;
+/** The cap also counts what Node reserves before it runs anything, which is 50 MiB in Node 20 and 560 in Node 26. */
+const CAP_MIB = 590 + emptyNodeMib();
+
+function emptyNodeMib() {
+  const { stdout } = spawnSync(process.execPath, ["-p", 'fs.readFileSync("/proc/self/status", "utf8")']);
+  return Math.ceil(Number(/VmData:\s*(\d+)/.exec(String(stdout))?.[1] ?? 0) / 1024);
+}
 
 describeWithPostgres("under a cap on memory", () => {
   let team: Team;
