@@ -10,7 +10,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "packages/store": ["core", "home"],
   "packages/worker": ["core", "home", "store"],
   "apps/api": ["core", "home", "store", "worker"],
-  "packages/client": ["core", "home"],
+  "packages/client": ["core", "home", "workspace"],
   "packages/agents": ["core", "home"],
   "packages/workspace": ["core", "home"],
   "packages/capture": USER_SIDE,

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { laneOf } from "@agent-continuity/capture/hook/layout";
-import { leaveNote } from "@agent-continuity/capture/hook/notes";
+import { laneOf } from "@agent-continuity/capture/live/hook/layout";
+import { leaveNote } from "@agent-continuity/capture/live/hook/notes";
 import {
   caughtUp,
   ClaudeConversation,

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import path from "node:path";
-import { reportProblem } from "@agent-continuity/capture/hook/problems";
+import { reportProblem } from "@agent-continuity/capture/live/hook/problems";
 import { Desk } from "@agent-continuity/tests/desk";
 import { useProduct } from "@agent-continuity/tests/product";
 

@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { isCaptureOn } from "@agent-continuity/capture/consent";
+import { isCaptureOn } from "@agent-continuity/capture/ingest/consent";
 import { installedPath, VERSION } from "@agent-continuity/home/installation";
 import { Desk } from "@agent-continuity/tests/desk";
 import { useProduct } from "@agent-continuity/tests/product";

@@ -1,9 +1,9 @@
 // A test in an agent's part: it writes a transcript where and as that agent does, and fires its hooks.
 import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
-import { captureStatus } from "@agent-continuity/capture/catch-up/status";
-import { claimant } from "@agent-continuity/capture/hook/claim";
-import { laneOf } from "@agent-continuity/capture/hook/layout";
+import { captureStatus } from "@agent-continuity/capture/live/catch-up/status";
+import { claimant } from "@agent-continuity/capture/live/hook/claim";
+import { laneOf } from "@agent-continuity/capture/live/hook/layout";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { eventually } from "./eventually.ts";
 import type { Product } from "./product.ts";

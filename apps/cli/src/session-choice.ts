@@ -1,4 +1,4 @@
-import { projectAt } from "@agent-continuity/capture/project";
+import { projectAt } from "@agent-continuity/client/project";
 import { chooseSession, findCandidates } from "@agent-continuity/client/choose-session";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { repositoryKey } from "@agent-continuity/home/config-repository";

@@ -27,7 +27,7 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
   createSession: ["title"],
   updateSession: ["title"],
   handOff: ["note"],
-  beginRun: ["agent", "model", "cwd", "git_branch"],
+  beginRun: ["agent", "model", "cwd", "work_tree", "git_branch"],
   appendEvents: ["events"],
   appendToRun: ["events"],
   createBranch: ["name"],
@@ -38,7 +38,17 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
   recordWorkspace: ["git_branch", "changed_files", "withheld_files"],
 };
 
-const EXACT_EVENT_FIELDS = new Set(["event_id", "type", "at", "status", "mode", "stop_reason", "resets_at"]);
+const EXACT_EVENT_FIELDS = new Set([
+  "event_id",
+  "type",
+  "at",
+  "status",
+  "mode",
+  "stop_reason",
+  "resets_at",
+  "occasion",
+  "no_outcome",
+]);
 const MAX_TITLE_LENGTH = 1000;
 
 export function withId<O extends Operation>(operation: O, input: Input<O>): Input<O> {

@@ -1,5 +1,5 @@
 // `agent-continuity hook AGENT` comes here without the command line's parser, which takes too long to load.
-import { runHook } from "@agent-continuity/capture/hook/run-hook";
+import { runHook } from "@agent-continuity/capture/live/hook/run-hook";
 import { resolveHome } from "@agent-continuity/home/paths";
 
 const [, agent, option, value, ...more] = process.argv.slice(2);

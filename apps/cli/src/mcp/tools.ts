@@ -1,4 +1,4 @@
-import { projectAt } from "@agent-continuity/capture/project";
+import { projectAt } from "@agent-continuity/client/project";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";

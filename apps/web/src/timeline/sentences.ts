@@ -12,6 +12,8 @@ const LEASE_ENDINGS = { released: "was released", expired: "expired", taken_over
 const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "plan.updated": ({ mode }) => (mode === "merge" ? "The plan changed" : "Plan"),
   "context.compacted": () => "The agent shortened its context",
+  "usage.reported": ({ input_tokens, output_tokens }) =>
+    `The reply used ${input_tokens} tokens in, ${output_tokens} out`,
   "session.created": ({ author, project }) => `${author} created the session in ${project}`,
   "session.renamed": ({ author, title }) => `${author} renamed the session to “${title}”`,
   "session.status_changed": ({ author, status }) =>

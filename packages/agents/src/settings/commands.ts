@@ -1,5 +1,6 @@
 // The commands that agents run. A team may commit them, so they hold no path of this user's, and they do nothing for a
 // colleague who has not installed us.
+import path from "node:path";
 
 export const OUR_NAME = "agent-continuity";
 
@@ -7,6 +8,10 @@ export const OUR_NAME = "agent-continuity";
 export const LAUNCHER_FOLDER = ".agents/bin";
 
 const LAUNCHER = `~/${LAUNCHER_FOLDER}/${OUR_NAME}`;
+
+export function skillFolder(agentFolder: string): string {
+  return path.join(agentFolder, "skills", OUR_NAME);
+}
 
 export function hookCommand(agent: string): string {
   // An agent may report a hook that exits without reading its input.

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Ending } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { newId } from "@agent-continuity/client/new-id";
-import { type Conversation, readConversation, updateConversation } from "../catch-up/conversations.ts";
-import { finishRun, recordConversation, transcriptStamp } from "../catch-up/record-conversation.ts";
-import { keyOf } from "../hook/layout.ts";
-import type { BranchRef } from "./leases.ts";
-import { type LocalTranscript, transcriptsOfSession } from "./local-transcripts.ts";
+import { type Conversation, readConversation, updateConversation } from "../ingest/conversations.ts";
+import { finishRun, recordConversation, transcriptStamp } from "../live/catch-up/record-conversation.ts";
+import { keyOf } from "../live/hook/layout.ts";
+import type { BranchRef } from "../live/leases.ts";
+import { type LocalTranscript, transcriptsOfSession } from "../ingest/local-transcripts.ts";
 
 const POLL_MS = 1000;
 /** File systems keep time more coarsely than the clock does. */

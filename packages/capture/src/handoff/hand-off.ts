@@ -1,12 +1,12 @@
 import type { Client } from "@agent-continuity/client/client";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { findWorkTree } from "@agent-continuity/workspace/work-tree";
-import { conversationsOf, expectReturns } from "../catch-up/conversations.ts";
-import { placeOf } from "../consent.ts";
-import { projectAt } from "../project.ts";
-import { branchState } from "./leases.ts";
+import { conversationsOf, expectReturns } from "../ingest/conversations.ts";
+import { placeOf } from "../ingest/consent.ts";
+import { projectAt } from "@agent-continuity/client/project";
+import { branchState } from "../live/leases.ts";
 import { pickUp } from "./pick-up.ts";
-import { type RecordedWork, recordWork } from "./work.ts";
+import { type RecordedWork, recordWork } from "../work/work.ts";
 
 export interface HandOffRequest {
   sessionId?: string | undefined;

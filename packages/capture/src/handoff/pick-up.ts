@@ -3,14 +3,16 @@ import { type Candidate, chooseSession, findCandidates, JUST_NOW_MS } from "@age
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
-import { conversationsOf } from "../catch-up/conversations.ts";
-import { type ConversationSource, recordConversation, transcriptStamp } from "../catch-up/record-conversation.ts";
-import { keyOf } from "../hook/layout.ts";
-import { peekTranscript } from "../import/peek.ts";
-import { projectAt } from "../project.ts";
-import { type LocalTranscript, localTranscripts } from "./local-transcripts.ts";
+import { conversationsOf } from "../ingest/conversations.ts";
+import { type ConversationSource, recordConversation, transcriptStamp } from "../live/catch-up/record-conversation.ts";
+import { keyOf } from "../live/hook/layout.ts";
+import { peekTranscript } from "../ingest/peek.ts";
+import { projectAt } from "@agent-continuity/client/project";
+import { type LocalTranscript, localTranscripts } from "../ingest/local-transcripts.ts";
 
 export interface PickedUp {
+  /** For the store that has the session. */
+  client: Client;
   session: SessionView;
   /** Why this one, if the user did not name it. */
   reason: string | null;
@@ -22,7 +24,7 @@ export async function pickUp(client: Client, cwd: string, sessionId: string | un
   const session_id = sessionId ?? choice?.session.session_id ?? "";
   const chosen = transcripts.filter((transcript) => transcript.session_id === session_id);
   for (const source of sourcesOf(client.home, session_id, chosen)) await recordConversation(client, source);
-  return { session: await client.getSession({ session_id }), reason: choice?.reason ?? null };
+  return { client, session: await client.getSession({ session_id }), reason: choice?.reason ?? null };
 }
 
 /** The store's sessions, and the recent conversations that it does not have, or does not have the end of. */

@@ -5,13 +5,13 @@ import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import { expectReturns, readConversation } from "../catch-up/conversations.ts";
+import { expectReturns, readConversation } from "../ingest/conversations.ts";
 import { isOnPath } from "../on-path.ts";
 import { textPacket } from "../text-packet.ts";
-import { type BranchRef, type BranchState, branchState, leaseInTheWay, takeLease } from "./leases.ts";
-import { workFolder } from "./local-transcripts.ts";
+import { type BranchRef, type BranchState, branchState, leaseInTheWay, takeLease } from "../live/leases.ts";
+import { workFolder } from "../ingest/local-transcripts.ts";
 import { pickUp } from "./pick-up.ts";
-import { bringWork, recordWork } from "./work.ts";
+import { bringWork, recordWork } from "../work/work.ts";
 
 export interface ContinueRequest {
   sessionId?: string | undefined;

@@ -4,8 +4,8 @@ import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { endingOfExit, type Exit, feed, superviseUntilExit } from "../child-process.ts";
 import { AgentFollower } from "./follow-agent.ts";
-import { giveUpLease } from "./leases.ts";
-import { leaveReady } from "./leave-ready.ts";
+import { giveUpLease } from "../live/leases.ts";
+import { leaveReady } from "../live/leave-ready.ts";
 import type { Continuation } from "./plan-continuation.ts";
 
 type Warn = (message: string) => void;

@@ -1,8 +1,18 @@
 // What happens in a run: the events that clients append.
 import * as z from "zod";
-import { name, runStatus, stopReason, timestamp } from "./fields.ts";
+import { count, name, position, runStatus, stopReason, timestamp } from "./fields.ts";
 
-const message = z.strictObject({ text: z.string(), status: z.enum(["completed", "partial"]).default("completed") });
+/** A record that an earlier import missed goes last in the log. `follows` is the position that it really came after. */
+const placed = z.strictObject({ follows: position.optional() });
+
+const message = placed.extend({ text: z.string(), status: z.enum(["completed", "partial"]).default("completed") });
+
+const userMessage = message.extend({
+  /** Set unless it was typed as a turn's prompt. With `plan`, the text is a plan that the user approved. */
+  occasion: z.enum(["mid_turn", "refusal", "approval", "answer", "plan", "goal"]).optional(),
+  /** What the agent had asked, for an `answer`. */
+  question: z.string().optional(),
+});
 
 /** What a call does, in words that all agents share, so that the fold needs to know no agent's tools. */
 export const toolIntent = z.discriminatedUnion("kind", [
@@ -21,25 +31,37 @@ export const planItem = z.strictObject({
 });
 
 export const runBodies = {
-  "message.user": message,
+  "message.user": userMessage,
   "message.assistant": message,
-  "tool.called": z.strictObject({
+  "tool.called": placed.extend({
     call_id: z.string().optional(),
     name: z.string().min(1),
     input: z.unknown().default({}),
     intent: toolIntent.optional(),
   }),
-  "tool.returned": z.strictObject({
+  "tool.returned": placed.extend({
     call_id: z.string().optional(),
     output: z.string(),
     exit_code: z.number().int().nullable().default(null),
-    /** The tool failed or was refused, whether or not it has an exit code. */
+    /** The tool failed, whether or not it has an exit code. */
     is_error: z.boolean().optional(),
+    /** Why the call neither passed nor failed. */
+    no_outcome: z.enum(["refused", "cancelled", "timed_out", "background"]).optional(),
   }),
   /** `replace` gives the whole plan; `merge` adds or changes items by their `id`. */
-  "plan.updated": z.strictObject({ mode: z.enum(["replace", "merge"]), items: z.array(planItem) }),
+  "plan.updated": placed.extend({ mode: z.enum(["replace", "merge"]), items: z.array(planItem) }),
   /** The agent shortened its own context. `summary` is empty where the agent keeps it to itself. */
-  "context.compacted": z.strictObject({ summary: z.string() }),
+  "context.compacted": placed.extend({ summary: z.string() }),
+  /** What one reply of the model used. `input_tokens` leaves out those read from or written to a cache. */
+  "usage.reported": placed.extend({
+    model: name.optional(),
+    input_tokens: count,
+    output_tokens: count,
+    cache_read_tokens: count,
+    cache_write_tokens: count,
+    /** Only where the agent reports one. */
+    cost_usd: z.number().min(0).optional(),
+  }),
   "run.finished": z.strictObject({
     status: runStatus,
     stop_reason: stopReason.optional(),
@@ -55,6 +77,8 @@ export const runStarted = z.strictObject({
   source: z.strictObject({ kind: z.enum(["transcript", "wrapper"]), conversation_id: name.optional() }).optional(),
   /** The folder that the agent worked in, which packets show paths relative to. */
   cwd: z.string().max(4096).optional(),
+  /** The top of the git work tree that `cwd` is in. */
+  work_tree: z.string().max(4096).optional(),
   git_branch: z.string().max(1000).optional(),
 });
 

@@ -2,13 +2,14 @@ import type { Body, EventType, Fact } from "./event.ts";
 
 /** The fields that hold what people and tools wrote. Redaction and erasure change these, and leave the structure. */
 const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
-  "message.user": ["text"],
+  "message.user": ["text", "question"],
   "message.assistant": ["text"],
   "tool.called": ["name", "input", "intent"],
   "tool.returned": ["output"],
   "plan.updated": ["items"],
   "context.compacted": ["summary"],
-  "run.started": ["agent", "model", "cwd", "git_branch"],
+  "usage.reported": ["model"],
+  "run.started": ["agent", "model", "cwd", "work_tree", "git_branch"],
   "run.finished": ["detail"],
   "session.created": ["title"],
   "session.renamed": ["title"],

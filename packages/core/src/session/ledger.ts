@@ -12,6 +12,7 @@ export const PLAIN_TYPES: readonly EventType[] = [
   "tool.returned",
   "plan.updated",
   "context.compacted",
+  "usage.reported",
 ];
 
 /**

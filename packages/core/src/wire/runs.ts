@@ -20,6 +20,7 @@ export const newEvent = z.discriminatedUnion("type", [
   newEventOf("tool.returned"),
   newEventOf("plan.updated"),
   newEventOf("context.compacted"),
+  newEventOf("usage.reported"),
   newEventOf("run.finished"),
 ]);
 
@@ -33,6 +34,10 @@ export const runView = z.object({
   agent: z.string(),
   model: z.string().nullable(),
   source: runStarted.shape.source.unwrap().nullable(),
+  /** Where it worked, on its own machine. */
+  cwd: z.string().nullable(),
+  work_tree: z.string().nullable(),
+  git_branch: z.string().nullable(),
   status: z.enum(["running", ...runStatus.options]),
   stop_reason: stopReason.nullable(),
   fenced: z.boolean(),

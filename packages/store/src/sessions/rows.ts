@@ -58,7 +58,8 @@ export function branchRow(session_id: string, branch: Branch): NewRow<"branches"
 }
 
 export function toRun({ state }: Pick<Row<"runs">, "state">): Run {
-  return JSON.parse(state);
+  // Rows of format version 1 have no place.
+  return { cwd: null, work_tree: null, git_branch: null, ...JSON.parse(state) };
 }
 
 export function runRow(session_id: string, run: Run): NewRow<"runs"> {

@@ -1,4 +1,4 @@
-import { runHook } from "@agent-continuity/capture/hook/run-hook";
+import { runHook } from "@agent-continuity/capture/live/hook/run-hook";
 import { type Command, defineCommand } from "../../command.ts";
 import { argument, option } from "../../parameters.ts";
 

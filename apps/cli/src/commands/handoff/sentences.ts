@@ -1,6 +1,6 @@
 // What `continue` and `handoff` tell a person.
 import type { Continuation } from "@agent-continuity/capture/handoff/plan-continuation";
-import type { RecordedWork } from "@agent-continuity/capture/handoff/work";
+import type { RecordedWork } from "@agent-continuity/capture/work/work";
 import { plural } from "@agent-continuity/core/packet/age";
 import { cutText, oneLine } from "@agent-continuity/core/text/cut";
 

@@ -1,5 +1,5 @@
 import type { Agent } from "@agent-continuity/agents/agent";
-import { runWrapped } from "@agent-continuity/capture/wrapped/run-wrapped";
+import { runWrapped } from "@agent-continuity/capture/live/wrapped/run-wrapped";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { agentOption } from "../../agent-parameter.ts";
 import { type Command, defineCommand, type Values } from "../../command.ts";

@@ -1,4 +1,4 @@
-import { setPaused } from "@agent-continuity/capture/install/change-consent";
+import { setPaused } from "@agent-continuity/capture/setup/install/change-consent";
 import { type Command, defineCommand } from "../../command.ts";
 
 export const command: Command = defineCommand({

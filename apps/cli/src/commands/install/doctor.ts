@@ -1,4 +1,4 @@
-import { type Diagnosis, diagnose } from "@agent-continuity/capture/doctor/doctor";
+import { type Diagnosis, diagnose } from "@agent-continuity/capture/setup/doctor/doctor";
 import { type Command, defineCommand } from "../../command.ts";
 import { bold } from "../../views/style.ts";
 import { columns, oneLine, table } from "../../views/table.ts";

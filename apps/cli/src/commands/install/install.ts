@@ -1,5 +1,5 @@
 import { requireAgent } from "@agent-continuity/agents/agents";
-import { install } from "@agent-continuity/capture/install/install";
+import { install } from "@agent-continuity/capture/setup/install/install";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, optionalArgument, repeated } from "../../parameters.ts";
 import { setupView } from "./setup-view.ts";

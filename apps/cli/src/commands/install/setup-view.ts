@@ -1,5 +1,5 @@
-import type { SetupReport } from "@agent-continuity/capture/install/install";
-import type { Change } from "@agent-continuity/capture/install/step";
+import type { SetupReport } from "@agent-continuity/capture/setup/install/install";
+import type { Change } from "@agent-continuity/capture/setup/install/step";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
 import { bold } from "../../views/style.ts";
 import { columns } from "../../views/table.ts";

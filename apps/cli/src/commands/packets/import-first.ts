@@ -1,4 +1,4 @@
-import { importNamedFile } from "@agent-continuity/capture/import/import-transcript";
+import { importNamedFile } from "@agent-continuity/capture/ingest/import-transcript";
 import type { Context } from "../../context.ts";
 import type { PacketSource } from "./packet.ts";
 

@@ -1,4 +1,4 @@
-import { wakeCatchUp } from "@agent-continuity/capture/hook/wake";
+import { wakeCatchUp } from "@agent-continuity/capture/live/hook/wake";
 import type { Recovery } from "@agent-continuity/client/recover";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, option } from "../../parameters.ts";

@@ -1,4 +1,4 @@
-import { projectAt } from "@agent-continuity/capture/project";
+import { projectAt } from "@agent-continuity/client/project";
 import { readConfig } from "@agent-continuity/home/config";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, option, required } from "../../parameters.ts";

@@ -1,4 +1,4 @@
-import { projectAt } from "@agent-continuity/capture/project";
+import { projectAt } from "@agent-continuity/client/project";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { readConfig } from "@agent-continuity/home/config";
 import type { Context } from "../../context.ts";

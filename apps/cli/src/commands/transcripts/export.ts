@@ -1,5 +1,5 @@
-import { atifLines } from "@agent-continuity/capture/export/atif";
-import { markdownBlocks } from "@agent-continuity/capture/export/markdown";
+import { atifLines } from "@agent-continuity/agents/export/atif";
+import { markdownBlocks } from "@agent-continuity/agents/export/markdown";
 import type { Client } from "@agent-continuity/client/client";
 import type { LogEvent } from "@agent-continuity/core/events/event";
 import { forTerminal } from "@agent-continuity/core/text/terminal";

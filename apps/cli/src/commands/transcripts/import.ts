@@ -1,7 +1,7 @@
 import path from "node:path";
-import { type AgentTranscript, findTranscripts } from "@agent-continuity/capture/import/find-transcripts";
-import { importNamedFile, importTranscript } from "@agent-continuity/capture/import/import-transcript";
-import type { Imported, ImportOptions } from "@agent-continuity/capture/import/imported";
+import { type AgentTranscript, findTranscripts } from "@agent-continuity/capture/ingest/find-transcripts";
+import { importNamedFile, importTranscript } from "@agent-continuity/capture/ingest/import-transcript";
+import type { Imported, ImportOptions } from "@agent-continuity/capture/ingest/imported";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { type Command, defineCommand } from "../../command.ts";

@@ -1,0 +1,35 @@
+import type { Moment } from "@agent-continuity/agents/hook-payload";
+import type { Client } from "@agent-continuity/client/client";
+import { welcomeBack } from "../way-back.ts";
+import { briefingWaitMs, markAnswered, rememberSilence } from "../hook/briefings.ts";
+import type { ConversationName, Lane } from "../hook/layout.ts";
+import type { Note } from "../hook/notes.ts";
+import { briefAfterCompaction, briefOnOpenTasks } from "./briefing-texts.ts";
+import type { Conversation } from "../../ingest/conversations.ts";
+
+/** The moments at which a hook may be waiting for a briefing. */
+export const ANSWERS: Partial<Record<Moment, (client: Client, conversation: Conversation) => Promise<void>>> = {
+  started: briefOnOpenTasks,
+  compacted: briefAfterCompaction,
+  prompted: welcomeBack,
+};
+
+/** Of a hook's wait, the share that a store gets to show that it is there. */
+const STORE_SHARE = 0.4;
+/** After this long the agent has moved on, and an answer would only confuse it. */
+const ANSWERABLE_MS = 60_000;
+
+/** A prompt from before the user left the conversation is no return to it, however late its note is read. */
+export function isAnswerable({ atMs }: Note, { leftAtMs = 0 }: Conversation): boolean {
+  return atMs > leftAtMs && Date.now() - atMs < ANSWERABLE_MS;
+}
+
+/** Fails if the store is down or starting. If it only keeps silent, the hook that waits is told to go on without it. */
+export async function reachStore(client: Client, lane: Lane, conversation: ConversationName): Promise<void> {
+  const impatience = setTimeout(() => {
+    rememberSilence(lane, true);
+    markAnswered(lane.home, conversation, Date.now());
+  }, briefingWaitMs() * STORE_SHARE);
+  await client.whoami().finally(() => clearTimeout(impatience));
+  rememberSilence(lane, false);
+}

@@ -1,0 +1,46 @@
+// What an agent is told when it starts, and when it has shortened its context. The way back has a file of its own.
+import type { Client } from "@agent-continuity/client/client";
+import { markAsOurs } from "@agent-continuity/core/packet/marker";
+import { cutText, oneLine } from "@agent-continuity/core/text/cut";
+import type { SessionView } from "@agent-continuity/core/wire/sessions";
+import { MAX_BRIEFING_BYTES, postBriefing } from "../hook/briefings.ts";
+import { projectAt } from "@agent-continuity/client/project";
+import { textPacket } from "../../text-packet.ts";
+import type { Conversation } from "../../ingest/conversations.ts";
+
+const LISTED_TASKS = 5;
+const TITLE_CHARACTERS = 100;
+
+/** It only names the tasks: a new conversation stays a new session unless the user asks for one of them. */
+export async function briefOnOpenTasks(client: Client, conversation: Conversation): Promise<void> {
+  const project = projectAt(client.home, conversation.cwd);
+  const { sessions } = await client.listSessions({ project, status: "active", limit: LISTED_TASKS });
+  const others = sessions.filter(({ session_id }) => session_id !== conversation.link?.session_id);
+  if (others.length === 0) return;
+  const lines = [
+    "Open tasks in this repository, the latest first. They are background, not a request:",
+    ...others.map(taskLine),
+    "Only if the user asks to carry one on, call the agent-continuity `resume` tool or run `agent-continuity resume ID`.",
+  ];
+  postBriefing(client.home, conversation, markAsOurs(lines.join("\n")));
+}
+
+function taskLine({ session_id, title, owner, agent, stop_reason, handoff, updated_at }: SessionView): string {
+  const facts = [
+    owner,
+    agent,
+    stop_reason === "usage_limit" && "stopped by a usage limit",
+    handoff && `handed over to ${handoff.to ?? "anyone"}`,
+    `last active ${updated_at.slice(0, 10)}`,
+  ];
+  const quoted = JSON.stringify(cutText(oneLine(title), TITLE_CHARACTERS));
+  return `- ${session_id} ${quoted} (${facts.filter(Boolean).join(", ")})`;
+}
+
+export async function briefAfterCompaction(client: Client, conversation: Conversation): Promise<void> {
+  if (!conversation.link) return;
+  const { session_id, branch_id } = conversation.link;
+  const notice = "Your context was just compacted. This is the record of the task that you are working on.";
+  const packet = await textPacket(client, { session_id, branch: branch_id, max_bytes: MAX_BRIEFING_BYTES, notice });
+  postBriefing(client.home, conversation, packet);
+}

@@ -1,0 +1,73 @@
+// The background process that a hook wakes. It ends by itself once every conversation has gone quiet.
+import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { claim, claimant, releaseClaim, renewClaim } from "../hook/claim.ts";
+import { readJson } from "../hook/files.ts";
+import { keyOf, type Lane } from "../hook/layout.ts";
+import { type Note, noteFiles } from "../hook/notes.ts";
+import { reportProblem } from "../hook/problems.ts";
+import { forgetOldConversations } from "../../ingest/conversations.ts";
+import { Watch } from "./watch.ts";
+
+const TICK_MS = 50;
+const CLAIM_RENEWAL_MS = 5000;
+/** The hook that starts this process writes its id into the claim only afterwards. */
+const CLAIM_HANDOVER_MS = 2000;
+
+export async function catchUp(lane: Lane): Promise<void> {
+  const renewal = setInterval(() => holdsClaim(lane) && renewClaim(lane), CLAIM_RENEWAL_MS);
+  try {
+    if (!(await receivesClaim(lane))) return;
+    const seen = new Set<string>();
+    do {
+      await watchUntilQuiet(lane, seen);
+      if (!holdsClaim(lane)) return;
+      forgetOldConversations(lane.home);
+      releaseClaim(lane);
+      // A hook that found the claim a moment ago has left its note to this process.
+    } while (noteFiles(lane.folder).some((file) => !seen.has(file)) && claim(lane));
+  } catch (error) {
+    reportProblem(lane.home, "catch-up", error);
+  } finally {
+    clearInterval(renewal);
+  }
+}
+
+function holdsClaim(lane: Lane): boolean {
+  return claimant(lane) === process.pid;
+}
+
+async function receivesClaim(lane: Lane): Promise<boolean> {
+  const deadline = Date.now() + CLAIM_HANDOVER_MS;
+  while (!holdsClaim(lane) && claimant(lane) !== null && Date.now() < deadline) await sleep(TICK_MS);
+  return holdsClaim(lane);
+}
+
+/** Also ends when the claim is lost, as it is when the home folder is removed. */
+async function watchUntilQuiet(lane: Lane, seen: Set<string>): Promise<void> {
+  const watches = new Map<string, Watch>();
+  while (holdsClaim(lane)) {
+    for (const note of newNotes(lane, seen)) {
+      const watch = watches.get(keyOf(note)) ?? new Watch(lane, note);
+      watches.set(keyOf(note), watch);
+      watch.add(note);
+    }
+    for (const [key, watch] of watches) {
+      if (watch.isOver) watches.delete(key);
+      // Not awaited: one long import must not keep another conversation's hook waiting.
+      else void watch.step();
+    }
+    if (watches.size === 0) return;
+    await sleep(TICK_MS);
+  }
+}
+
+function* newNotes(lane: Lane, seen: Set<string>): Generator<Note & { file: string }> {
+  for (const file of noteFiles(lane.folder)) {
+    if (seen.has(file)) continue;
+    seen.add(file);
+    const note = readJson<Note>(file);
+    if (note?.conversationId) yield { ...note, file };
+    else rmSync(file, { force: true });
+  }
+}

@@ -1,0 +1,40 @@
+import { COMPLETED, type Ending, INTERRUPTED } from "@agent-continuity/agents/tools/stop";
+import type { Client } from "@agent-continuity/client/client";
+import { isOutage } from "@agent-continuity/client/transport/failures";
+import { giveUpLease } from "../leases.ts";
+import { leaveReady } from "../leave-ready.ts";
+import { markDue } from "../hook/briefings.ts";
+import type { Note } from "../hook/notes.ts";
+import { reportProblem, resolveProblem } from "../hook/problems.ts";
+import { type Conversation, updateConversation } from "../../ingest/conversations.ts";
+import { finishRun } from "./record-conversation.ts";
+
+/** How a hook's note says that the run ended. A conversation that closes in mid-turn was cut off. */
+function endingOfNote(note: Note, { midTurn }: Conversation): Ending | undefined {
+  if (note.moment !== "closed") return note.ending;
+  return midTurn ? INTERRUPTED : COMPLETED;
+}
+
+/** Acts on the notes that end a turn or a conversation, once its transcript has been recorded. */
+export async function endTurn(client: Client, recorded: Conversation, notes: Note[]): Promise<void> {
+  let conversation = recorded;
+  for (const note of notes) {
+    const ending = endingOfNote(note, conversation);
+    if (ending) conversation = await finishRun(client, conversation, ending, String(note.atMs));
+  }
+  const { link, agent, cwd, leased, finished } = conversation;
+  if (!link) return;
+  if (finished === "usage_limit") markDue(client.home, conversation);
+  if (leased && (finished === "usage_limit" || notes.some(({ moment }) => moment === "closed"))) {
+    await giveUpLease(client, link, agent);
+    updateConversation(client.home, conversation, { leased: false });
+  }
+  try {
+    await leaveReady(client, conversation);
+    resolveProblem(client.home, cwd);
+  } catch (error) {
+    if (isOutage(error)) throw error;
+    // Work that is too large, say, is not worth another attempt before the next turn's end.
+    reportProblem(client.home, cwd, error);
+  }
+}

@@ -1,0 +1,162 @@
+import { existsSync } from "node:fs";
+import { type Client, connect } from "@agent-continuity/client/client";
+import { isOutage } from "@agent-continuity/client/transport/failures";
+import { isContinuityError } from "@agent-continuity/core/errors";
+import { isOptedIn, readConsent } from "../../ingest/consent.ts";
+import { markAnswered } from "../hook/briefings.ts";
+import { keyOf, type Lane } from "../hook/layout.ts";
+import { reportProblem, resolveProblem } from "../hook/problems.ts";
+import { findTranscripts } from "../../ingest/find-transcripts.ts";
+import { ANSWERS, isAnswerable, reachStore } from "./answers.ts";
+import { type Conversation, MID_TURN_PATIENCE_MS, updateConversation } from "../../ingest/conversations.ts";
+import { endTurn } from "./end-turn.ts";
+import { type FiledNote, NotePile } from "./note-pile.ts";
+import { recordConversation, transcriptStamp } from "./record-conversation.ts";
+
+/** Agents still add to a transcript after the hook that ends a turn: mostly at once, and sometimes a little later. */
+const SETTLE_MS = 400;
+const LINGER_MS = 3000;
+/** With no hook to ask for it, a transcript is read no more often than this. A database changes with every word. */
+const REREAD_MS = 500;
+/** What the store refuses may be mended, by a new token for one. After this long it is left to `import`. */
+const REFUSED_NOTES_KEPT_MS = 7 * 86_400_000;
+const RETRY_MS = { first: 250, longest: 3000, giveUpAfter: 120_000 };
+const REQUEST_TIMEOUT_MS = 60_000;
+
+/** Follows one conversation, from a hook's note until it has been quiet for a while. */
+export class Watch {
+  readonly #lane: Lane;
+  readonly #pile = new NotePile();
+  #conversation: Conversation;
+  #client: Client | undefined;
+  #recordedStamp: string | null = null;
+  #activeAtMs = Date.now();
+  #retry: { atMs: number; afterMs: number } | undefined;
+  #isBusy = false;
+
+  constructor(lane: Lane, first: FiledNote) {
+    this.#lane = lane;
+    this.#conversation = updateConversation(lane.home, first, {});
+  }
+
+  add(note: FiledNote): void {
+    const { moment, transcript, cwd, atMs } = note;
+    this.#pile.add(note);
+    this.#update({
+      seenAtMs: atMs,
+      // An agent may wander into another repository, but its work is where it began, for as long as that exists.
+      ...(!existsSync(this.#conversation.cwd) && { cwd }),
+      ...(transcript && { transcript }),
+      ...(moment === "prompted" && { midTurn: true }),
+      ...(moment === "turn_ended" && { midTurn: false }),
+    });
+    this.#activeAtMs = Date.now();
+    this.#retry = undefined;
+  }
+
+  /** Notes that it could not deal with stay on disk, for the next catch-up process. */
+  get isOver(): boolean {
+    const quietMs = Date.now() - this.#activeAtMs;
+    if (this.#isBusy) return false;
+    if (this.#retry) return this.#retry.atMs === Infinity || quietMs > RETRY_MS.giveUpAfter;
+    // No hook fires on a usage limit, so a turn in progress is watched for much longer.
+    const { midTurn, finished } = this.#conversation;
+    return this.#pile.isEmpty && quietMs > (midTurn && !finished ? MID_TURN_PATIENCE_MS : LINGER_MS);
+  }
+
+  async step(): Promise<void> {
+    if (this.#isBusy || Date.now() < (this.#retry?.atMs ?? 0)) return;
+    this.#isBusy = true;
+    try {
+      if (await this.#catchUp()) resolveProblem(this.#lane.home, keyOf(this.#conversation), this.#conversation.agent);
+      this.#retry = undefined;
+    } catch (error) {
+      this.#failed(error);
+    } finally {
+      this.#isBusy = false;
+    }
+  }
+
+  /** Says whether there was anything to do. */
+  async #catchUp(): Promise<boolean> {
+    const news = this.#pile.of("started", "compacted", "prompted", "worked");
+    const ends = this.#pile.of("turn_ended", "closed");
+    const isSettled = ends.length > 0 && ends.every(({ atMs }) => Math.abs(Date.now() - atMs) > SETTLE_MS);
+    if (news.length === 0 && !isSettled && !this.#hasGrown()) return false;
+
+    const { agent, cwd, finished } = this.#conversation;
+    if (!isOptedIn(readConsent(this.#lane.home), cwd, agent)) return this.#abandon();
+    const client = (this.#client ??= this.#connect());
+    const questions = news.filter(({ moment }) => moment in ANSWERS);
+    if (questions.length > 0) await this.#answer(client, questions);
+    await this.#record(client);
+    this.#pile.remove(news);
+
+    const hitLimit = finished !== "usage_limit" && this.#conversation.finished === "usage_limit";
+    if (isSettled || hitLimit) await endTurn(client, this.#conversation, isSettled ? ends : []);
+    if (isSettled) this.#pile.remove(ends);
+    this.#update(isSettled && this.#pile.isEmpty ? { midTurn: false } : {});
+    return true;
+  }
+
+  #connect(): Client {
+    const { home, server, local } = this.#lane;
+    const { cwd } = this.#conversation;
+    return connect({ home, server, local, cwd, waitForDaemon: false, timeoutMs: REQUEST_TIMEOUT_MS });
+  }
+
+  async #answer(client: Client, notes: FiledNote[]): Promise<void> {
+    await reachStore(client, this.#lane, this.#conversation);
+    for (const note of notes) {
+      const { link } = this.#update({});
+      // A prompt must have its lease back before it is recorded, whereas a packet must hold the latest turn.
+      if (note.moment === "compacted" || (note.moment === "prompted" && !link)) await this.#record(client);
+      if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(client, this.#conversation);
+      markAnswered(this.#lane.home, note, note.atMs);
+    }
+  }
+
+  async #record(client: Client): Promise<void> {
+    const transcript = this.#conversation.transcript ?? (await this.#findTranscript());
+    const stamp = transcript === undefined ? null : transcriptStamp(transcript);
+    if (transcript === undefined || stamp === null || stamp === this.#recordedStamp) return;
+    this.#conversation = await recordConversation(client, { ...this.#conversation, transcript });
+    this.#recordedStamp = stamp;
+    this.#activeAtMs = Date.now();
+  }
+
+  async #findTranscript(): Promise<string | undefined> {
+    const { agent, conversationId } = this.#conversation;
+    const found = await findTranscripts({ env: process.env, agent });
+    return found.find((candidate) => candidate.conversationId === conversationId)?.file;
+  }
+
+  #hasGrown(): boolean {
+    const { transcript } = this.#conversation;
+    if (transcript === undefined || Date.now() - this.#activeAtMs < REREAD_MS) return false;
+    return (transcriptStamp(transcript) ?? this.#recordedStamp) !== this.#recordedStamp;
+  }
+
+  #update(changes: Partial<Conversation>): Conversation {
+    return (this.#conversation = updateConversation(this.#lane.home, this.#conversation, changes));
+  }
+
+  #abandon(): false {
+    markAnswered(this.#lane.home, this.#conversation, Date.now());
+    this.#pile.remove(this.#pile.of());
+    this.#conversation = { ...this.#conversation, transcript: undefined, midTurn: false };
+    return false;
+  }
+
+  #failed(error: unknown): void {
+    markAnswered(this.#lane.home, this.#conversation, Date.now());
+    // A session that was deleted on purpose stays deleted.
+    if (isContinuityError(error, "gone")) return void this.#abandon();
+    reportProblem(this.#lane.home, keyOf(this.#conversation), error);
+    const expired = this.#pile.of().filter(({ atMs }) => Date.now() - atMs > REFUSED_NOTES_KEPT_MS);
+    if (!isOutage(error)) this.#pile.remove(expired);
+    const afterMs = Math.min(2 * (this.#retry?.afterMs ?? RETRY_MS.first / 2), RETRY_MS.longest);
+    this.#retry = { afterMs, atMs: isOutage(error) ? Date.now() + afterMs : Infinity };
+    this.#client = undefined;
+  }
+}

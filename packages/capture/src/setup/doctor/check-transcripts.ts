@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import type { Problem } from "@agent-continuity/agents/settings/agent-settings";
+import { type Bookmark, listBookmarks } from "../../ingest/bookmarks.ts";
+import type { Finding } from "./finding.ts";
+
+export type Skipped = Pick<Bookmark, "file" | "agent" | "unknown" | "damaged">;
+
+const NAMED_KINDS = 5;
+
+/** The transcripts, captured or imported, that had records which could not be read. */
+export function checkTranscripts(home: string): Finding<Skipped[]> {
+  const skipped = listBookmarks(home)
+    .filter(({ file, unknown, damaged }) => (damaged > 0 || Object.keys(unknown).length > 0) && existsSync(file))
+    .map(({ file, agent, unknown, damaged }) => ({ file, agent, unknown, damaged }));
+
+  const problems: Problem[] = [];
+  const kinds = [
+    ...new Set(skipped.flatMap(({ agent, unknown }) => Object.keys(unknown).map((kind) => `${kind} (${agent})`))),
+  ];
+  if (kinds.length > 0) {
+    problems.push({
+      message: `Records of unknown kinds were skipped, among them: ${kinds.slice(0, NAMED_KINDS).join(", ")}.`,
+      fix: "The rest was recorded. They probably come from a newer agent: upgrade agent-continuity.",
+    });
+  }
+  const damaged = skipped.find((transcript) => transcript.damaged > 0);
+  if (damaged) {
+    problems.push({
+      message: `Damaged records were skipped, such as in ${damaged.file}.`,
+      fix: "The rest was recorded. If something is missing from the task, add it with `agent-continuity checkpoint`.",
+    });
+  }
+  return { status: skipped, problems };
+}

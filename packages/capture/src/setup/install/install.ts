@@ -1,0 +1,138 @@
+import path from "node:path";
+import type { Agent } from "@agent-continuity/agents/agent";
+import { agents as allAgents } from "@agent-continuity/agents/agents";
+import { skillFolder } from "@agent-continuity/agents/settings/commands";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { type Consent, EVERYWHERE, isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
+import { saveConsent, withAgents, withoutAgents } from "./change-consent.ts";
+import { addLaunchers, removeLaunchers } from "./launchers.ts";
+import { readReceipts, type Receipts, saveReceipts } from "./receipts.ts";
+import { addToSettings, removeFromSettings } from "./settings-steps.ts";
+import { addSkill, removeSkill } from "./skill.ts";
+import { type Change, performAll, type Step } from "./step.ts";
+import { isInstalled, scopeOf, type Surroundings } from "../../surroundings.ts";
+
+export interface UninstallOptions {
+  /** With none, `install` takes those that are installed, and `uninstall` all. */
+  agents: Agent[];
+  global: boolean;
+  dryRun: boolean;
+}
+
+export interface InstallOptions extends UninstallOptions {
+  force: boolean;
+  backup: boolean;
+}
+
+export interface SetupReport {
+  scope: "global" | "repository";
+  dry_run: boolean;
+  changed: boolean;
+  agents: { agent: string; changed: boolean; changes: Change[]; next_steps: string[] }[];
+  launchers: Change[];
+}
+
+interface AgentPlan {
+  agent: string;
+  steps: Step[];
+  nextSteps: string[];
+}
+
+interface Plan {
+  agents: AgentPlan[];
+  launchers: Step[];
+  consent: Consent;
+  receipts: Receipts;
+}
+
+const SKILL_KEPT = "Its skill folder is not this release's. Replace it with --force, and keep a copy with --backup.";
+const PAUSED = "Capture is paused. Run `agent-continuity capture resume`.";
+const STILL_GLOBAL = "It is still captured here, as it is set up for all repositories. See `uninstall --global`.";
+
+/** Sets agents up, and opts this repository or all in. Every file is read and parsed before any is written. */
+export async function install(around: Surroundings, options: InstallOptions): Promise<SetupReport> {
+  const scope = scopeOf(around, options.global);
+  const receipts = readReceipts(around.home);
+  const chosen = options.agents.length > 0 ? [...new Set(options.agents)] : await installedAgents(around);
+  const consent = withAgents(readConsent(around.home), placeFor(around, options), namesOf(chosen));
+  // Agents go on to keep keys in a user's own settings.
+  const modeIfNew = options.global ? 0o600 : 0o644;
+
+  const agents: AgentPlan[] = [];
+  for (const agent of chosen) {
+    const settings = await agent.settings();
+    const backupIn = options.backup ? path.join(settings.folder({ ...scope, project: null }), "skill-backups") : null;
+    const files = settings.files(scope).map((file) => addToSettings(file, receipts, modeIfNew));
+    const skill = addSkill(skillFolder(settings.folder(scope)), receipts, { force: options.force, backupIn });
+    const nextSteps = settings.trustPrompts(scope);
+    if (skill.change.action === "kept") nextSteps.push(SKILL_KEPT);
+    if (isPaused(consent)) nextSteps.push(PAUSED);
+    agents.push({ agent: agent.name, steps: [...files, skill], nextSteps });
+  }
+  const launchers = addLaunchers(scope.userHome, around.home, receipts);
+  return carryOut(around, options, { agents, launchers, consent, receipts });
+}
+
+/** Takes out our part, and opts out. What was captured stays. */
+export async function uninstall(around: Surroundings, options: UninstallOptions): Promise<SetupReport> {
+  const scope = scopeOf(around, options.global);
+  const receipts = readReceipts(around.home);
+  const chosen = options.agents.length > 0 ? [...new Set(options.agents)] : allAgents;
+  const consent = withoutAgents(readConsent(around.home), placeFor(around, options), namesOf(chosen));
+
+  const agents: AgentPlan[] = [];
+  for (const agent of chosen) {
+    const settings = await agent.settings();
+    const files = settings.files(scope).map((file) => removeFromSettings(file, receipts));
+    const skill = removeSkill(skillFolder(settings.folder(scope)), receipts);
+    const nextSteps = !options.global && isOptedIn(consent, around.cwd, agent.name) ? [STILL_GLOBAL] : [];
+    agents.push({ agent: agent.name, steps: [...files, skill], nextSteps });
+  }
+  const launchers = Object.keys(consent.places).length === 0 ? removeLaunchers(scope.userHome, receipts) : [];
+  return carryOut(around, options, { agents, launchers, consent, receipts });
+}
+
+function carryOut({ home }: Surroundings, { global, dryRun }: UninstallOptions, plan: Plan): SetupReport {
+  const steps = [...plan.launchers, ...plan.agents.flatMap((agent) => agent.steps)];
+  const changesConsent = JSON.stringify(plan.consent) !== JSON.stringify(readConsent(home));
+  if (!dryRun && changesAnything(steps)) {
+    // Saved first too, so that a home folder that cannot be written stops us before an agent's file is changed.
+    saveReceipts(home, plan.receipts);
+    performAll(steps);
+    saveReceipts(home, plan.receipts);
+  }
+  if (!dryRun && changesConsent) saveConsent(home, plan.consent);
+  return {
+    scope: global ? "global" : "repository",
+    dry_run: dryRun,
+    changed: changesConsent || changesAnything(steps),
+    agents: plan.agents.map(({ agent, steps: own, nextSteps }) => ({
+      agent,
+      changed: changesAnything(own),
+      changes: own.map(({ change }) => change),
+      next_steps: nextSteps,
+    })),
+    launchers: plan.launchers.map(({ change }) => change),
+  };
+}
+
+function changesAnything(steps: Step[]): boolean {
+  return steps.some(({ perform }) => perform !== undefined);
+}
+
+async function installedAgents(around: Surroundings): Promise<Agent[]> {
+  const found: Agent[] = [];
+  for (const agent of allAgents) if (await isInstalled(agent, around)) found.push(agent);
+  if (found.length > 0) return found;
+  throw new ContinuityError("not_found", "No coding agent was found on PATH or in your home folder.", {
+    hint: `Name the ones to set up: ${namesOf(allAgents).join(", ")}.`,
+  });
+}
+
+function placeFor({ cwd }: Surroundings, { global }: UninstallOptions): string {
+  return global ? EVERYWHERE : placeOf(cwd);
+}
+
+function namesOf(agents: readonly Agent[]): string[] {
+  return agents.map(({ name }) => name);
+}
