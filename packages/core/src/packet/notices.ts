@@ -13,8 +13,8 @@ export function noticesOf(work: Work | null, situation: Situation): string[] {
   return [
     notice && readable(notice),
     since !== undefined && `This covers what happened after #${since}.`,
-    work && headNotice(work, situation.headCommit),
-    work?.toApply && applyNotice(work),
+    work && !situation.workInTree && headNotice(work, situation.headCommit),
+    work?.toApply && !situation.workInTree && applyNotice(work),
     work && work.withheld.length > 0 && `Left out of the recorded work: ${work.withheld.join(", ")}.`,
     late.length > 0 && `Late records are on the side branch ${late.join(", ")}; read them with \`resume --branch\`.`,
     lease && `Leased to ${nameOf(lease.agent)} (${nameOf(lease.user)}) until ${lease.expires_at.slice(0, 16)}Z.`,

@@ -33,6 +33,8 @@ export interface Situation {
   lateBranches: string[];
   /** The reader's git HEAD. */
   headCommit?: string | undefined;
+  /** The latest recorded work is in the reader's tree. */
+  workInTree?: boolean | undefined;
   notice?: string | undefined;
   /** The reader has seen the history up to this position. */
   since?: number | undefined;

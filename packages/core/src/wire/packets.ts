@@ -27,6 +27,8 @@ const packetRequest = onBranch.extend({
   since: position.optional(),
   /** The caller's git HEAD, so that the packet can say whether the recorded work starts from it. */
   head_commit: z.string().max(64).optional(),
+  /** The latest recorded work is in the caller's tree already, so the packet does not say how to apply it. */
+  work_in_tree: z.boolean().optional(),
   /** A remark of the caller's that must fit the budget too, such as why it chose this session. */
   notice: z.string().max(500).optional(),
 });

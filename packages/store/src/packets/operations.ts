@@ -52,13 +52,13 @@ async function packet(
   caller: Caller,
   request: Request<"resume">,
 ): Promise<Output<"resume">> {
-  const { format, budget_tokens, max_bytes, since, head_commit, notice } = request;
+  const { format, budget_tokens, max_bytes, since, head_commit, work_in_tree, notice } = request;
   const line = await openLine(store.db, caller, request);
   const [folded, situation] = await Promise.all([currentCheckpoint(store, line), situationOf(store.db, line)]);
   const checkpoint = kind === "resume" ? await filledFor(budget_tokens, store.db, line, folded) : folded;
   const built = buildPacket(
     checkpoint,
-    { ...situation, since, headCommit: head_commit, notice },
+    { ...situation, since, headCommit: head_commit, workInTree: work_in_tree, notice },
     { kind, format, budget: { tokens: budget_tokens, bytes: max_bytes } },
   );
   return built.withCursor(await saveCursor(store, caller, built.shown));
