@@ -1,27 +1,38 @@
-import type { AgentTranscripts } from "./transcript/format.ts";
-import type { HookReader } from "./hook-payload.ts";
+import type { AgentHooks } from "./hook-payload.ts";
 import type { Launcher } from "./launch.ts";
 import type { AgentSettings } from "./settings/agent-settings.ts";
-import type { StreamReader } from "./stream.ts";
+import type { AgentStream } from "./stream.ts";
+import type { AgentTranscripts } from "./transcript/format.ts";
 
 /**
- * A coding agent that we can capture and launch. Each of its parts loads on demand, so that a hook, which runs on
- * every tool call, pays for nothing that it does not use.
+ * What we can do with an agent. All but `hooks` load on demand, so that a hook, which runs on every tool call, pays for
+ * nothing that it does not use.
  */
-export interface Agent {
+export interface Abilities {
+  /** Find and read its conversations. */
+  transcripts(): Promise<AgentTranscripts>;
+  /** Hear from it as it works, and give it context. */
+  hooks: AgentHooks;
+  /** Add our hooks, MCP server and skill to its settings. */
+  settings(): Promise<AgentSettings>;
+  /** Start it with a packet. */
+  launcher(): Promise<Launcher>;
+  /** Run it headless, and read what it prints. */
+  stream(): Promise<AgentStream>;
+}
+
+export type Ability = keyof Abilities;
+
+/** A coding agent, with whichever abilities it has. */
+export interface Agent extends Partial<Abilities> {
   /** What users type, and what runs are recorded under. */
   name: string;
   aliases: readonly string[];
   /** What its makers call it. */
   title: string;
   executable: string;
-  transcripts(): Promise<AgentTranscripts>;
-  /** The one part that the hook needs, and so is always loaded. */
-  readHook: HookReader;
-  /** Set where no hook says that the context was compacted, and only the transcript shows it. */
-  compactsSilently?: true;
-  settings(): Promise<AgentSettings>;
-  launcher(): Promise<Launcher>;
-  /** Gives a new reader, for one run. */
-  streamReader(): Promise<StreamReader>;
+  /** The exit code that means a usage limit, where it has one. */
+  limitExitCode?: number;
 }
+
+export type AgentWith<A extends Ability> = Agent & Pick<Abilities, A>;

@@ -1,11 +1,16 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
-import type { Agent } from "./agent.ts";
-import { claude } from "./claude/agent.ts";
-import { codex } from "./codex/agent.ts";
-import { gemini } from "./gemini/agent.ts";
-import { opencode } from "./opencode/agent.ts";
+import type { Ability, Agent, AgentWith } from "./agent.ts";
+import { agents } from "./list.ts";
 
-export const agents: readonly Agent[] = [claude, codex, opencode, gemini];
+export { agents };
+
+const LACKS: Record<Ability, (title: string) => string> = {
+  transcripts: (title) => `We cannot read the transcripts of ${title}.`,
+  hooks: (title) => `${title} has no hooks that we can use.`,
+  settings: (title) => `${title} has no settings that we can add to.`,
+  launcher: (title) => `We cannot start ${title} with a packet.`,
+  stream: (title) => `${title} prints no stream that we can read.`,
+};
 
 export function findAgent(nameOrAlias: string): Agent | undefined {
   const name = nameOrAlias.trim().toLowerCase();
@@ -17,10 +22,24 @@ export function recordedName(name: string): string {
   return findAgent(name)?.name ?? name;
 }
 
-export function requireAgent(nameOrAlias: string): Agent {
+export function agentsWith<A extends Ability>(ability: A): AgentWith<A>[] {
+  return agents.filter((agent) => has(agent, ability));
+}
+
+/** For help and hints: "a, b or c". */
+export function namesWith(ability: Ability): string {
+  const names = agentsWith(ability).map(({ name }) => name);
+  return names.join(", ").replace(/, (?=[^,]*$)/, " or ");
+}
+
+/** The agent that a user named, for a command that needs `ability`. */
+export function requireAgent<A extends Ability>(nameOrAlias: string, ability: A): AgentWith<A> {
   const agent = findAgent(nameOrAlias);
-  if (agent) return agent;
-  throw new ContinuityError("invalid_input", `${JSON.stringify(nameOrAlias)} is not an agent that we know.`, {
-    hint: `Use one of: ${agents.map(({ name }) => name).join(", ")}.`,
-  });
+  if (agent && has(agent, ability)) return agent;
+  const message = agent ? LACKS[ability](agent.title) : `${JSON.stringify(nameOrAlias)} is not an agent that we know.`;
+  throw new ContinuityError("invalid_input", message, { hint: `Use ${namesWith(ability)}.` });
+}
+
+function has<A extends Ability>(agent: Agent, ability: A): agent is AgentWith<A> {
+  return agent[ability] !== undefined;
 }

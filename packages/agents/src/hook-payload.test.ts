@@ -3,7 +3,7 @@ import { requireAgent } from "./agents.ts";
 
 function calls(agent: string, name: string) {
   const lines = readFileSync(`tests/fixtures/${agent}/hooks/${name}.jsonl`, "utf8").trimEnd().split("\n");
-  return lines.flatMap((line) => requireAgent(agent).readHook(JSON.parse(line)) ?? []);
+  return lines.flatMap((line) => requireAgent(agent, "hooks").hooks.read(JSON.parse(line)) ?? []);
 }
 
 const milestones = (agent: string, name: string) =>
@@ -44,13 +44,16 @@ test("Gemini CLI gets context only after the prompt, and its stub file on resume
 test("a retry that OpenCode puts off for hours is a usage limit, and one in a second is not", () => {
   const retryIn = (ms: number) => {
     const properties = { sessionID: "ses_1", status: { next: Date.now() + ms } };
-    return requireAgent("opencode").readHook({ hook: "event", args: { type: "session.status", properties } });
+    return requireAgent("opencode", "hooks").hooks.read({
+      hook: "event",
+      args: { type: "session.status", properties },
+    });
   };
   expect(retryIn(3 * 3600_000)?.ending).toMatchObject({ stop_reason: "usage_limit", resets_at: expect.any(String) });
   expect(retryIn(1000)).toBeNull();
 });
 
 test.each([null, 7, [], {}, { session_id: 1, cwd: "/" }])("%j is refused, with what it lacks", (payload) => {
-  expect(() => requireAgent("claude").readHook(payload)).toThrow("has no session_id");
-  expect(() => requireAgent("opencode").readHook(payload)).toThrow("has no hook");
+  expect(() => requireAgent("claude", "hooks").hooks.read(payload)).toThrow("has no session_id");
+  expect(() => requireAgent("opencode", "hooks").hooks.read(payload)).toThrow("has no hook");
 });

@@ -15,10 +15,16 @@ export interface HookCall {
   contextEvent: string | null;
 }
 
-/** Returns null for an event that capture has no use for. */
-export type HookReader = (payload: unknown) => HookCall | null;
+export interface AgentHooks {
+  /** Returns null for an event that capture has no use for. */
+  read(payload: unknown): HookCall | null;
+  /** What the hook prints to give the model `context`. */
+  reply(contextEvent: string, context: string): string;
+  /** Set where no hook says that the context was compacted, and only the transcript shows it. */
+  compactsSilently?: true;
+}
 
-/** The payload that Claude Code, Codex and Gemini CLI share. */
+/** The payload of a hook that is a command, as most agents send it. */
 export interface CommandPayload {
   session_id: string;
   hook_event_name: string;
@@ -54,6 +60,7 @@ export function subagentCall(payload: CommandPayload): HookCall {
   return { ...commandCall(payload, "worked"), transcript: null };
 }
 
+/** The reply that most agents take. */
 export function contextReply(contextEvent: string, additionalContext: string): string {
   return JSON.stringify({ hookSpecificOutput: { hookEventName: contextEvent, additionalContext } });
 }

@@ -1,6 +1,7 @@
 import { requireAgent } from "./agents.ts";
 
-const launch = async (agent: string, args: string[]) => (await requireAgent(agent).launcher()).launch("PACKET", args);
+const launch = async (agent: string, args: string[]) =>
+  (await requireAgent(agent, "launcher").launcher()).launch("PACKET", args);
 
 test.each([
   ["claude", [], ["PACKET"]],

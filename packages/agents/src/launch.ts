@@ -8,10 +8,6 @@ export interface Launch {
 export interface Launcher {
   /** `args` are the user's own, and decide whether the run is interactive. */
   launch(prompt: string, args: readonly string[]): Launch;
-  /** The arguments of a headless run that reads its prompt on standard input and prints the JSON stream. */
-  streamArgs: readonly string[];
-  /** The exit code that means a usage limit, where the agent has one. */
-  limitExitCode?: number;
 }
 
 export function hasOption(args: readonly string[], ...names: string[]): boolean {

@@ -8,7 +8,7 @@ const recorded = (agent: string, name: string) => readFileSync(`tests/fixtures/$
 
 /** The steps that `pieces` make, with each growing reply as one message. */
 async function read(agent: string, ...pieces: string[]) {
-  const reader = new OutputReader(await requireAgent(agent).streamReader());
+  const reader = new OutputReader((await requireAgent(agent, "stream").stream()).reader());
   const steps: any[] = [];
   let growing: { type: string; text: string } | null = null;
   for (const step of [...pieces.flatMap((piece) => reader.write(piece)), ...reader.end()]) {

@@ -13,6 +13,13 @@ export type StreamStep =
 /** Reads one run's records in order. It returns null for a record that is not of its agent's stream. */
 export type StreamReader = (record: Row) => StreamStep[] | null;
 
+export interface AgentStream {
+  /** The arguments of a headless run that reads its prompt on standard input and prints the stream. */
+  args: readonly string[];
+  /** Gives a new reader, for one run. */
+  reader(): StreamReader;
+}
+
 export function reply(text: unknown): StreamStep[] {
   return typeof text === "string" && text.trim() !== "" ? [{ type: "message.assistant", text }] : [];
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { Agent } from "@agent-continuity/agents/agent";
+import type { AgentWith } from "@agent-continuity/agents/agent";
 import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
 import { isOnPath } from "./on-path.ts";
@@ -23,7 +23,7 @@ export function scopeOf({ cwd, env }: Surroundings, global: boolean): Scope {
 }
 
 /** An agent that runs inside an editor is not on PATH, but has its folder. */
-export async function isInstalled(agent: Agent, around: Surroundings): Promise<boolean> {
+export async function isInstalled(agent: AgentWith<"settings">, around: Surroundings): Promise<boolean> {
   if (isOnPath(agent.executable, around.env)) return true;
   return existsSync((await agent.settings()).folder(scopeOf(around, true)));
 }

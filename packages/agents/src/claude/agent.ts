@@ -1,5 +1,5 @@
 import type { Agent } from "../agent.ts";
-import { readClaudeHook } from "./hooks.ts";
+import { hooks } from "./hooks.ts";
 
 export const claude: Agent = {
   name: "claude",
@@ -7,8 +7,8 @@ export const claude: Agent = {
   title: "Claude Code",
   executable: "claude",
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
-  readHook: readClaudeHook,
+  hooks,
   settings: async () => (await import("./settings.ts")).settings,
-  launcher: async () => (await import("./launch.ts")).claudeLauncher,
-  streamReader: async () => (await import("./stream.ts")).readClaudeStream(),
+  launcher: async () => (await import("./launch.ts")).launcher,
+  stream: async () => (await import("./stream.ts")).stream,
 };

@@ -1,4 +1,6 @@
 import {
+  type AgentHooks,
+  contextReply,
   commandCall,
   type CommandPayload,
   commandPayload,
@@ -9,7 +11,9 @@ import {
 } from "../hook-payload.ts";
 import { endingOnError } from "../tools/stop.ts";
 
-export function readClaudeHook(input: unknown): HookCall {
+export const hooks: AgentHooks = { read, reply: contextReply };
+
+function read(input: unknown): HookCall {
   const payload = commandPayload(input);
   if (payload.agent_id !== undefined) return subagentCall(payload);
   switch (payload.hook_event_name) {

@@ -1,11 +1,16 @@
 // `claude -p --output-format stream-json --verbose`, with or without partial messages, and `--output-format json`.
-import { conversation, delta, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { type AgentStream, conversation, delta, reply, type StreamReader, type StreamStep } from "../stream.ts";
 import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { contentText } from "../transcript/content.ts";
 import { asRow, asRows, asText, asTexts, type Row } from "../transcript/loose-json.ts";
 import { claudeCall, claudeResult } from "./tools.ts";
 
-export function readClaudeStream(): StreamReader {
+export const stream: AgentStream = {
+  args: ["-p", "--output-format", "stream-json", "--verbose"],
+  reader: readClaudeStream,
+};
+
+function readClaudeStream(): StreamReader {
   const toolNames = new Map<unknown, string>();
   let hasReplied = false;
   let isGrowing = false;

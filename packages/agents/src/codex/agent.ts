@@ -1,5 +1,5 @@
 import type { Agent } from "../agent.ts";
-import { readCodexHook } from "./hooks.ts";
+import { hooks } from "./hooks.ts";
 
 export const codex: Agent = {
   name: "codex",
@@ -7,8 +7,8 @@ export const codex: Agent = {
   title: "Codex",
   executable: "codex",
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
-  readHook: readCodexHook,
+  hooks,
   settings: async () => (await import("./settings.ts")).settings,
-  launcher: async () => (await import("./launch.ts")).codexLauncher,
-  streamReader: async () => (await import("./stream.ts")).readCodexStream(),
+  launcher: async () => (await import("./launch.ts")).launcher,
+  stream: async () => (await import("./stream.ts")).stream,
 };

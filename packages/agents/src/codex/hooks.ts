@@ -1,7 +1,17 @@
-import { commandCall, commandPayload, type HookCall, sessionStartCall, subagentCall } from "../hook-payload.ts";
+import {
+  type AgentHooks,
+  contextReply,
+  commandCall,
+  commandPayload,
+  type HookCall,
+  sessionStartCall,
+  subagentCall,
+} from "../hook-payload.ts";
 import { INTERRUPTED } from "../tools/stop.ts";
 
-export function readCodexHook(input: unknown): HookCall {
+export const hooks: AgentHooks = { read, reply: contextReply };
+
+function read(input: unknown): HookCall {
   const payload = commandPayload(input);
   if (payload.agent_id !== undefined) return subagentCall(payload);
   switch (payload.hook_event_name) {

@@ -1,12 +1,14 @@
 // `codex exec --json`.
-import { conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { type AgentStream, conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
 import { callFacts, pathIntent, wholePlan } from "../tools/call.ts";
 import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { contentText } from "../transcript/content.ts";
 import { asInteger, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
 import { codexCall } from "./tools.ts";
 
-export function readCodexStream(): StreamReader {
+export const stream: AgentStream = { args: ["exec", "--json", "-"], reader: readCodexStream };
+
+function readCodexStream(): StreamReader {
   const startedItems = new Set<unknown>();
   let lastPlan = "";
 

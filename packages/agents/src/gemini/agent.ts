@@ -1,15 +1,15 @@
 import type { Agent } from "../agent.ts";
-import { readGeminiHook } from "./hooks.ts";
+import { hooks } from "./hooks.ts";
 
 export const gemini: Agent = {
   name: "gemini",
   aliases: ["gemini-cli"],
   title: "Gemini CLI",
   executable: "gemini",
+  limitExitCode: 173,
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
-  readHook: readGeminiHook,
-  compactsSilently: true,
+  hooks,
   settings: async () => (await import("./settings.ts")).settings,
-  launcher: async () => (await import("./launch.ts")).geminiLauncher,
-  streamReader: async () => (await import("./stream.ts")).readGeminiStream(),
+  launcher: async () => (await import("./launch.ts")).launcher,
+  stream: async () => (await import("./stream.ts")).stream,
 };

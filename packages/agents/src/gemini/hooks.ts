@@ -1,6 +1,8 @@
-import { commandCall, commandPayload, type HookCall } from "../hook-payload.ts";
+import { type AgentHooks, contextReply, commandCall, commandPayload, type HookCall } from "../hook-payload.ts";
 
-export function readGeminiHook(input: unknown): HookCall | null {
+export const hooks: AgentHooks = { read, reply: contextReply, compactsSilently: true };
+
+function read(input: unknown): HookCall | null {
   const payload = commandPayload(input);
   switch (payload.hook_event_name) {
     case "SessionStart":

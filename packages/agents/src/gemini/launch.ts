@@ -1,6 +1,6 @@
 import { hasOption, type Launcher } from "../launch.ts";
 
-export const geminiLauncher: Launcher = {
+export const launcher: Launcher = {
   launch(prompt, args) {
     const bare = args.findIndex((arg, index) => isBarePromptOption(arg, args[index + 1]));
     if (bare >= 0) return { args: args.toSpliced(bare + 1, 0, prompt), input: null };
@@ -9,8 +9,6 @@ export const geminiLauncher: Launcher = {
     }
     return { args: [...args, "-i", prompt], input: null };
   },
-  streamArgs: ["-o", "stream-json"],
-  limitExitCode: 173,
 };
 
 /** People write `-p` alone, as they do for Claude Code. Gemini CLI wants a value after it. */

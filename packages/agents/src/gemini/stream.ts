@@ -1,10 +1,12 @@
 // `gemini -o stream-json`, and the one document of `-o json`.
-import { conversation, delta, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { type AgentStream, conversation, delta, reply, type StreamReader, type StreamStep } from "../stream.ts";
 import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { asRow, asText, isRow, type Row } from "../transcript/loose-json.ts";
 import { geminiCall } from "./tools.ts";
 
-export function readGeminiStream(): StreamReader {
+export const stream: AgentStream = { args: ["-o", "stream-json"], reader: readGeminiStream };
+
+function readGeminiStream(): StreamReader {
   return (record) => {
     switch (record.type) {
       case "init":

@@ -1,5 +1,5 @@
 import type { Agent } from "../agent.ts";
-import { readOpenCodeHook } from "./hooks.ts";
+import { hooks } from "./hooks.ts";
 
 export const opencode: Agent = {
   name: "opencode",
@@ -7,8 +7,8 @@ export const opencode: Agent = {
   title: "OpenCode",
   executable: "opencode",
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
-  readHook: readOpenCodeHook,
+  hooks,
   settings: async () => (await import("./settings.ts")).settings,
-  launcher: async () => (await import("./launch.ts")).openCodeLauncher,
-  streamReader: async () => (await import("./stream.ts")).readOpenCodeStream(),
+  launcher: async () => (await import("./launch.ts")).launcher,
+  stream: async () => (await import("./stream.ts")).stream,
 };

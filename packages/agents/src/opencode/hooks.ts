@@ -1,5 +1,5 @@
 // Reads what plugin.js sends: `{ hook, args, cwd }`, where `args` is the part of OpenCode's that we use.
-import { type HookCall, type Moment, textAt, valueAt } from "../hook-payload.ts";
+import { type AgentHooks, contextReply, type HookCall, type Moment, textAt, valueAt } from "../hook-payload.ts";
 
 /** A retry further off than this waits for a quota, not for a busy server. */
 const LONG_RETRY_MS = 120_000;
@@ -13,7 +13,9 @@ const MOMENTS = new Map<string | null, Moment>([
   ["session.status", "turn_ended"],
 ]);
 
-export function readOpenCodeHook(payload: unknown): HookCall | null {
+export const hooks: AgentHooks = { read, reply: contextReply };
+
+function read(payload: unknown): HookCall | null {
   const event = textAt(payload, "args", "type") ?? textAt(payload, "hook");
   if (event === null) throw new Error("The hook's input has no hook.");
   const moment = MOMENTS.get(event);

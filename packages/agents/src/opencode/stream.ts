@@ -1,10 +1,12 @@
 // `opencode run --format json`.
-import { conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { type AgentStream, conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
 import { endingOnError } from "../tools/stop.ts";
 import { asRow, asText, type Row } from "../transcript/loose-json.ts";
 import { opencodeToolPart } from "./tools.ts";
 
-export function readOpenCodeStream(): StreamReader {
+export const stream: AgentStream = { args: ["run", "--format", "json"], reader: readOpenCodeStream };
+
+function readOpenCodeStream(): StreamReader {
   return (record) => {
     const steps = stepsOf(record);
     return steps && [...conversation(record.sessionID), ...steps];

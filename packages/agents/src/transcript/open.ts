@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { agents } from "../agents.ts";
+import { agentsWith } from "../agents.ts";
 import { atifFormat } from "../atif/transcript.ts";
 import { chatLogFormat } from "../chat-log/transcript.ts";
 import { fileSource } from "./file/file-source.ts";
@@ -79,8 +79,9 @@ async function recognise(file: string, bytes: TextBytes): Promise<OpenTranscript
   if (rows + flaws.damaged === 0 && begun) return undefined;
   throw new ContinuityError("invalid_input", `${file} is not a transcript in any format that we read.`, {
     hint:
-      `We read the transcripts of ${agents.map(({ title }) => title).join(", ")}, ATIF, ` +
-      'and chat logs in JSON whose entries have a "role" and a "text" or "content".',
+      `We read the transcripts of ${agentsWith("transcripts")
+        .map(({ title }) => title)
+        .join(", ")}, ATIF, ` + 'and chat logs in JSON whose entries have a "role" and a "text" or "content".',
   });
 }
 
@@ -89,7 +90,7 @@ function isDatabase(bytes: TextBytes): boolean {
 }
 
 function allAgentTranscripts(): Promise<AgentTranscripts[]> {
-  return Promise.all(agents.map((agent) => agent.transcripts()));
+  return Promise.all(agentsWith("transcripts").map((agent) => agent.transcripts()));
 }
 
 async function databaseOwner(): Promise<AgentTranscripts & Required<Pick<AgentTranscripts, "database">>> {

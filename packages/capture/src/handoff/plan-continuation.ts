@@ -1,6 +1,5 @@
 // Everything that `continue` does before the agent starts, in an order that lets a refusal leave things as they were.
-import type { Agent } from "@agent-continuity/agents/agent";
-import type { Launch } from "@agent-continuity/agents/launch";
+import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
@@ -16,7 +15,7 @@ import { bringWork, recordWork } from "../work/work.ts";
 export interface ContinueRequest {
   sessionId?: string | undefined;
   branch?: string | undefined;
-  agent: Agent;
+  agent: AgentWith<"launcher">;
   agentArgs: string[];
   cwd: string;
   apply: boolean;
@@ -32,12 +31,12 @@ export interface Continuation extends BranchRef {
   session: SessionView;
   /** Why this session, if the user did not name it. */
   reason: string | null;
-  agent: Agent;
+  agent: AgentWith<"launcher">;
   /** Where the agent starts. */
   cwd: string;
   applied: Awaited<ReturnType<typeof bringWork>>;
   packet: string;
-  launch: Launch;
+  agentArgs: string[];
 }
 
 /** Linux takes at most 128 KiB in one argument. */
@@ -65,9 +64,7 @@ export async function planContinuation(client: Client, request: ContinueRequest)
     head_commit: applied?.head ?? findRepository(cwd)?.head ?? undefined,
     notice: isHere ? "The work so far is already in this working tree." : undefined,
   });
-  // An argument cannot hold NUL.
-  const launch = (await agent.launcher()).launch(packet.replaceAll("\0", "\u2400"), request.agentArgs);
-  return { session_id, branch_id, session, reason, agent, cwd, applied, packet, launch };
+  return { session_id, branch_id, session, reason, agent, cwd, applied, packet, agentArgs: request.agentArgs };
 }
 
 function assertInstalled({ title, executable }: Agent): void {

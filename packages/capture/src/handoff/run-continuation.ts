@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import type { Launch } from "@agent-continuity/agents/launch";
 import type { Ending } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
@@ -16,7 +17,7 @@ export async function runContinuation(client: Client, plan: Continuation, warn: 
   const follower = new AgentFollower(client, { session_id, branch_id, agent: agent.name, cwd });
   try {
     const exit = await runAgent(plan, follower);
-    const ending = endingOfExit(exit, (await agent.launcher()).limitExitCode);
+    const ending = endingOfExit(exit, agent.limitExitCode);
     await recordTheEnd(client, plan, follower, ending, warn).catch((error: unknown) => {
       if (!isContinuityError(error)) throw error;
       warn(
@@ -30,7 +31,22 @@ export async function runContinuation(client: Client, plan: Continuation, warn: 
   }
 }
 
-async function runAgent({ agent, launch, cwd }: Continuation, follower: AgentFollower): Promise<Exit> {
+/** The command that `runContinuation` would run, as words and as a line for people. */
+export async function commandOf(plan: Continuation): Promise<{ argv: string[]; line: string }> {
+  const launch = await launchOf(plan);
+  const argv = [plan.agent.executable, ...launch.args];
+  const shown = argv.map((word) => (word.includes("\n") ? "PACKET" : word)).join(" ");
+  return { argv, line: launch.input === null ? shown : `${shown} < PACKET` };
+}
+
+async function launchOf({ agent, packet, agentArgs }: Continuation): Promise<Launch> {
+  // An argument cannot hold NUL.
+  return (await agent.launcher()).launch(packet.replaceAll("\0", "\u2400"), agentArgs);
+}
+
+async function runAgent(plan: Continuation, follower: AgentFollower): Promise<Exit> {
+  const { agent, cwd } = plan;
+  const launch = await launchOf(plan);
   const input = launch.input === null ? "inherit" : "pipe";
   // OpenCode takes its folder from PWD.
   const env = { ...process.env, PWD: cwd };

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Agent } from "@agent-continuity/agents/agent";
-import { agents, requireAgent } from "@agent-continuity/agents/agents";
+import type { AgentWith } from "@agent-continuity/agents/agent";
+import { agentsWith, recordedName } from "@agent-continuity/agents/agents";
 import { pathsIn } from "@agent-continuity/agents/transcript/folders";
 import type { FoundTranscript } from "@agent-continuity/agents/transcript/format";
 import { findRepository } from "@agent-continuity/workspace/repository";
@@ -25,11 +25,12 @@ export interface TranscriptQuery {
 export async function findTranscripts(query: TranscriptQuery): Promise<AgentTranscript[]> {
   const { root, worktrees, env, agent, since } = query;
   const folders = root === undefined ? undefined : [root, realPath(root), ...(worktrees ? worktreesOf(root) : [])];
-  const findFor = async (one: Agent): Promise<AgentTranscript[]> => {
+  const findFor = async (one: AgentWith<"transcripts">): Promise<AgentTranscript[]> => {
     const found = await (await one.transcripts()).find({ env, folders, since });
     return found.map((transcript) => ({ ...transcript, agent: one.name }));
   };
-  const found = (await Promise.all((agent === undefined ? agents : [requireAgent(agent)]).map(findFor))).flat();
+  const chosen = agentsWith("transcripts").filter(({ name }) => agent === undefined || name === recordedName(agent));
+  const found = (await Promise.all(chosen.map(findFor))).flat();
   return found.filter(({ cwd }) => !isOtherRepository(cwd, root)).sort((a, b) => b.updatedAt - a.updatedAt);
 }
 

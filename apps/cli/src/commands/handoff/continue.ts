@@ -1,6 +1,6 @@
-import { requireAgent } from "@agent-continuity/agents/agents";
+import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import { type Continuation, planContinuation } from "@agent-continuity/capture/handoff/plan-continuation";
-import { runContinuation } from "@agent-continuity/capture/handoff/run-continuation";
+import { commandOf, runContinuation } from "@agent-continuity/capture/handoff/run-continuation";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
 import { type Command, defineCommand, type Outcome } from "../../command.ts";
@@ -15,7 +15,7 @@ export const command: Command = defineCommand({
     "with the resume packet, and records the agent's work in the same session.",
   parameters: {
     session: optionalArgument(id("sess", "By default the one just stopped or handed over here, else the latest")),
-    with: required(option("AGENT", "claude, codex, opencode or gemini")),
+    with: required(option("AGENT", namesWith("launcher"))),
     branch: branchOption,
     apply: flag("First bring the recorded commits and changes into this clone"),
     worktree: option("DIR", "Apply them in a new work tree, and leave this one alone"),
@@ -30,7 +30,7 @@ export const command: Command = defineCommand({
     "agent-continuity continue --with codex -- exec --json",
   ],
   async run({ session, with: agentName, ...options }, context) {
-    const agent = requireAgent(agentName);
+    const agent = requireAgent(agentName, "launcher");
     if (options.worktree !== undefined && !options.apply) {
       throw new ContinuityError("invalid_input", "--worktree needs --apply.");
     }
@@ -46,14 +46,13 @@ export const command: Command = defineCommand({
   },
 });
 
-function preview(plan: Continuation): Outcome {
-  const { session_id, branch_id, session, reason, agent, cwd, applied, launch, packet } = plan;
-  const argv = [agent.executable, ...launch.args];
-  const shown = argv.map((word) => (word.includes("\n") ? "PACKET" : word)).join(" ");
+async function preview(plan: Continuation): Promise<Outcome> {
+  const { session_id, branch_id, session, reason, agent, cwd, applied, packet } = plan;
+  const { argv, line } = await commandOf(plan);
   const lines = [
     `Would continue ${sessionLabel(plan)} with ${agent.title}.`,
     ...appliedLines(applied, "Would apply"),
-    `Would run: ${shown}${launch.input === null ? "" : " < PACKET"}`,
+    `Would run: ${line}`,
   ];
   return {
     data: {

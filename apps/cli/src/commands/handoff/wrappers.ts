@@ -1,4 +1,4 @@
-import type { Agent } from "@agent-continuity/agents/agent";
+import type { AgentWith } from "@agent-continuity/agents/agent";
 import { runWrapped } from "@agent-continuity/capture/live/wrapped/run-wrapped";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { agentOption } from "../../agent-parameter.ts";
@@ -28,7 +28,7 @@ export const runWrapper: Command = defineCommand({
   run: (values, context) => wrap(values, context, values.agent),
 });
 
-export function agentWrapper(agent: Agent): Command {
+export function agentWrapper(agent: AgentWith<"stream">): Command {
   return defineCommand({
     summary: `Run ${agent.title} as a run of a session, and record its messages and tool calls`,
     details: `${DETAILS} With no command, or only options, it runs ${agent.executable} headless with its JSON stream.`,
@@ -36,13 +36,18 @@ export function agentWrapper(agent: Agent): Command {
     examples: [`agent-continuity-${agent.name} --session-id SESS --text "Fix the cart" --resume`],
     async run(values, context) {
       const hasProgram = values.command[0]?.startsWith("-") === false;
-      const start = hasProgram ? [] : [agent.executable, ...(await agent.launcher()).streamArgs];
+      const start = hasProgram ? [] : [agent.executable, ...(await agent.stream()).args];
       await wrap({ ...values, command: [...start, ...values.command] }, context, values.agent ?? agent.name, agent);
     },
   });
 }
 
-async function wrap(values: Values<typeof parameters>, context: Context, agentName: string, streamOf?: Agent) {
+async function wrap(
+  values: Values<typeof parameters>,
+  context: Context,
+  agentName: string,
+  streamOf?: AgentWith<"stream">,
+) {
   const { sessionId, branch, model, resume, budgetTokens } = values;
   const [program, ...args] = values.command;
   if (!program) {

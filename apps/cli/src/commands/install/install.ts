@@ -1,4 +1,4 @@
-import { requireAgent } from "@agent-continuity/agents/agents";
+import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import { install } from "@agent-continuity/capture/setup/install/install";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, optionalArgument, repeated } from "../../parameters.ts";
@@ -10,9 +10,7 @@ export const command: Command = defineCommand({
     "It adds to the agents' settings and leaves the rest of them as it is. A repository's files can be committed: " +
     "they hold no path of yours, and do nothing for a colleague who has not run this command.",
   parameters: {
-    agents: optionalArgument(
-      repeated("AGENT", "claude, codex, opencode or gemini; by default those that are installed"),
-    ),
+    agents: optionalArgument(repeated("AGENT", `${namesWith("settings")}; by default those that are installed`)),
     global: flag("For all repositories, instead of this one"),
     force: flag("Replace a skill folder that differs from this release's"),
     backup: flag("With --force, keep a dated copy of that folder"),
@@ -20,7 +18,7 @@ export const command: Command = defineCommand({
   },
   examples: ["agent-continuity install", "agent-continuity install codex --global"],
   async run({ agents, ...options }, context) {
-    const report = await install(context, { ...options, agents: agents.map(requireAgent) });
+    const report = await install(context, { ...options, agents: agents.map((name) => requireAgent(name, "settings")) });
     return { data: report, text: () => setupView(report) };
   },
 });

@@ -1,4 +1,4 @@
-import { requireAgent } from "@agent-continuity/agents/agents";
+import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import { uninstall } from "@agent-continuity/capture/setup/install/install";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, optionalArgument, repeated } from "../../parameters.ts";
@@ -8,13 +8,16 @@ export const command: Command = defineCommand({
   summary: "Take out what install added, and opt out of capture",
   details: "The sessions that were captured stay.",
   parameters: {
-    agents: optionalArgument(repeated("AGENT", "claude, codex, opencode or gemini; by default all")),
+    agents: optionalArgument(repeated("AGENT", `${namesWith("settings")}; by default all`)),
     global: flag("Undo `install --global`, instead of this repository's"),
     dryRun: flag("Show what would change"),
   },
   examples: ["agent-continuity uninstall", "agent-continuity uninstall codex --global"],
   async run({ agents, ...options }, context) {
-    const report = await uninstall(context, { ...options, agents: agents.map(requireAgent) });
+    const report = await uninstall(context, {
+      ...options,
+      agents: agents.map((name) => requireAgent(name, "settings")),
+    });
     return { data: report, text: () => setupView(report) };
   },
 });

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { agentsWith, requireAgent } from "@agent-continuity/agents/agents";
 import { type AgentTranscript, findTranscripts } from "@agent-continuity/capture/ingest/find-transcripts";
 import { importNamedFile, importTranscript } from "@agent-continuity/capture/ingest/import-transcript";
 import type { Imported, ImportOptions } from "@agent-continuity/capture/ingest/imported";
@@ -16,13 +17,15 @@ interface Report {
   skipped: { file: string; reason: string }[];
 }
 
+const titles = agentsWith("transcripts").map(({ title }) => title);
+
 export const command: Command = defineCommand({
   summary: "Record transcripts of coding agents, or chat logs",
   details:
-    "Reads Claude Code, Codex, OpenCode, Gemini CLI, ATIF and plain chat logs, and knows each by its content. " +
+    `Reads ${titles.join(", ")}, ATIF and plain chat logs, and knows each by its content. ` +
     "Importing a file again adds only what is new. Rewinds, forks and subagents become branches.",
   parameters: {
-    files: optionalArgument(repeated("FILE", "A transcript, or OpenCode's database")),
+    files: optionalArgument(repeated("FILE", "A transcript, or an agent's database")),
     from: option("AGENT", "Find this agent's transcripts of this repository"),
     all: flag("With --from, those of every folder"),
     sessionId: id("sess", "Record into this session, now and on later imports"),
@@ -43,7 +46,16 @@ export const command: Command = defineCommand({
     const root = all ? undefined : (findRepository(context.cwd)?.root ?? context.cwd);
     const report = await (from === undefined
       ? importFiles(files, options, context)
-      : importFound(await findTranscripts({ root, worktrees: true, env: context.env, agent: from }), options, context));
+      : importFound(
+          await findTranscripts({
+            root,
+            worktrees: true,
+            env: context.env,
+            agent: requireAgent(from, "transcripts").name,
+          }),
+          options,
+          context,
+        ));
     return { data: report, text: () => describe(report) };
   },
 });

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { requireAgent } from "@agent-continuity/agents/agents";
+import { findAgent } from "@agent-continuity/agents/agents";
 import type { Ending } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
@@ -32,7 +32,7 @@ export async function recordConversation(client: Client, source: ConversationSou
     unknown: imported.unknown + (before?.unknown ?? 0),
     damaged: imported.damaged + (before?.damaged ?? 0),
   });
-  if (imported.compacted && requireAgent(agent).compactsSilently) await briefAfterCompaction(client, conversation);
+  if (imported.compacted && findAgent(agent)?.hooks?.compactsSilently) await briefAfterCompaction(client, conversation);
   return conversation;
 }
 

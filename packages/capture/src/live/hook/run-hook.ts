@@ -1,7 +1,8 @@
 // All that a hook does. It runs on every tool call, so it reads no transcript, opens no socket and loads very little.
 import { readFileSync, writeSync } from "node:fs";
+import type { AgentWith } from "@agent-continuity/agents/agent";
 import { requireAgent } from "@agent-continuity/agents/agents";
-import { contextReply, type HookCall } from "@agent-continuity/agents/hook-payload";
+import type { HookCall } from "@agent-continuity/agents/hook-payload";
 import { isCaptureOn } from "../../ingest/consent.ts";
 import { isInsideWrapper } from "../wrapped/wrapper-mark.ts";
 import { awaitAnswer, briefingWaitMs, markDue, takeBriefing, takeDue } from "./briefings.ts";
@@ -17,10 +18,10 @@ const LONG_PAUSE_MS = 120_000;
 /** Reads the payload on standard input. It never fails, since an agent may take a failure as an order to stop. */
 export async function runHook(agentName: string, choice: StoreChoice): Promise<void> {
   try {
-    const agent = requireAgent(agentName);
-    const call = agent.readHook(readPayload());
+    const agent = requireAgent(agentName, "hooks");
+    const call = agent.hooks.read(readPayload());
     if (call === null || !isCaptureOn(choice.home, call.cwd, agent.name) || isInsideWrapper()) return;
-    const reply = await answer(laneOf(choice), agent.name, call);
+    const reply = await answer(laneOf(choice), agent, call);
     if (reply !== null) writeSync(1, `${reply}\n`);
   } catch (error) {
     const { message } = reportProblem(choice.home, agentName, error);
@@ -38,8 +39,12 @@ function readPayload(): unknown {
   }
 }
 
-async function answer(lane: Lane, agent: string, { contextEvent, ...call }: HookCall): Promise<string | null> {
-  const note: Note = { ...call, agent, atMs: Date.now() };
+async function answer(
+  lane: Lane,
+  agent: AgentWith<"hooks">,
+  { contextEvent, ...call }: HookCall,
+): Promise<string | null> {
+  const note: Note = { ...call, agent: agent.name, atMs: Date.now() };
   const isExpected = expectsBriefing(lane.home, note);
   leaveNote(lane, note);
   // In this order: a process that is about to end gives up its claim, and then looks for notes once more.
@@ -51,7 +56,7 @@ async function answer(lane: Lane, agent: string, { contextEvent, ...call }: Hook
   }
   if (isExpected) awaitAnswer(lane, note, briefingWaitMs());
   const briefing = takeBriefing(lane.home, note);
-  return briefing === null ? null : contextReply(contextEvent, briefing);
+  return briefing === null ? null : agent.hooks.reply(contextEvent, briefing);
 }
 
 function expectsBriefing(home: string, note: Note): boolean {

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import type { Agent } from "@agent-continuity/agents/agent";
+import type { AgentWith } from "@agent-continuity/agents/agent";
 import { OutputReader } from "@agent-continuity/agents/output-reader";
 import { delta, type StreamStep } from "@agent-continuity/agents/stream";
 import { type Ending, endingOnError } from "@agent-continuity/agents/tools/stop";
@@ -23,7 +23,7 @@ export interface WrappedRun {
   branch?: string | undefined;
   agentName: string;
   /** The agent whose JSON stream the output may be. Without it, all output is the reply. */
-  streamOf?: Agent | undefined;
+  streamOf?: AgentWith<"stream"> | undefined;
   model?: string | undefined;
   text: string;
   /** Put the resume packet before the text. */
@@ -89,8 +89,7 @@ async function begin(client: Client, { sessionId, branch, agentName, model, text
 
 async function record(home: string, recorder: RunRecorder, wrapped: WrappedRun, input: string) {
   const { streamOf: agent, command, cwd } = wrapped;
-  const reader = agent && new OutputReader(await agent.streamReader());
-  const limitExitCode = (await agent?.launcher())?.limitExitCode;
+  const reader = agent && new OutputReader((await agent.stream()).reader());
   const claim = new TranscriptClaim(home, wrapped.agentName, wrapped.sessionId);
   let lastWords = "";
   const take = (step: StreamStep) => {
@@ -110,7 +109,7 @@ async function record(home: string, recorder: RunRecorder, wrapped: WrappedRun, 
   claim.close();
 
   const exit = await exited;
-  return { exit, ending: endingOf(recorder.statedEnding, exit, lastWords, limitExitCode) };
+  return { exit, ending: endingOf(recorder.statedEnding, exit, lastWords, agent?.limitExitCode) };
 }
 
 function endingOf(stated: Ending | undefined, exit: Exit, lastWords: string, limitExitCode?: number): Ending {

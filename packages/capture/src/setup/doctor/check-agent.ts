@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import type { Agent } from "@agent-continuity/agents/agent";
+import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
 import { skillFolder } from "@agent-continuity/agents/settings/commands";
 import type { AgentSettings, Problem, Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
@@ -34,7 +34,7 @@ const RECENT_MS = 3_600_000;
 const NOT_SET_UP: Setup = { hooks: false, mcp: false, skill: false, trusted: null };
 
 export async function checkAgent(
-  agent: Agent,
+  agent: AgentWith<"settings">,
   around: Surroundings,
   conversations: CaptureStatus["conversations"],
 ): Promise<Finding<AgentStatus>> {

@@ -1,4 +1,4 @@
-import { agents } from "@agent-continuity/agents/agents";
+import { agentsWith } from "@agent-continuity/agents/agents";
 import type { Problem } from "@agent-continuity/agents/settings/agent-settings";
 import type { Client } from "@agent-continuity/client/client";
 import type { SpoolStatus } from "@agent-continuity/client/spool/upkeep";
@@ -38,7 +38,7 @@ export async function diagnose(around: Surroundings, connect: () => Client): Pro
   const capture = await attempt(() => checkCapture(around), NO_CAPTURE);
   const transcripts = await attempt(() => checkTranscripts(around.home), []);
   const { conversations, ...captureStatus } = capture.status;
-  const perAgent = await Promise.all(agents.map((agent) => checkAgent(agent, around, conversations)));
+  const perAgent = await Promise.all(agentsWith("settings").map((agent) => checkAgent(agent, around, conversations)));
 
   const found = [home, project, server, spool, capture, transcripts, ...perAgent].flatMap(({ problems }) => problems);
   const problems = [...new Map(found.map((problem) => [problem.message, problem])).values()];

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Agent } from "@agent-continuity/agents/agent";
-import { agents as allAgents } from "@agent-continuity/agents/agents";
+import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
+import { agentsWith } from "@agent-continuity/agents/agents";
 import { skillFolder } from "@agent-continuity/agents/settings/commands";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { type Consent, EVERYWHERE, isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
@@ -14,7 +14,7 @@ import { isInstalled, scopeOf, type Surroundings } from "../../surroundings.ts";
 
 export interface UninstallOptions {
   /** With none, `install` takes those that are installed, and `uninstall` all. */
-  agents: Agent[];
+  agents: AgentWith<"settings">[];
   global: boolean;
   dryRun: boolean;
 }
@@ -77,7 +77,7 @@ export async function install(around: Surroundings, options: InstallOptions): Pr
 export async function uninstall(around: Surroundings, options: UninstallOptions): Promise<SetupReport> {
   const scope = scopeOf(around, options.global);
   const receipts = readReceipts(around.home);
-  const chosen = options.agents.length > 0 ? [...new Set(options.agents)] : allAgents;
+  const chosen = options.agents.length > 0 ? [...new Set(options.agents)] : agentsWith("settings");
   const consent = withoutAgents(readConsent(around.home), placeFor(around, options), namesOf(chosen));
 
   const agents: AgentPlan[] = [];
@@ -120,12 +120,12 @@ function changesAnything(steps: Step[]): boolean {
   return steps.some(({ perform }) => perform !== undefined);
 }
 
-async function installedAgents(around: Surroundings): Promise<Agent[]> {
-  const found: Agent[] = [];
-  for (const agent of allAgents) if (await isInstalled(agent, around)) found.push(agent);
+async function installedAgents(around: Surroundings): Promise<AgentWith<"settings">[]> {
+  const found: AgentWith<"settings">[] = [];
+  for (const agent of agentsWith("settings")) if (await isInstalled(agent, around)) found.push(agent);
   if (found.length > 0) return found;
   throw new ContinuityError("not_found", "No coding agent was found on PATH or in your home folder.", {
-    hint: `Name the ones to set up: ${namesOf(allAgents).join(", ")}.`,
+    hint: `Name the ones to set up: ${namesOf(agentsWith("settings")).join(", ")}.`,
   });
 }
 

@@ -1,0 +1,7 @@
+import type { Agent } from "./agent.ts";
+import { claude } from "./claude/agent.ts";
+import { codex } from "./codex/agent.ts";
+import { gemini } from "./gemini/agent.ts";
+import { opencode } from "./opencode/agent.ts";
+
+export const agents: readonly Agent[] = [claude, codex, opencode, gemini];
