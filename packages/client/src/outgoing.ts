@@ -35,7 +35,17 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
   releaseLease: ["agent"],
   noteCheckpoint: ["summary", "decisions", "next_actions"],
   addArtifact: ["kind", "path", "meta"],
-  recordWorkspace: ["git_branch", "changed_files", "withheld_files"],
+  recordWorkspace: [
+    "git_branch",
+    "changed_files",
+    "withheld_files",
+    "left_out",
+    "uncommitted_files",
+    "changes",
+    "work_tree",
+    "folder",
+    "unrecorded",
+  ],
 };
 
 const EXACT_EVENT_FIELDS = new Set([

@@ -29,7 +29,17 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
   "snapshot.saved": ["profile", "profile_version"],
   "snapshot.granted": [],
   "snapshot.revoked": [],
-  "workspace.captured": ["git_branch", "changed_files", "withheld_files"],
+  "workspace.captured": [
+    "git_branch",
+    "changed_files",
+    "withheld_files",
+    "left_out",
+    "uncommitted_files",
+    "changes",
+    "work_tree",
+    "folder",
+    "unrecorded",
+  ],
 };
 
 /** A copy of `fact` with each of its text fields passed through `change`, which must keep the field's shape. */
