@@ -26,7 +26,7 @@ export class Server {
   private constructor(database: Database) {
     this.database = database;
     this.#scratch = new Scratch({
-      DATABASE_URL: database.url,
+      AGENT_CONTINUITY_DATABASE_URL: database.url,
       REDIS_URL: process.env.BENCH_REDIS_URL,
       AGENT_CONTINUITY_RATE_LIMIT: "0",
     });

@@ -9,7 +9,7 @@ x-product: &product
   restart: unless-stopped
   stop_grace_period: 30s
   environment:
-    DATABASE_URL: postgres://continuity:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in infra/.env}@postgres/continuity
+    AGENT_CONTINUITY_DATABASE_URL: postgres://continuity:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in infra/.env}@postgres/continuity
     REDIS_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in infra/.env}@redis
     AGENT_CONTINUITY_HOSTS: ${AGENT_CONTINUITY_HOSTS:-}
     AGENT_CONTINUITY_RATE_LIMIT: ${AGENT_CONTINUITY_RATE_LIMIT:-}

@@ -25,7 +25,7 @@ function readOptions() {
   return { ...values, data: path.resolve(process.env.INIT_CWD ?? "", values.data) };
 }
 
-/** The ports and the password are chosen once, so that DATABASE_URL stays the same from one start to the next. */
+/** The ports and the password are chosen once, so that the database's URL stays the same from one start to the next. */
 async function readSecrets(data) {
   const file = path.join(data, "secrets.json");
   if (!existsSync(file)) {
@@ -75,7 +75,7 @@ async function bringUp({ data, host, port }) {
   await start(redis);
 
   const { AGENT_CONTINUITY_URL: _remote, ...inherited } = process.env;
-  const env = { ...inherited, DATABASE_URL: postgres.url, REDIS_URL: redis.url };
+  const env = { ...inherited, AGENT_CONTINUITY_DATABASE_URL: postgres.url, REDIS_URL: redis.url };
   let url;
   const passOn = (text) => {
     url ??= /"url":"([^"]+)"/.exec(text)?.[1];

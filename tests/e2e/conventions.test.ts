@@ -37,7 +37,9 @@ test("a path that cannot be used is named as it was given", async () => {
 
 test("serve and worker fail with a sentence when text is asked for", async () => {
   for (const command of ["serve", "worker"]) {
-    const { code, stderr } = await product.run([command, "--format", "text"], { env: { DATABASE_URL: "" } });
+    const { code, stderr } = await product.run([command, "--format", "text"], {
+      env: { AGENT_CONTINUITY_DATABASE_URL: "" },
+    });
     expect([code, stderr]).toEqual([2, expect.stringMatching(/^DATABASE_URL is not set/)]);
   }
 });

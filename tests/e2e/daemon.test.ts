@@ -5,6 +5,7 @@ import path from "node:path";
 import { daemonStatus, ensureDaemon } from "@agent-continuity/client/daemon/daemon";
 import { daemonAddress, latestGeneration, ownerSocket } from "@agent-continuity/home/daemon-address";
 import { VERSION } from "@agent-continuity/home/installation";
+import { namedDatabase } from "@agent-continuity/home/named-database";
 import { privateFolder } from "@agent-continuity/home/paths";
 import { eventually } from "@agent-continuity/tests/eventually";
 import { isRunning } from "@agent-continuity/capture/live/hook/process-state";
@@ -72,7 +73,7 @@ describe("one daemon owns the embedded store", () => {
     const lockFile = path.join(product.home, "store/postmaster.pid");
 
     await eventually(() => expect(existsSync(lockFile)).toBe(false));
-    await eventually(async () => expect(await daemonStatus(product.home, { env: {} })).toEqual({ running: false }));
+    await eventually(async () => expect(await daemonStatus(product.home)).toEqual({ running: false }));
   });
 
   test("a damaged data folder is named as the cause, and left as it is", async () => {
@@ -116,7 +117,7 @@ describe("a daemon of another release", () => {
 
   /** Holds the lock as a daemon of `version` would, and gives it up when asked. */
   async function standIn(version: string) {
-    const address = daemonAddress(product.home, product.env.DATABASE_URL);
+    const address = daemonAddress(product.home, product.env.AGENT_CONTINUITY_DATABASE_URL);
     const report = { state: "ready", pid: process.pid, version, program: { path: "", build: null } };
     const server = createServer((visitor) => {
       visitor.write(`${JSON.stringify(report)}\n`);
@@ -134,8 +135,10 @@ describe("a daemon of another release", () => {
 
   test("is left in place if it is newer", async () => {
     const newer = await standIn("999.0.0");
-    await ensureDaemon(product.home, { env: product.env });
-    expect(await daemonStatus(product.home, { env: product.env })).toMatchObject({ version: "999.0.0" });
+    await ensureDaemon(product.home, { database: namedDatabase(product.env) });
+    expect(await daemonStatus(product.home, { database: namedDatabase(product.env) })).toMatchObject({
+      version: "999.0.0",
+    });
     await once(newer.close(), "close");
   });
 
@@ -146,12 +149,12 @@ describe("a daemon of another release", () => {
   });
 });
 
-describeWithPostgres("with DATABASE_URL", () => {
+describeWithPostgres("with AGENT_CONTINUITY_DATABASE_URL", () => {
   const product = useProduct("postgres");
 
   test("each database has a daemon of its own, and the embedded store is not touched", async () => {
     const other = await createTestDatabase();
-    const env = { DATABASE_URL: other.url };
+    const env = { AGENT_CONTINUITY_DATABASE_URL: other.url };
     try {
       await product.json(["create", "--title", "in the first database"]);
       expect((await product.json(["list", "--all"], { env })).sessions).toEqual([]);
@@ -178,14 +181,18 @@ describeWithPostgres("with DATABASE_URL", () => {
   test("a database that accepts a connection and says nothing is named as the cause", async () => {
     const silent = createServer((connection) => connection.resume()).listen(0, "127.0.0.1");
     await once(silent, "listening");
-    const env = { DATABASE_URL: `postgres://127.0.0.1:${(silent.address() as AddressInfo).port}/none` };
+    const env = {
+      AGENT_CONTINUITY_DATABASE_URL: `postgres://127.0.0.1:${(silent.address() as AddressInfo).port}/none`,
+    };
 
-    await expect(ensureDaemon(product.home, { env, answerMs: 100 })).rejects.toThrow(/database in DATABASE_URL/);
+    await expect(ensureDaemon(product.home, { database: namedDatabase(env), env: {}, answerMs: 100 })).rejects.toThrow(
+      /Postgres database does not answer/,
+    );
     await once(silent.close(), "close");
   });
 
   test("a database that is down is named as the cause, without its password", async () => {
-    const env = { DATABASE_URL: `postgres://user:hunter2hunter2@127.0.0.1:${await freePort()}/none` };
+    const env = { AGENT_CONTINUITY_DATABASE_URL: `postgres://user:hunter2hunter2@127.0.0.1:${await freePort()}/none` };
     const failure = await product.failure(["list"], { env });
 
     expect(failure).toMatchObject({ exit: 7, message: expect.stringContaining("ECONNREFUSED") });

@@ -7,7 +7,8 @@ const STEP = 1000;
 
 describeWithPostgres("10,000 events, frequent checkpoints, a fork and a prune", () => {
   const product = useProduct("postgres");
-  const ask = async (statement: string) => (await query(product.env.DATABASE_URL!, statement))[0].value;
+  const ask = async (statement: string) =>
+    (await query(product.env.AGENT_CONTINUITY_DATABASE_URL!, statement))[0].value;
 
   async function growTo(messages: number): Promise<string> {
     const lines = Array.from({ length: messages }, (_, n) =>

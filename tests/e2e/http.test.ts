@@ -130,7 +130,7 @@ describeWithPostgres("the HTTP API", () => {
   });
 
   test.each([
-    [["serve"], { DATABASE_URL: undefined }, "DATABASE_URL is not set."],
+    [["serve"], { AGENT_CONTINUITY_DATABASE_URL: undefined }, "DATABASE_URL is not set."],
     [["serve", "--port", "http"], {}, "--port must be a whole number from 0 to 65535."],
     [
       ["serve"],

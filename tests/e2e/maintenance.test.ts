@@ -122,7 +122,7 @@ describeWithPostgres("with a team's server", () => {
   test("verify exits with 6 and names the position of a changed event", async () => {
     const { session_id } = await record(server, "As written.");
     await query(
-      server.env.DATABASE_URL!,
+      server.env.AGENT_CONTINUITY_DATABASE_URL!,
       `set session_replication_role = replica;
        update events set body = replace(body, 'written', 'changed') where session_id = '${session_id}'`,
     );

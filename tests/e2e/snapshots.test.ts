@@ -105,7 +105,7 @@ describe("a snapshot's content", () => {
     await expect(load(snapshot)).rejects.toThrow(/exited with 3/);
 
     const elsewhere = commandsOf(product, {
-      env: { AGENT_CONTINUITY_HOME: `${product.root}/other`, DATABASE_URL: undefined },
+      env: { AGENT_CONTINUITY_HOME: `${product.root}/other`, AGENT_CONTINUITY_DATABASE_URL: undefined },
     });
     try {
       await elsewhere.cli("restore", backup.path);

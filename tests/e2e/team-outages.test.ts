@@ -40,7 +40,7 @@ const redis = localRedis(await place("redis"))!;
 
   beforeAll(async () => {
     await postgres.start();
-    Object.assign(product.env, { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
+    Object.assign(product.env, { AGENT_CONTINUITY_DATABASE_URL: postgres.url, REDIS_URL: redis.url });
     const [server] = await Promise.all([team.serve(), team.work({ AGENT_CONTINUITY_HEALTH_FILE: healthFile })]);
     user = new HttpUser(server.url, await team.firstToken());
     task = await user.startTask();

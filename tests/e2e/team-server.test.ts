@@ -195,15 +195,19 @@ describeWithServices("a team's server", () => {
   test("a branch that cannot be folded fails alone and visibly, and recovers once mended", async () => {
     const broken = await ana.startTask({ project: "shop" });
     await eventually(async () => {
-      const rows = await query(product.env.DATABASE_URL!, "select position from projections where session_id = $1", [
-        broken.session_id,
-      ]);
+      const rows = await query(
+        product.env.AGENT_CONTINUITY_DATABASE_URL!,
+        "select position from projections where session_id = $1",
+        [broken.session_id],
+      );
       expect(rows).toEqual([{ position: 2 }]);
     });
     const change = (to: string) =>
-      query(product.env.DATABASE_URL!, `update projections set checkpoint = ${to} where session_id = $1`, [
-        broken.session_id,
-      ]);
+      query(
+        product.env.AGENT_CONTINUITY_DATABASE_URL!,
+        `update projections set checkpoint = ${to} where session_id = $1`,
+        [broken.session_id],
+      );
     await change("'x' || checkpoint");
     await broken.say("never folded");
     await (await ana.startTask({ project: "shop" })).say("folded");

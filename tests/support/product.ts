@@ -115,7 +115,7 @@ export function useProduct(engine: EngineName = QUICKEST_ENGINE): Product {
   beforeAll(async () => {
     if (engine === "embedded") return;
     const database = await createTestDatabase();
-    product.env.DATABASE_URL = database.url;
+    product.env.AGENT_CONTINUITY_DATABASE_URL = database.url;
     dropDatabase = () => database.drop();
   });
   afterAll(async () => {

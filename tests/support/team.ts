@@ -17,7 +17,7 @@ export interface Reply {
   body: any;
 }
 
-/** Servers and workers on a product's DATABASE_URL. Call `stopAll` before the database goes. */
+/** Servers and workers on a product's AGENT_CONTINUITY_DATABASE_URL. Call `stopAll` before the database goes. */
 export class Team {
   readonly #product: Product;
   readonly running: Running[] = [];
@@ -39,7 +39,7 @@ export class Team {
     return this.#start(["worker"], env, "working");
   }
 
-  /** A token made as the first one is, through DATABASE_URL. The daemon that this starts would also run jobs. */
+  /** A token made as the first one is, through AGENT_CONTINUITY_DATABASE_URL. The daemon that this starts would also run jobs. */
   async firstToken(user = "admin"): Promise<string> {
     const { token } = await this.#product.json(["admin", "token-create", "--user", user, "--role", "admin"]);
     await this.#product.json(["daemon", "stop"]);
@@ -110,7 +110,11 @@ export class HttpUser {
 
   /** The environment in which the command line is this user. */
   get env() {
-    return { AGENT_CONTINUITY_URL: this.url, AGENT_CONTINUITY_TOKEN: this.token, DATABASE_URL: undefined };
+    return {
+      AGENT_CONTINUITY_URL: this.url,
+      AGENT_CONTINUITY_TOKEN: this.token,
+      AGENT_CONTINUITY_DATABASE_URL: undefined,
+    };
   }
 
   fetch(

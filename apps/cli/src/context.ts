@@ -28,12 +28,16 @@ export interface Context {
   progress(message: string): void;
 }
 
-export function createContext(globals: GlobalOptions): Context {
+export function createContext(
+  globals: GlobalOptions,
+  { administers }: Pick<ConnectOptions, "administers"> = {},
+): Context {
   const home = resolveHome(globals.home);
   const cwd = process.cwd();
   const { progress, warn } = remarks();
   const { server, local } = globals;
-  const connectWith = (options: ConnectOptions) => connect({ home, cwd, server, local, onWarning: warn, ...options });
+  const connectWith = (options: ConnectOptions) =>
+    connect({ home, cwd, server, local, administers, onWarning: warn, ...options });
   let client: Client | undefined;
   return {
     globals,

@@ -9,6 +9,8 @@ export interface ConnectOptions {
   caFile?: string | undefined;
   /** Use the embedded store, whatever the environment and the login say. */
   local?: boolean | undefined;
+  /** For a program that administers a server: the bare DATABASE_URL then names a store too. */
+  administers?: boolean | undefined;
   /** The folder whose repository's login counts. */
   cwd?: string | undefined;
   /** With `false`, a daemon that is still starting counts as an outage: durable writes spool, and all else fails. */

@@ -1,4 +1,5 @@
 // The public SDK: everything that a program outside this repository may rely on.
+import { namedDatabase } from "@agent-continuity/home/named-database";
 import * as daemon from "./daemon/daemon.ts";
 
 export { ContinuityError, type ErrorCode, isContinuityError } from "@agent-continuity/core/errors";
@@ -18,7 +19,7 @@ export type { RawRequest, RawResponse } from "./transport/raw.ts";
 
 /** Ends the daemon of a home folder, which would otherwise exit once it is idle. False if none was running. */
 export function stopDaemon(home: string): Promise<boolean> {
-  return daemon.stopDaemon(home);
+  return daemon.stopDaemon(home, { database: namedDatabase(process.env) });
 }
 
 export type { Snapshot } from "@agent-continuity/core/snapshot/document";

@@ -1,10 +1,19 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { bindingAt, readConfig } from "@agent-continuity/home/config";
 import { readCredentials } from "@agent-continuity/home/credentials";
+import { type NamedDatabase, namedDatabase } from "@agent-continuity/home/named-database";
 import type { ConnectOptions } from "./options.ts";
 
 /** The store that a client talks to. `address` names it, and holds no secret. */
-export type Target = { kind: "local"; address: string; databaseUrl: string | undefined } | RemoteTarget;
+export type Target = LocalTarget | RemoteTarget;
+
+export interface LocalTarget {
+  kind: "local";
+  address: string;
+  databaseUrl: string | undefined;
+  /** Set if the URL came from the bare DATABASE_URL. */
+  byBareName?: true;
+}
 
 export interface RemoteTarget {
   kind: "remote";
@@ -23,8 +32,7 @@ export function chooseTarget(home: string, options: ConnectOptions): Target {
     });
   }
   const url = options.local ? undefined : options.server || env.AGENT_CONTINUITY_URL || loggedIn(home, options.cwd);
-  const databaseUrl = options.local ? undefined : env.DATABASE_URL;
-  if (!url) return { kind: "local", address: localAddress(databaseUrl), databaseUrl };
+  if (!url) return localTarget(options.local ? undefined : namedDatabase(env, { orBareName: options.administers }));
 
   const address = serverAddress(url);
   const given = options.token || env.AGENT_CONTINUITY_TOKEN;
@@ -37,10 +45,20 @@ function loggedIn(home: string, cwd = process.cwd()): string | undefined {
   return bindingAt(readConfig(home), cwd).server;
 }
 
-/** With DATABASE_URL the daemon serves that database, which is another store than the embedded one. */
-function localAddress(databaseUrl: string | undefined): string {
-  if (!databaseUrl) return "embedded";
-  return databaseUrl.replace(/^\w+:\/\/(?:.*@)?/, "postgres://").replace(/\?.*/, "");
+/** The embedded store, or a database that a local daemon serves. */
+export function localTarget(database: NamedDatabase | undefined): LocalTarget {
+  if (!database) return { kind: "local", address: "embedded", databaseUrl: undefined };
+  const address = database.url.replace(/^\w+:\/\/(?:.*@)?/, "postgres://").replace(/\?.*/, "");
+  return {
+    kind: "local",
+    address,
+    databaseUrl: database.url,
+    ...(database.variable === "DATABASE_URL" && { byBareName: true }),
+  };
+}
+
+export function databaseOf({ databaseUrl: url, byBareName }: LocalTarget): NamedDatabase | undefined {
+  return url ? { url, variable: byBareName ? "DATABASE_URL" : "AGENT_CONTINUITY_DATABASE_URL" } : undefined;
 }
 
 /** One spelling for each server: its origin and path prefix, without a closing slash. */

@@ -1,4 +1,4 @@
-// Where a daemon's files are. One daemon serves the embedded store, and one each database that DATABASE_URL names.
+// Where a daemon's files are. One daemon serves the embedded store, and one each Postgres database.
 import { lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { fingerprint } from "./fingerprint.ts";

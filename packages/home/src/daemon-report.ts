@@ -2,10 +2,11 @@
 // Releases replace each other through this, so fields may be added but never changed.
 import { existsSync, readFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
+import type { ErrorCode } from "@agent-continuity/core/errors";
 import { fingerprint } from "./fingerprint.ts";
 
 export interface DaemonReport {
-  /** `connecting` is the part of a start that waits for the database in DATABASE_URL. */
+  /** `connecting` is the part of a start that waits for a Postgres database. */
   state: "starting" | "connecting" | "ready" | "stopping" | "failed";
   pid: number;
   version: string;
@@ -13,8 +14,8 @@ export interface DaemonReport {
   program: { path: string; build: string | null };
   engine: "embedded" | "postgres";
   started_at: string;
-  /** Why it failed. */
-  error?: { message: string; hint: string | null };
+  /** Why it failed. Without a code, the store is `unreachable`. */
+  error?: { code?: ErrorCode; message: string; hint: string | null };
 }
 
 /** The only thing that a client can say on the owner socket. */

@@ -5,7 +5,7 @@ import { type Append, appendAlone } from "./log/append-alone.ts";
 import { AppendQueue } from "./log/append-queue.ts";
 import { appendTogether } from "./log/append-together.ts";
 import { SessionCache } from "./log/session-cache.ts";
-import { migrate } from "./migrations/migrate.ts";
+import { migrate, type MigrateOptions } from "./migrations/migrate.ts";
 import { randomId } from "./random.ts";
 import type { Db } from "./schema.ts";
 import { loadPolicy, type Policy } from "./settings.ts";
@@ -15,7 +15,7 @@ export interface BranchRef {
   branch_id: string;
 }
 
-export interface StoreOptions {
+export interface StoreOptions extends MigrateOptions {
   /** Told of each branch that a commit has moved. It must neither throw nor make the commit wait. */
   onAppend?: (branch: BranchRef) => void;
 }
@@ -32,9 +32,12 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export async function openStore(engine: Engine, { onAppend = () => {} }: StoreOptions = {}): Promise<Store> {
+export async function openStore(
+  engine: Engine,
+  { onAppend = () => {}, ...options }: StoreOptions = {},
+): Promise<Store> {
   const { db } = engine;
-  await migrate(db);
+  await migrate(db, options);
   const store: Store = {
     id: await claimStoreId(db),
     db,

@@ -23,7 +23,12 @@ export async function withTeamStack<T>(disk: Disk, use: (stack: Stack) => Promis
   const addresses = [await freePort(), await freePort()].map((port) => ({ host: "127.0.0.1" as const, port }));
 
   let log = "";
-  const env = { ...product.env, DATABASE_URL: database.url, REDIS_URL: queue.url, AGENT_CONTINUITY_RATE_LIMIT: "0" };
+  const env = {
+    ...product.env,
+    AGENT_CONTINUITY_DATABASE_URL: database.url,
+    REDIS_URL: queue.url,
+    AGENT_CONTINUITY_RATE_LIMIT: "0",
+  };
   const program = installedPath("bin/agent-continuity");
   const onOutput = (text: string) => void (log += text);
   const ours = (name: string, args: string[], ready: RegExp) =>

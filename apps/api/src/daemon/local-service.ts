@@ -19,7 +19,7 @@ import { LocalPage } from "../page/local-page.ts";
 export interface LocalServiceOptions {
   home: string;
   address: DaemonAddress;
-  /** Of the database in DATABASE_URL. Without one, the embedded store is served. */
+  /** Of a Postgres database. Without one, the embedded store is served. */
   probe: Probe | undefined;
   assertOwner: () => void;
   /** Told of each request. */

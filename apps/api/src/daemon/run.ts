@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { daemonAddress } from "@agent-continuity/home/daemon-address";
 import { type DaemonReport, STOP_REQUEST } from "@agent-continuity/home/daemon-report";
+import { type NamedDatabase, namedDatabase } from "@agent-continuity/home/named-database";
 import type { Probe } from "../database/probe.ts";
 import { takeOwnerLock } from "./owner-lock.ts";
 import { Reporter } from "./reporter.ts";
@@ -12,9 +13,11 @@ const WATCH_MS = 500;
 
 export async function runDaemon(home: string, env: NodeJS.ProcessEnv): Promise<void> {
   process.umask(0o077);
-  const reporter = new Reporter(env.DATABASE_URL ? "postgres" : "embedded");
+  // Whoever started this process left at most one of the two names in its environment.
+  const database = namedDatabase(env, { orBareName: true });
+  const reporter = new Reporter(database ? "postgres" : "embedded");
   try {
-    await ownAndServe(home, env, reporter);
+    await ownAndServe(home, database, env, reporter);
   } catch (error) {
     // The client that started this process may not have been told anything yet.
     reporter.announce({ state: "failed", error: describe(error) });
@@ -22,9 +25,13 @@ export async function runDaemon(home: string, env: NodeJS.ProcessEnv): Promise<v
   }
 }
 
-async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Reporter): Promise<void> {
-  const databaseUrl = env.DATABASE_URL || undefined;
-  const address = daemonAddress(home, databaseUrl);
+async function ownAndServe(
+  home: string,
+  database: NamedDatabase | undefined,
+  env: NodeJS.ProcessEnv,
+  reporter: Reporter,
+): Promise<void> {
+  const address = daemonAddress(home, database?.url);
   const stop = new AbortController();
   const stopped = once(stop.signal, "abort");
   let lastUsedMs = performance.now();
@@ -45,7 +52,7 @@ async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Repor
   };
   setInterval(assertOwner, WATCH_MS);
 
-  const probe = databaseUrl ? await reachFirst(databaseUrl, reporter) : undefined;
+  const probe = database && (await reachFirst(database, reporter));
   // Loaded only now, so that the processes that lose a race to start cost next to nothing.
   const { startLocalService } = await import("./local-service.ts");
   const service = await startLocalService({ home, address, probe, assertOwner, onUse });
@@ -64,16 +71,16 @@ async function ownAndServe(home: string, env: NodeJS.ProcessEnv, reporter: Repor
 }
 
 /** Before anything large is loaded, so that a write can give up on a silent database, and spool, in time. */
-async function reachFirst(databaseUrl: string, reporter: Reporter): Promise<Probe> {
+async function reachFirst(database: NamedDatabase, reporter: Reporter): Promise<Probe> {
   const { reachDatabase } = await import("../database/probe.ts");
   reporter.announce({ state: "connecting" });
-  const probe = await reachDatabase(databaseUrl);
+  const probe = await reachDatabase(database);
   reporter.announce({ state: "starting" });
   return probe;
 }
 
 function describe(error: unknown): DaemonReport["error"] {
-  if (isContinuityError(error)) return { message: error.message, hint: error.hint };
+  if (isContinuityError(error)) return { code: error.code, message: error.message, hint: error.hint };
   return {
     message: `The local store cannot be opened: ${error instanceof Error ? error.message : JSON.stringify(error)}.`,
     hint: "Check the disk's free space and the home folder's permissions.",

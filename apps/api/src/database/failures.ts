@@ -1,4 +1,4 @@
-import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
+import { ContinuityError } from "@agent-continuity/core/errors";
 
 /** Connection failures, lack of resources, shutdowns, I/O errors, and a primary that has become read-only. */
 const OUTAGE_SQLSTATE = /^(?:08...|53...|57P..|58030|25006|3D000|28P01)$/;
@@ -13,15 +13,6 @@ export function isDatabaseOutage(error: unknown): boolean {
   return (
     syscall === "connect" || OUTAGE_SQLSTATE.test(code) || OUTAGE_SYSTEM_CODE.test(code) || OUTAGE_MESSAGE.test(message)
   );
-}
-
-export function cannotOpen(error: unknown): ContinuityError {
-  if (isContinuityError(error)) return error;
-  // Where a host has several addresses, the failure to reach any has a code and no message.
-  const { message, code } = error as NodeJS.ErrnoException;
-  return new ContinuityError("unreachable", `The database in DATABASE_URL cannot be opened: ${message || code}.`, {
-    hint: "Check that Postgres is running, and the URL's host, user, password and database.",
-  });
 }
 
 export function silentDatabase(cause: unknown): ContinuityError {

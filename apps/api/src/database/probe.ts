@@ -1,19 +1,20 @@
+import type { NamedDatabase } from "@agent-continuity/home/named-database";
 import type { Engine } from "@agent-continuity/store/engine";
 import { openPostgres } from "@agent-continuity/store/engines/postgres";
 import { withinTime } from "@agent-continuity/worker/within-time";
 import { sql } from "kysely";
-import { cannotOpen } from "./failures.ts";
+import { cannotOpen } from "./opening-failures.ts";
 
 const ANSWER_WITHIN_MS = 6000;
 
 /** Asks whether Postgres answers, on a connection of its own, so that a busy pool does not pass for a lost database. */
 export class Probe {
-  readonly url: string;
+  readonly database: NamedDatabase;
   #engine: Engine | undefined;
   #asking: Promise<void> | undefined;
 
-  constructor(url: string) {
-    this.url = url;
+  constructor(database: NamedDatabase) {
+    this.database = database;
   }
 
   /** Rejects unless it answers. Callers who ask at the same time share one question. */
@@ -26,7 +27,7 @@ export class Probe {
   }
 
   async #ask(): Promise<void> {
-    this.#engine ??= openPostgres(this.url, { maxConnections: 1 });
+    this.#engine ??= openPostgres(this.database.url, { maxConnections: 1 });
     try {
       await withinTime(ANSWER_WITHIN_MS, sql`select 1`.execute(this.#engine.db));
     } catch (error) {
@@ -38,8 +39,8 @@ export class Probe {
 }
 
 /** A probe whose database has answered once. */
-export async function reachDatabase(url: string): Promise<Probe> {
-  const probe = new Probe(url);
-  await probe.ping().catch((error: unknown) => Promise.reject(cannotOpen(error)));
+export async function reachDatabase(database: NamedDatabase): Promise<Probe> {
+  const probe = new Probe(database);
+  await probe.ping().catch((error: unknown) => Promise.reject(cannotOpen(database, error)));
   return probe;
 }

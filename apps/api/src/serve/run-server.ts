@@ -12,17 +12,18 @@ import { createMetrics } from "../metrics.ts";
 import { serveTeamPage } from "../page/team-page.ts";
 import { byBearerToken } from "./bearer.ts";
 import { RateLimit } from "./rate-limit.ts";
-import { readSettings, serverSettings } from "./settings.ts";
+import { readDatabase, readSettings, serverSettings } from "./settings.ts";
 import { untilSignal } from "./until-signal.ts";
 
 export async function runServer(flags: { host?: string; port?: string }, env: NodeJS.ProcessEnv): Promise<void> {
+  const named = readDatabase(env);
   const settings = readSettings(serverSettings, { ...env, "--host": flags.host, "--port": flags.port });
   const log = createLogger("api", settings.AGENT_CONTINUITY_LOG_LEVEL, process.stdout.fd);
   const signalled = untilSignal(log);
 
   const redisUrl = settings.REDIS_URL;
   const nudges = new Nudges();
-  const probe = await reachDatabase(settings.DATABASE_URL);
+  const probe = await reachDatabase(named);
   const database = await openDatabase(probe, redisUrl ? { onAppend: nudges.note } : {});
   const { store } = database;
   const queue = redisUrl ? new JobQueue({ redisUrl, storeId: store.id }, log) : undefined;

@@ -8,17 +8,18 @@ import { repeat } from "@agent-continuity/worker/repeat";
 import { scheduleJobs } from "@agent-continuity/worker/scheduler";
 import { openDatabase } from "../database/open.ts";
 import { reachDatabase } from "../database/probe.ts";
-import { readSettings, workerSettings } from "./settings.ts";
+import { readDatabase, readSettings, workerSettings } from "./settings.ts";
 import { untilSignal } from "./until-signal.ts";
 
 const HEALTH_MS = 5000;
 
 export async function runWorker(env: NodeJS.ProcessEnv): Promise<void> {
+  const named = readDatabase(env);
   const settings = readSettings(workerSettings, env);
   const log = createLogger("worker", settings.AGENT_CONTINUITY_LOG_LEVEL, process.stdout.fd);
   const signalled = untilSignal(log);
 
-  const probe = await reachDatabase(settings.DATABASE_URL);
+  const probe = await reachDatabase(named);
   const database = await openDatabase(probe);
   const { store } = database;
   const address = { redisUrl: settings.REDIS_URL, storeId: store.id };

@@ -1,5 +1,6 @@
 // The team server's settings. They come from the environment, and are checked before anything starts.
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { type NamedDatabase, namedDatabase } from "@agent-continuity/home/named-database";
 import * as z from "zod";
 
 function urlSetting(protocol: RegExp, example: string) {
@@ -12,10 +13,6 @@ function wholeNumber(max: number) {
 }
 
 const sharedSettings = z.object({
-  // Not z.url: a URL of Postgres may have a user and no host.
-  DATABASE_URL: z
-    .string("is not set")
-    .regex(/^postgres(?:ql)?:\/\//, "must be a URL such as postgres://user:password@host/database"),
   REDIS_URL: urlSetting(/^rediss?$/, "redis://host:6379"),
   AGENT_CONTINUITY_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error"], "must be debug, info, warn or error")
@@ -46,10 +43,25 @@ export const serverSettings = sharedSettings.extend({
   "--port": wholeNumber(65_535).default(7411),
 });
 
+export function readDatabase(env: NodeJS.ProcessEnv): NamedDatabase {
+  const database = namedDatabase(env, { orBareName: true });
+  if (!database) {
+    throw new ContinuityError("invalid_input", "DATABASE_URL is not set.", {
+      hint: "Name the store's Postgres database in it, or in AGENT_CONTINUITY_DATABASE_URL.",
+    });
+  }
+  // Not z.url: a URL of Postgres may have a user and no host.
+  if (/^postgres(?:ql)?:\/\//.test(database.url)) return database;
+  throw badSettings(`${database.variable} must be a URL such as postgres://user:password@host/database.`);
+}
+
 /** An empty value counts as none. A refusal never repeats a value, which may hold a password. */
 export function readSettings<Schema extends z.ZodObject>(schema: Schema, given: NodeJS.ProcessEnv): z.output<Schema> {
   const result = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value)));
   if (result.success) return result.data;
-  const message = result.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" ");
-  throw new ContinuityError("invalid_input", message, { hint: "docs/team-server.md lists the settings." });
+  throw badSettings(result.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" "));
+}
+
+function badSettings(message: string): ContinuityError {
+  return new ContinuityError("invalid_input", message, { hint: "docs/team-server.md lists the settings." });
 }

@@ -5,12 +5,15 @@ import { reportFailure } from "./failure.ts";
 import { assign, scan, type Typed } from "./parse.ts";
 import { globalParameters, labelOf } from "./syntax.ts";
 
+/** The commands that an operator runs beside a server, with the server's own environment. */
+const ADMINISTERING = /^\S+ (?:admin |restore$)/;
+
 /** Parses, runs and prints one command, and sets the exit code. `name` is how its help shows it. */
 export async function runCommand(name: string, command: Command, argv: string[]): Promise<void> {
   const typed = scan(argv, command);
   const globals = globalsOf(typed);
   try {
-    const context = createContext(globals);
+    const context = createContext(globals, { administers: ADMINISTERING.test(name) });
     if (typed.options.has("help")) {
       const { commandHelp } = await import("./help.ts");
       return await context.print(commandHelp(name, command));

@@ -7,8 +7,8 @@ import { type Client, connect, stopDaemon } from "@agent-continuity/client/sdk";
 export async function withScratchStore<Result>(
   work: (client: Client, home: string) => Promise<Result>,
 ): Promise<Result> {
-  // The local daemon would use that database in place of an embedded one.
-  delete process.env.DATABASE_URL;
+  // `stopDaemon` would look for the daemon of that database.
+  delete process.env.AGENT_CONTINUITY_DATABASE_URL;
   const home = mkdtempSync(path.join(tmpdir(), "exam-"));
   try {
     return await work(connect({ home, local: true }), home);

@@ -4,16 +4,19 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import { type DaemonAddress, daemonAddress } from "@agent-continuity/home/daemon-address";
 import { type DaemonReport, STOP_REQUEST } from "@agent-continuity/home/daemon-report";
 import { VERSION } from "@agent-continuity/home/installation";
+import { type NamedDatabase, naming } from "@agent-continuity/home/named-database";
 import { isOutdated } from "./outdated.ts";
 import { startupProgress } from "./progress.ts";
 import { asUnreachable, awaitReport, hasServed, reachDaemon } from "./reports.ts";
 
 export interface DaemonChoice {
-  /** Its DATABASE_URL chooses the daemon: the one for that database, or without it the embedded store's. */
-  env?: NodeJS.ProcessEnv;
+  /** The daemon for this database, or without one the embedded store's. */
+  database?: NamedDatabase | undefined;
 }
 
 export interface EnsureOptions extends DaemonChoice {
+  /** The environment of a daemon that has to be started. */
+  env?: NodeJS.ProcessEnv;
   /** With `false`, a daemon that is not ready is left to start, and the call fails at once as `unreachable`. */
   wait?: boolean;
   /** How long a daemon may stay silent, unless it is busy starting or stopping. */
@@ -32,10 +35,11 @@ const MAX_ROUNDS = 8;
 /** The path of the socket on which the daemon serves the API. Call it again when that socket refuses. */
 export async function ensureDaemon(
   home: string,
-  { wait = true, env = process.env, answerMs = PATIENT_MS }: EnsureOptions = {},
+  { database, wait = true, env: inherited = process.env, answerMs = PATIENT_MS }: EnsureOptions = {},
 ): Promise<string> {
   try {
-    const address = daemonAddress(home, env.DATABASE_URL);
+    const address = daemonAddress(home, database?.url);
+    const env = naming(database, inherited);
     await (wait ? untilReady(home, address, env, answerMs) : assertReady(home, address, env));
     return address.apiSocket;
   } catch (error) {
@@ -101,9 +105,9 @@ export async function stopDaemon(home: string, choice: DaemonChoice = {}): Promi
   return true;
 }
 
-async function findDaemon(home: string, { env = process.env }: DaemonChoice) {
+async function findDaemon(home: string, { database }: DaemonChoice) {
   try {
-    const address = daemonAddress(home, env.DATABASE_URL);
+    const address = daemonAddress(home, database?.url);
     return { address, channel: await reachDaemon(address) };
   } catch (error) {
     throw asUnreachable(error);

@@ -34,7 +34,8 @@ export function awaitReport(
       if (latest === undefined) return;
       const report = JSON.parse(latest) as DaemonReport;
       state = report.state;
-      if (report.error) reject(new ContinuityError("unreachable", report.error.message, report.error));
+      if (report.error)
+        reject(new ContinuityError(report.error.code ?? "unreachable", report.error.message, report.error));
       else if (wanted(report)) resolve(report);
     });
     channel.on("error", () => resolve(null)).on("close", () => resolve(null));
@@ -43,8 +44,7 @@ export function awaitReport(
 }
 
 function silenceIn(state: DaemonReport["state"] | undefined): ContinuityError {
-  if (state === "connecting")
-    return new ContinuityError("unreachable", "The database in DATABASE_URL does not answer.");
+  if (state === "connecting") return new ContinuityError("unreachable", "The Postgres database does not answer.");
   return new ContinuityError("unreachable", "The local daemon does not answer.", {
     hint: "It may be busy or suspended. Try again, or end its process: nothing that it confirmed is lost.",
   });

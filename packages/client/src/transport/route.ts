@@ -1,6 +1,6 @@
 import { Agent, type ClientRequest, request, type RequestOptions } from "node:http";
 import { ensureDaemon } from "../daemon/daemon.ts";
-import type { RemoteTarget, Target } from "../target.ts";
+import { databaseOf, type RemoteTarget, type Target } from "../target.ts";
 
 /** The way to a store. */
 export interface Route {
@@ -20,10 +20,7 @@ export async function findRoute(
   patience: { wait: boolean; answerMs: number },
 ): Promise<Route> {
   if (target.kind === "remote") return remoteRoute(target);
-  const socketPath = await ensureDaemon(home, {
-    ...patience,
-    env: { ...process.env, DATABASE_URL: target.databaseUrl },
-  });
+  const socketPath = await ensureDaemon(home, { ...patience, database: databaseOf(target) });
   const agent = new Agent(PLAIN_AGENT);
   return { request: (options) => request({ ...options, socketPath, agent }) };
 }

@@ -5,6 +5,7 @@ import { log } from "./0001-log.ts";
 import { access } from "./0002-access.ts";
 import { projections } from "./0003-projections.ts";
 import { search } from "./0004-search.ts";
+import { findSite, type Site } from "./site.ts";
 
 const MIGRATIONS: Record<string, Migration> = {
   "0001-log": log,
@@ -13,10 +14,24 @@ const MIGRATIONS: Record<string, Migration> = {
   "0004-search": search,
 };
 
+export const OWN_SCHEMA_HINT =
+  "Give the store a database of its own, or a schema: add ?options=-csearch_path=NAME to the URL.";
+
+export interface MigrateOptions {
+  /** The database was not named for us, so other programs' tables in it show that it is theirs. */
+  onlyIfUnused?: boolean;
+}
+
 /** Brings the schema up to date. Any number of processes may do so at once. */
-export async function migrate(db: Db): Promise<void> {
-  const applied = await appliedMigrations(db);
+export async function migrate(db: Db, { onlyIfUnused = false }: MigrateOptions = {}): Promise<void> {
+  const site = await findSite(db);
+  if (onlyIfUnused && !site.hasStore) assertUnused(site);
+  const applied = await appliedMigrations(db, site);
   const unknown = applied.find((name) => !(name in MIGRATIONS));
+  if (unknown && !site.hasStore) {
+    const message = `The schema ${site.schema} holds another program's Kysely migrations, such as ${unknown}.`;
+    throw new ContinuityError("invalid_input", message, { hint: OWN_SCHEMA_HINT });
+  }
   if (unknown) {
     throw new ContinuityError("conflict", `The database has migration ${unknown}, from a newer agent-continuity.`, {
       hint: "Upgrade this copy. Migrations only go forward.",
@@ -25,14 +40,22 @@ export async function migrate(db: Db): Promise<void> {
   if (applied.length === Object.keys(MIGRATIONS).length) return;
 
   await assertUnicode(db);
-  const { error } = await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();
+  const provider = { getMigrations: async () => MIGRATIONS };
+  const { error } = await new Migrator({ db, provider, migrationTableSchema: site.schema }).migrateToLatest();
   if (error) throw error instanceof Error ? error : new Error("A migration failed.", { cause: error });
 }
 
-async function appliedMigrations(db: Db): Promise<string[]> {
-  const table = await sql<{ found: boolean }>`select to_regclass('kysely_migration') is not null as found`.execute(db);
-  if (!table.rows[0]?.found) return [];
-  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+function assertUnused({ neighbours }: Site): void {
+  if (neighbours.length === 0) return;
+  const message = `The database in DATABASE_URL has tables of another program, such as ${neighbours[0]}, so no store was made in it.`;
+  throw new ContinuityError("invalid_input", message, {
+    hint: "Name the store's database in AGENT_CONTINUITY_DATABASE_URL. For the embedded store, give --local.",
+  });
+}
+
+async function appliedMigrations(db: Db, { schema, hasMigrationTable }: Site): Promise<string[]> {
+  if (!hasMigrationTable) return [];
+  const { rows } = await sql<{ name: string }>`select name from ${sql.id(schema, "kysely_migration")}`.execute(db);
   return rows.map((row) => row.name);
 }
 

@@ -6,7 +6,7 @@ import { fields } from "../../views/fields.ts";
 export const command: Command = defineCommand({
   summary: "Make a token for a user",
   details:
-    "The token is shown only this once. Make the first admin's with DATABASE_URL set to the server's database; after that, an admin who has logged in can run all admin commands from anywhere.",
+    "The token is shown only this once. Make the first admin's with AGENT_CONTINUITY_DATABASE_URL set to the server's database; after that, an admin who has logged in can run all admin commands from anywhere.",
   parameters: {
     user: required(option("U", "Whose it is; a new name makes a new user")),
     role: required(choice("R", "What it may do", ["reader", "writer", "admin"])),
@@ -18,7 +18,9 @@ export const command: Command = defineCommand({
     const projects = project.length > 0 ? project.map(normaliseProject) : undefined;
     const data = await context.client.createToken({ user, role, projects, expires_days: expiresDays });
     if (context.client.store.address === "embedded") {
-      context.warn("Warning: this token is for the embedded store. For a server's, set DATABASE_URL or log in first.");
+      context.warn(
+        "Warning: this token is for the embedded store. For a server's, set AGENT_CONTINUITY_DATABASE_URL or log in first.",
+      );
     }
     return { data, text: () => `${fields(data)}\n\nThe token will not be shown again.` };
   },

@@ -16,10 +16,15 @@ export const command: Command = defineCommand({
     if (existsSync(file))
       throw new ContinuityError("conflict", `${file} already exists.`, { hint: "Name a new file." });
 
+    if (context.env.DATABASE_URL && client.store.address === "embedded" && !context.globals.local) {
+      context.warn(
+        "Warning: this backs up the embedded store. For the database in DATABASE_URL, set AGENT_CONTINUITY_DATABASE_URL.",
+      );
+    }
     const { retention } = await client.getSettings();
     context.progress("Backing up…");
     await saveBackup(client, file);
     const removed = output === undefined ? dropOldBackups(home, client.store.address, retention.max_backups) : [];
-    return { data: { path: file, size: statSync(file).size, removed } };
+    return { data: { path: file, store: client.store.address, size: statSync(file).size, removed } };
   },
 });

@@ -29,7 +29,7 @@ export const command: Command = defineCommand({
         headers: { "content-type": ARCHIVE_TYPE },
         body: archive.createReadStream({ autoClose: false }),
       });
-      return { data: { path: archivePath, ...(await reply.json<Restored>()) } };
+      return { data: { path: archivePath, store: client.store.address, ...(await reply.json<Restored>()) } };
     } finally {
       await archive.close();
     }
