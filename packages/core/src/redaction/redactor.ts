@@ -22,6 +22,8 @@ export interface Redactor {
   /** The same for every string and key of a JSON value, and for the value of a key such as `password`. */
   value<Json>(json: Json): Json;
   findsSecret(text: string): boolean;
+  /** Where each secret lies. */
+  secretsIn(text: string): Span[];
   stream(): RedactionStream;
 }
 
@@ -46,6 +48,7 @@ const DISABLED: Redactor = {
   text: (text) => text,
   value: (json) => json,
   findsSecret: () => false,
+  secretsIn: () => [],
   stream: () => ({ write: (chunk) => chunk, end: () => "" }),
 };
 
@@ -76,6 +79,7 @@ export function createRedactor({ enabled = true, patterns = [] }: RedactionSetti
     text: redact,
     value: <Json>(json: Json) => redactJson(json, redact) as Json,
     findsSecret: (text) => findSecrets(text).length > 0,
+    secretsIn: findSecrets,
     stream: () => createStream(redact, { wholeLines: userRule !== null }),
   };
 }
