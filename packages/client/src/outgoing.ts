@@ -40,6 +40,7 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
     "changed_files",
     "withheld_files",
     "left_out",
+    "included_files",
     "uncommitted_files",
     "changes",
     "work_tree",

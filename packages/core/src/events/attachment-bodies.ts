@@ -40,6 +40,8 @@ export const workspaceState = z.strictObject({
   withheld_files: z.array(z.string()),
   /** The same files, each with its reason. */
   left_out: z.array(leftOut).optional(),
+  /** Files that a handoff took in by name, though git ignores them or they are credentials. */
+  included_files: z.array(z.string()).optional(),
   /** What differs from the last commit. */
   uncommitted_files: z.array(z.string()).optional(),
   /** The tree of what was staged, if anything was. */

@@ -34,6 +34,7 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
     "changed_files",
     "withheld_files",
     "left_out",
+    "included_files",
     "uncommitted_files",
     "changes",
     "work_tree",

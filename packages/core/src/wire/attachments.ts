@@ -1,22 +1,20 @@
 import * as z from "zod";
-import { attachmentBodies, workspaceState } from "../events/attachment-bodies.ts";
+import { attachmentBodies } from "../events/attachment-bodies.ts";
 import { id, name, position, sha256, timestamp } from "../events/fields.ts";
-import { inSession, onBranch, type OperationSchema, stamp } from "./operation.ts";
+import { onBranch, type OperationSchema } from "./operation.ts";
 
 /** Up to 64 MiB once decoded. The store checks the digits, since a pattern would overflow the stack at that size. */
-const content = z.string().meta({ contentEncoding: "base64" });
+export const content = z.string().meta({ contentEncoding: "base64" });
 
-const origin = { session_id: id("sess"), branch_id: id("br"), position, author: z.string(), at: timestamp };
+export const origin = { session_id: id("sess"), branch_id: id("br"), position, author: z.string(), at: timestamp };
 const artifact = attachmentBodies["artifact.added"];
 const snapshot = attachmentBodies["snapshot.saved"];
 
 export const artifactView = z.object({ ...origin, ...artifact.shape });
 export const snapshotView = z.object({ ...origin, ...snapshot.shape, granted_to: z.array(z.string()) });
-export const workspaceView = z.object({ ...origin, ...attachmentBodies["workspace.captured"].shape });
 
 export type ArtifactView = z.infer<typeof artifactView>;
 export type SnapshotView = z.infer<typeof snapshotView>;
-export type WorkspaceView = z.infer<typeof workspaceView>;
 
 const grant = z.strictObject({ snapshot_id: id("snap"), user: name });
 
@@ -67,16 +65,4 @@ export const attachmentOperations = {
   },
   grantSnapshot: { summary: "Let another user load a snapshot", role: "writer", input: grant, output: snapshotView },
   revokeSnapshot: { summary: "Take a grant back", role: "writer", input: grant, output: snapshotView },
-  recordWorkspace: {
-    summary: "Record unpushed and uncommitted work. The same commits and tree as last time store nothing",
-    role: "writer",
-    input: onBranch.extend({ ...stamp, ...workspaceState.shape, content_base64: content.optional() }),
-    output: workspaceView.extend({ added: z.boolean() }),
-  },
-  getWorkspace: {
-    summary: "Show the latest work recorded in a branch's history, and with `content` its bytes",
-    role: "reader",
-    input: inSession.extend({ branch: name.optional(), content: z.boolean().default(false) }),
-    output: z.object({ workspace: workspaceView.nullable(), content_base64: content.nullable() }),
-  },
 } satisfies Record<string, OperationSchema>;

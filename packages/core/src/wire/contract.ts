@@ -9,6 +9,7 @@ import { packetOperations } from "./packets.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
 import { sessionOperations } from "./sessions.ts";
+import { workspaceOperations } from "./workspace.ts";
 
 /** Every JSON operation of the API. Routes, the OpenAPI document and the SDK's types are all made from this. */
 export const contract = {
@@ -18,6 +19,7 @@ export const contract = {
   ...packetOperations,
   ...searchOperations,
   ...attachmentOperations,
+  ...workspaceOperations,
   ...maintenanceOperations,
   ...adminOperations,
 } satisfies Record<Operation, OperationSchema>;

@@ -43,6 +43,8 @@ export const ENDPOINTS = {
   revokeSnapshot: "POST /v1/snapshots/{snapshot_id}/revoke",
   recordWorkspace: "POST /v1/sessions/{session_id}/workspace",
   getWorkspace: "GET /v1/sessions/{session_id}/workspace",
+  listWorkspaces: "GET /v1/sessions/{session_id}/workspaces",
+  screenWorkspace: "POST /v1/sessions/{session_id}/workspace/screen",
 
   verify: "GET /v1/verify",
   erase: "POST /v1/sessions/{session_id}/erase",

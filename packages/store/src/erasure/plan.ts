@@ -9,12 +9,12 @@ import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import type { Request } from "@agent-continuity/core/wire/contract";
 import { sql, type SqlBool } from "kysely";
 import { notFound } from "../access/caller.ts";
-import { BLOB_TYPES, blobNamedBy, readBlob } from "../attachments/blobs.ts";
+import { BLOB_TYPES, blobNamedBy } from "../attachments/blobs.ts";
 import { ofType } from "../log/event-rows.ts";
 import { bodyOf } from "../log/seal.ts";
 import { storedSessionEvents } from "../log/stored.ts";
 import type { Db } from "../schema.ts";
-import { blobHolds } from "./blob-text.ts";
+import { BlobSearch, blobsOnlyOf } from "./blob-text.ts";
 
 const MIN_TEXT = 4;
 /** An erased message is looked for elsewhere only if it is this long: "yes" would be everywhere. */
@@ -37,6 +37,7 @@ export async function planErasure(
   const texts = spellings(await textToErase(db, request));
   const scrub: Scrub = (text) => texts.reduce((left, erased) => left.replaceAll(erased, ERASED_MARK), text);
   const plan: ErasurePlan = { texts, rewrites: [], blobs: [], kept: [] };
+  const search = new BlobSearch(db, scrub);
 
   const holdsText = texts.map((text) => sql<SqlBool>`strpos(body, ${escaped(text)}) > 0`);
   const isCandidate = [
@@ -58,14 +59,13 @@ export async function planErasure(
         reason: `It stands in ${field}, which the history rests on. Delete the session to remove it.`,
       });
 
-    const sha256 = blobNamedBy(event);
-    if (!sha256) continue;
+    if (!blobNamedBy(event)) continue;
     if (!whole && !mayOpen(event)) {
       plan.kept.push({ event, reason: "Someone else's snapshot was not searched. An admin's erasure searches it." });
       continue;
     }
-    const content = await readBlob(db, session_id, sha256);
-    if (content && (whole || blobHolds(content, scrub))) plan.blobs.push({ event, sha256 });
+    const hashes = whole ? await blobsOnlyOf(db, event) : await search.in(event);
+    plan.blobs.push(...hashes.map((sha256) => ({ event, sha256 })));
   }
   return plan;
 }

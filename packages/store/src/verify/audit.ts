@@ -5,7 +5,8 @@ import type { Branch } from "@agent-continuity/core/session/branch";
 import { mainBranchId } from "@agent-continuity/core/session/session";
 import type { Finding } from "@agent-continuity/core/wire/maintenance";
 import type * as z from "zod";
-import { blobNamedBy, readBlob } from "../attachments/blobs.ts";
+import { readBlob } from "../attachments/blobs.ts";
+import { blobsOf } from "../attachments/work-objects.ts";
 import { ofType } from "../log/event-rows.ts";
 import { storedBranchIds, storedEvents, storedHashAt } from "../log/stored.ts";
 import type { Db } from "../schema.ts";
@@ -31,6 +32,7 @@ export async function auditSession(db: Db, session_id: string, wantedHash?: stri
   const branches = new Map((await loadBranches(db, session_id)).map((branch) => [branch.branch_id, branch]));
   const erasures = await readErasures(db, session_id);
   const audit: Audit = { events: 0, findings: [], hasHash: false };
+  const soundBlobs = new Set<string>();
 
   for (const branch_id of new Set([...branches.keys(), ...(await storedBranchIds(db, session_id))])) {
     const branch = branches.get(branch_id);
@@ -44,7 +46,7 @@ export async function auditSession(db: Db, session_id: string, wantedHash?: stri
       report([
         ...flawsOf(event, previous, erasures.remainders),
         ...headFlaws(event, branch),
-        ...(await blobFlaws(db, event, erasures)),
+        ...(await blobFlaws(db, event, erasures, soundBlobs)),
       ]);
       previous = event;
       audit.events += 1;
@@ -82,21 +84,20 @@ function headFlaws({ position, hash }: StoredEvent, branch: Branch | undefined):
   ];
 }
 
-async function blobFlaws(db: Db, event: StoredEvent, erasures: Erasures): Promise<Flaw[]> {
+/** Many records of work name the same blobs, so those found `sound` are not read again. */
+async function blobFlaws(db: Db, event: StoredEvent, erasures: Erasures, sound: Set<string>): Promise<Flaw[]> {
   const { position } = event;
-  const sha256 = blobNamedBy(event);
-  if (!sha256) return [];
-  const content = await readBlob(db, event.session_id, sha256);
-  if (content ? sha256Hex(content) === sha256 : erasures.blobs.has(sha256)) return [];
-  return content
-    ? [{ kind: "changed_blob", position, message: `The content of the event at position ${position} was changed.` }]
-    : [
-        {
-          kind: "missing_blob",
-          position,
-          message: `The content of the event at position ${position} is gone, and was not erased.`,
-        },
-      ];
+  for (const sha256 of await blobsOf(db, event)) {
+    if (sound.has(sha256)) continue;
+    const content = await readBlob(db, event.session_id, sha256);
+    const subject = `The content of the event at position ${position}`;
+    if (content && sha256Hex(content) !== sha256)
+      return [{ kind: "changed_blob", position, message: `${subject} was changed.` }];
+    if (!content && !erasures.blobs.has(sha256))
+      return [{ kind: "missing_blob", position, message: `${subject} is gone, and was not erased.` }];
+    sound.add(sha256);
+  }
+  return [];
 }
 
 /** A body that cannot be read is left to the check of its digest. */

@@ -1,0 +1,111 @@
+// Recorded work as it is stored. Each git object is a blob of its own, so it is kept once however many turns hold it,
+// and an erasure takes only the objects that hold the text. The event's blob lists them.
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { assertSize, LIMITS } from "@agent-continuity/core/limits";
+import { sha256Hex, type StoredEvent } from "@agent-continuity/core/log/chain";
+import { damagedWork, encodeParcel, type Parcel } from "@agent-continuity/core/work/parcel";
+import { sql, type SqlBool } from "kysely";
+import * as z from "zod";
+import type { Db } from "../schema.ts";
+import { type Blob, blobNamedBy, blobOf, readBlob } from "./blobs.ts";
+
+const storedObject = z.object({
+  id: z.string(),
+  type: z.enum(["commit", "tree", "blob"]),
+  sha256: z.string(),
+  size: z.number(),
+});
+const objectList = z.object({ requires: z.array(z.string()), objects: z.array(storedObject) });
+
+export type StoredObject = z.infer<typeof storedObject>;
+type ObjectList = z.infer<typeof objectList>;
+
+/** The blobs that make a work of the objects `ids`, from those in `parcel` and those already stored. */
+export function itemise(ids: string[], parcel: Parcel, reusable: StoredObject[]): { list: Blob; objects: Blob[] } {
+  const wanted = new Set(ids);
+  const sent = parcel.objects
+    .filter(({ id }) => wanted.has(id))
+    .map(({ id, type, data }) => ({ id, type, ...blobOf(data) }));
+  const known = new Map([...reusable, ...sent].map(({ id, type, sha256, size }) => [id, { id, type, sha256, size }]));
+  const objects = [...wanted].map((id) => {
+    const object = known.get(id);
+    if (object) return object;
+    throw new ContinuityError("conflict", `The work needs the object ${id}, which was neither sent nor is stored.`, {
+      hint: "Try again.",
+    });
+  });
+  assertSize(
+    "The work",
+    objects.reduce((sum, { size }) => sum + size, 0),
+    LIMITS.blobBytes,
+  );
+  const list: ObjectList = { requires: parcel.requires, objects };
+  return { list: blobOf(Buffer.from(JSON.stringify(list))), objects: sent };
+}
+
+/** The objects in a list that have not been erased. */
+export async function remainingObjects(db: Db, sessionId: string, listHash: string): Promise<StoredObject[]> {
+  const { objects = [] } = (await readList(db, sessionId, listHash)) ?? {};
+  const present = await presentBlobs(
+    db,
+    sessionId,
+    objects.map(({ sha256 }) => sha256),
+  );
+  return objects.filter(({ sha256 }) => present.has(sha256));
+}
+
+export async function presentBlobs(db: Db, sessionId: string, hashes: string[]): Promise<Set<string>> {
+  const rows = await db.selectFrom("blobs").select("sha256").where(among(sessionId, hashes)).execute();
+  return new Set(rows.map(({ sha256 }) => sha256));
+}
+
+/** Puts a work together again as one parcel, and checks each part against its hash on the way. */
+export async function assembleParcel(db: Db, sessionId: string, listHash: string): Promise<Buffer> {
+  const list = await readList(db, sessionId, listHash);
+  if (!list) throw erasedWork();
+  const hashes = list.objects.map(({ sha256 }) => sha256);
+  const rows = await db.selectFrom("blobs").select(["sha256", "content"]).where(among(sessionId, hashes)).execute();
+  const contents = new Map(rows.map(({ sha256, content }) => [sha256, content]));
+  const objects = list.objects.map(({ id, type, sha256 }) => {
+    const content = contents.get(sha256);
+    if (!content) throw erasedWork();
+    const data = Buffer.from(content.buffer, content.byteOffset, content.length);
+    if (sha256Hex(data) !== sha256) throw damagedWork(`the object ${id} does not match its hash`);
+    return { id, type, data };
+  });
+  return encodeParcel({ requires: list.requires, objects });
+}
+
+/** Every blob that an event came with: its own, and for recorded work each of its objects. */
+export async function blobsOf(db: Db, event: Pick<StoredEvent, "session_id" | "type" | "body">): Promise<string[]> {
+  const own = blobNamedBy(event);
+  if (!own) return [];
+  const list = isItemised(event) ? await readList(db, event.session_id, own) : undefined;
+  return [own, ...(list?.objects ?? []).map(({ sha256 }) => sha256)];
+}
+
+export function isItemised({ type, body }: Pick<StoredEvent, "type" | "body">): boolean {
+  return type === "workspace.captured" && JSON.parse(body).itemised === true;
+}
+
+/** Undefined if it was erased or changed, which `verify` tells apart. */
+async function readList(db: Db, sessionId: string, sha256: string): Promise<ObjectList | undefined> {
+  const content = await readBlob(db, sessionId, sha256);
+  if (!content || sha256Hex(content) !== sha256) return undefined;
+  try {
+    return objectList.parse(JSON.parse(content.toString()));
+  } catch {
+    // An archive is not trusted, and may name any blob as a list.
+    throw damagedWork("its list of objects is malformed");
+  }
+}
+
+function among(sessionId: string, hashes: string[]) {
+  return sql<SqlBool>`session_id = ${sessionId} and sha256 = any(${hashes}::text[])`;
+}
+
+function erasedWork(): ContinuityError {
+  return new ContinuityError("gone", "A part of the recorded work is no longer stored: it was erased.", {
+    hint: "Ask its author to run `agent-continuity handoff` again, which carries the rest.",
+  });
+}
