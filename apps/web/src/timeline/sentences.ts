@@ -1,3 +1,4 @@
+import { noteLines } from "@agent-continuity/core/events/note-lines";
 // The events that are neither talk nor tools, in words.
 import type { EventType } from "@agent-continuity/core/events/event";
 import { agentTitle } from "../parts/agent.tsx";
@@ -50,8 +51,5 @@ export function sentenceOf(event: PlainEvent): string {
 export function detailOf(event: PlainEvent): string | undefined {
   if (event.type === "context.compacted") return event.summary;
   if (event.type === "handoff.offered") return event.note;
-  if (event.type !== "checkpoint.noted") return undefined;
-  const decisions = event.decisions.map((decision) => `- Decision: ${decision}`);
-  const actions = event.next_actions.map((action) => `- Next: ${action}`);
-  return [event.summary, ...decisions, ...actions].filter(Boolean).join("\n");
+  return event.type === "checkpoint.noted" ? noteLines(event).join("\n") : undefined;
 }

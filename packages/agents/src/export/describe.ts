@@ -1,3 +1,4 @@
+import { noteLines } from "@agent-continuity/core/events/note-lines";
 import type { LogEvent } from "@agent-continuity/core/events/event";
 import type { PlanItem } from "@agent-continuity/core/events/run-bodies";
 
@@ -14,12 +15,7 @@ export function describeEvent(event: LogEvent): string | undefined {
       return lines(`The run ended: ${event.status}${reason}.`, event.detail);
     }
     case "checkpoint.noted":
-      return lines(
-        `Checkpoint by ${event.author}.`,
-        event.summary,
-        ...event.decisions.map((decision) => `- Decision: ${decision}`),
-        ...event.next_actions.map((action) => `- Next: ${action}`),
-      );
+      return lines(`Checkpoint by ${event.author}.`, ...noteLines(event));
     case "handoff.offered":
       return lines(`Handed off by ${event.author}${event.to ? ` to ${event.to}` : ""}.`, event.note);
     case "artifact.added":

@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { branchReason, count, id, name, position, sessionStatus, sha256, title, visibility } from "./fields.ts";
 
+const itemId = z.string().regex(/^[a-z]\d{1,10}(?:\.\d{1,6})?$/, "must be an item's id, such as r12 or p40.2");
+
 /** All `session.*` events, and erasures, are on the branch `main`. */
 export const sessionBodies = {
   "session.created": z.strictObject({ title, project: name, visibility }),
@@ -46,6 +48,14 @@ export const sessionBodies = {
     summary: z.string().optional(),
     decisions: z.array(z.string()).default([]),
     next_actions: z.array(z.string()).default([]),
+    goal: z.string().optional(),
+    rules: z.array(z.string()).optional(),
+    /** The ids of items that are wrong or no longer hold. */
+    drop: z.array(itemId).optional(),
+    /** The ids of items that are finished. */
+    done: z.array(itemId).optional(),
+    /** Set when an agent wrote the note. An agent cannot end what a person stated. */
+    by: z.literal("agent").optional(),
   }),
   "handoff.offered": z.strictObject({ to: name.optional(), note: z.string().max(20_000).optional() }),
 };

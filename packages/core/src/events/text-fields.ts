@@ -23,7 +23,7 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
   "branch.switched": [],
   "lease.acquired": ["agent"],
   "lease.ended": [],
-  "checkpoint.noted": ["summary", "decisions", "next_actions"],
+  "checkpoint.noted": ["summary", "decisions", "next_actions", "goal", "rules"],
   "handoff.offered": ["note"],
   "artifact.added": ["kind", "path", "meta"],
   "snapshot.saved": ["profile", "profile_version"],

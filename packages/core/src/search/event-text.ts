@@ -15,7 +15,7 @@ export function eventText(event: LogEvent): string {
     case "context.compacted":
       return event.summary;
     case "checkpoint.noted":
-      return lines([event.summary, ...event.decisions, ...event.next_actions]);
+      return lines([event.summary, event.goal, ...(event.rules ?? []), ...event.decisions, ...event.next_actions]);
     case "handoff.offered":
       return event.note ?? "";
     case "run.finished":
