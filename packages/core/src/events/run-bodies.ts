@@ -14,11 +14,20 @@ const userMessage = message.extend({
   question: z.string().optional(),
 });
 
+/** One stretch of a file, as it was and as it is. With no `before`, `after` is the whole file. */
+const fileEdit = z.strictObject({
+  path: z.string(),
+  before: z.string().optional(),
+  after: z.string(),
+  /** Where `after` starts, counted from 1. */
+  line: count.optional(),
+});
+
 /** What a call does, in words that all agents share, so that the fold needs to know no agent's tools. */
 export const toolIntent = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("shell"), command: z.string() }),
   z.strictObject({ kind: z.literal("read"), paths: z.array(z.string()) }),
-  z.strictObject({ kind: z.literal("edit"), paths: z.array(z.string()) }),
+  z.strictObject({ kind: z.literal("edit"), paths: z.array(z.string()), edits: z.array(fileEdit).optional() }),
   z.strictObject({ kind: z.literal("search"), query: z.string() }),
   z.strictObject({ kind: z.literal("delegate"), task: z.string() }),
   z.strictObject({ kind: z.literal("plan") }),
@@ -45,8 +54,10 @@ export const runBodies = {
     exit_code: z.number().int().nullable().default(null),
     /** The tool failed, whether or not it has an exit code. */
     is_error: z.boolean().optional(),
-    /** Why the call neither passed nor failed. */
+    /** Why the call neither passed nor failed. After `background`, a second result may tell how it ended. */
     no_outcome: z.enum(["refused", "cancelled", "timed_out", "background"]).optional(),
+    /** What really changed, where the call could not say: it wrote a whole file over an older one. */
+    edits: z.array(fileEdit).optional(),
   }),
   /** `replace` gives the whole plan; `merge` adds or changes items by their `id`. */
   "plan.updated": placed.extend({ mode: z.enum(["replace", "merge"]), items: z.array(planItem) }),
@@ -84,3 +95,4 @@ export const runStarted = z.strictObject({
 
 export type ToolIntent = z.infer<typeof toolIntent>;
 export type PlanItem = z.infer<typeof planItem>;
+export type FileEdit = z.infer<typeof fileEdit>;

@@ -5,7 +5,7 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
   "message.user": ["text", "question"],
   "message.assistant": ["text"],
   "tool.called": ["name", "input", "intent"],
-  "tool.returned": ["output"],
+  "tool.returned": ["output", "edits"],
   "plan.updated": ["items"],
   "context.compacted": ["summary"],
   "usage.reported": ["model"],
