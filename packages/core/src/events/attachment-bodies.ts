@@ -42,6 +42,8 @@ export const workspaceState = z.strictObject({
   left_out: z.array(leftOut).optional(),
   /** Files that a handoff took in by name, though git ignores them or they are credentials. */
   included_files: z.array(z.string()).optional(),
+  /** Files and folders that its author has told `handoff` to leave out. */
+  excluded_paths: z.array(z.string()).optional(),
   /** What differs from the last commit. */
   uncommitted_files: z.array(z.string()).optional(),
   /** The tree of what was staged, if anything was. */

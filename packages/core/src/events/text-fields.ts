@@ -35,6 +35,7 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
     "withheld_files",
     "left_out",
     "included_files",
+    "excluded_paths",
     "uncommitted_files",
     "changes",
     "work_tree",
