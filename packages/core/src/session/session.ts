@@ -22,7 +22,7 @@ export interface Session extends SessionHead {
   guests: string[];
   created_at: string;
   latest_run: { run_id: string; user: string; agent: string; stop_reason: StopReason | null } | null;
-  /** The latest handoff. It is `pending` until a run takes it up. */
+  /** The latest handoff. It is `pending` until someone takes it up, or the session ends. */
   handoff: (NonNullable<SessionView["handoff"]> & { pending: boolean }) | null;
   current_branches: { user: string; branch_id: string }[];
   /** How it came here from another store, and who brought it. */
@@ -69,7 +69,7 @@ function changesFrom(session: Session, event: LogEvent, branch: Branch): Partial
     case "session.renamed":
       return { title: event.title };
     case "session.status_changed":
-      return { status: event.status };
+      return { status: event.status, handoff: settled(session) };
     case "session.visibility_changed":
       return { visibility: event.visibility, guests: event.visibility === "private" ? [] : session.guests };
     case "session.transferred":
@@ -89,8 +89,7 @@ function changesFrom(session: Session, event: LogEvent, branch: Branch): Partial
     case "run.started":
       return isSideBranch(branch) ? {} : takeUp(session, event);
     case "run.finished":
-      if (session.latest_run?.run_id !== event.run_id) return {};
-      return { latest_run: { ...session.latest_run, stop_reason: event.stop_reason ?? null } };
+      return finishTurn(session, event);
     default:
       return {};
   }
@@ -121,12 +120,28 @@ function handOff(session: Session, event: LogEvent<"handoff.offered">): Partial<
 function takeUp(session: Session, event: LogEvent<"run.started">): Partial<Session> {
   const { author: user, agent, branch_id, run_id } = event;
   const { handoff } = session;
-  const takesHandoff = handoff !== null && (handoff.to ?? user) === user;
+  const isColleagueOnIt = user !== handoff?.from && branch_id === handoff?.branch_id;
+  const takesHandoff = (handoff?.to ?? user) === user || isColleagueOnIt;
   return {
     ...visit(session, user, branch_id),
     latest_run: run_id === null ? null : { run_id, user, agent, stop_reason: null },
-    handoff: takesHandoff ? { ...handoff, pending: false } : handoff,
+    handoff: takesHandoff ? settled(session) : handoff,
   };
+}
+
+function finishTurn(session: Session, event: LogEvent<"run.finished">): Partial<Session> {
+  const { latest_run, handoff } = session;
+  const { author, run_id, at, stop_reason = null } = event;
+  // Whoever gets a task back may carry on in the window that they had it in, which begins no run.
+  const takesHandoff = handoff?.to === author && handoff.from !== author && at >= handoff.at;
+  return {
+    latest_run: latest_run?.run_id === run_id ? { ...latest_run, stop_reason } : latest_run,
+    handoff: takesHandoff ? settled(session) : handoff,
+  };
+}
+
+function settled({ handoff }: Session): Session["handoff"] {
+  return handoff && { ...handoff, pending: false };
 }
 
 /** The branch that the user last made, switched to or ran on; else the one handed off; else the owner's. */

@@ -18,7 +18,7 @@ export const sessionView = z.object({
   user: z.string().nullable(),
   stop_reason: stopReason.nullable(),
   lease: leaseView.nullable(),
-  /** A handoff that no run has taken up yet. */
+  /** A handoff that nobody has taken up yet. */
   handoff: z
     .object({
       from: z.string(),
@@ -97,7 +97,12 @@ export const sessionOperations = {
   handOff: {
     summary: "Offer a branch to another agent or user, and release the caller's lease on it",
     role: "writer",
-    input: onBranch.extend({ ...stamp, ...sessionBodies["handoff.offered"].shape }),
+    input: onBranch.extend({
+      ...stamp,
+      ...sessionBodies["handoff.offered"].shape,
+      /** Only refuse what would be refused, and change nothing. */
+      dry_run: z.boolean().default(false),
+    }),
     output: sessionView,
   },
   completeId: {

@@ -101,6 +101,21 @@ describeStore((t) => {
     await expect(authenticate(t.store, disabled.token)).rejects.toMatchObject({ code: "unauthenticated" });
   });
 
+  test("the last admin can neither be disabled nor revoke their last token, even in a race", async () => {
+    const operator = await t.user("operator", { role: "admin", direct: true });
+    for (const { token_id } of (await operator.listTokens({})).tokens) await operator.revokeToken({ token_id });
+    await t.user("lead", { role: "admin", projects: ["shop"] });
+    const [ana, ben] = [await t.user("ana", { role: "admin" }), await t.user("ben", { role: "admin" })];
+    const liveAdmins = async () =>
+      (await operator.listTokens({})).tokens.filter((each) => !each.revoked_at && !each.projects);
+
+    await Promise.allSettled([ana.disableUser({ user: "ben" }), ben.disableUser({ user: "ana" })]);
+    const [{ user, token_id }] = await liveAdmins();
+    await expect(ana.disableUser({ user })).rejects.toThrow("last admin");
+    await expect(ana.revokeToken({ token_id })).rejects.toThrow("last admin");
+    expect(await liveAdmins()).toHaveLength(1);
+  });
+
   test("an admin who is limited to projects cannot reach beyond them", async () => {
     const limited = await t.user("lead", { role: "admin", projects: ["shop"] });
     await expect(limited.createToken({ user: "lead", role: "admin" })).rejects.toMatchObject(denied);

@@ -1,9 +1,9 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
-import { sql, type SqlBool } from "kysely";
 import { BriefCache } from "../brief-cache.ts";
 import type { Db } from "../schema.ts";
 import type { Caller } from "./caller.ts";
+import { IS_LIVE } from "./live-tokens.ts";
 
 export type TokenCaller = Caller & { token_id: string };
 
@@ -14,7 +14,7 @@ export function callersByTokenHash(db: Db): BriefCache<TokenCaller> {
       .innerJoin("users", "users.user_id", "tokens.user_id")
       .select(["token_id", "users.user_id", "name as user", "role", "projects"])
       .where("token_hash", "=", tokenHash)
-      .where(sql<SqlBool>`revoked_at is null and (expires_at is null or expires_at > clock_timestamp())`)
+      .where(IS_LIVE)
       .executeTakeFirst();
     if (row) return { ...row, direct: false };
     throw new ContinuityError("unauthenticated", "The token is unknown, revoked or expired.", {

@@ -6,6 +6,7 @@ import type { Handlers } from "../handlers.ts";
 import { randomId } from "../random.ts";
 import type { Db } from "../schema.ts";
 import { assertStoreAdmin, notFound } from "./caller.ts";
+import { keepingAnAdmin } from "./live-tokens.ts";
 import { assertUserExists, ensureUser } from "./users.ts";
 
 export const tokenOperations: Handlers<"createToken" | "listTokens" | "revokeToken" | "disableUser"> = {
@@ -34,7 +35,7 @@ export const tokenOperations: Handlers<"createToken" | "listTokens" | "revokeTok
 
   async revokeToken({ db, callers }, caller, { token_id }) {
     assertStoreAdmin(caller);
-    await revocation(db).where("token_id", "=", token_id).execute();
+    await keepingAnAdmin(db, caller, (within) => revocation(within).where("token_id", "=", token_id).execute());
     callers.clear();
     return viewToken(db, token_id);
   },
@@ -43,7 +44,9 @@ export const tokenOperations: Handlers<"createToken" | "listTokens" | "revokeTok
     assertStoreAdmin(caller);
     await assertUserExists(db, user);
     const ids = db.selectFrom("users").select("user_id").where("name", "=", user);
-    const revoked = await revocation(db).where("user_id", "in", ids).returning("token_id").execute();
+    const revoked = await keepingAnAdmin(db, caller, (within) =>
+      revocation(within).where("user_id", "in", ids).returning("token_id").execute(),
+    );
     callers.clear();
     return { user, revoked: revoked.length };
   },

@@ -98,4 +98,16 @@ describeStore((t) => {
     expect(await textsOf(t.alice, session_id, branches[1]!.name)).toEqual(["online", "late one", "late two"]);
     expect(await textsOf(t.alice, session_id)).toEqual(["online", "bob's"]);
   });
+
+  test("a fork is no way round a colleague's lease to end the session", async () => {
+    const forker = await t.user("forker");
+    const { session_id } = await startTask(t.alice);
+    await t.alice.acquireLease({ session_id, agent: "claude" });
+    await forker.createBranch({ session_id, name: "mine", switch: true });
+
+    for (const status of ["completed", "archived"] as const) {
+      await expect(forker.updateSession({ session_id, status })).rejects.toMatchObject({ code: "lease_held" });
+    }
+    expect(await t.alice.updateSession({ session_id, status: "completed" })).toMatchObject({ status: "completed" });
+  });
 });

@@ -20,8 +20,8 @@ const MARKS_OF_A_STORE = ["kysely_migration", "store", "events", "tombstones"];
 
 export async function findSite(db: Db): Promise<Site> {
   const schemas = await schemasOf(db);
-  const { rows } = await sql<{ path: string[] }>`select current_schemas(false)::text[] as path`.execute(db);
-  const searched = rows[0]!.path.map((name) => schemas.find((each) => each.name === name) ?? { name, tables: [] });
+  const { rows } = await sql<{ name: string }>`select unnest(current_schemas(false))::text as name`.execute(db);
+  const searched = rows.map(({ name }) => schemas.find((each) => each.name === name) ?? { name, tables: [] });
   const chosen = searched.find(holdsStore) ?? searched[0];
   if (!chosen) {
     throw new ContinuityError("invalid_input", "No schema on the database's search_path exists for this user.", {

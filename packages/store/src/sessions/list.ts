@@ -52,7 +52,7 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
   if (!all) query = query.where("sealed", "=", false);
   if (project) query = query.where("project", "=", project);
   if (user) query = query.where("owner", "=", user);
-  if (for_me) query = query.where("awaits_user", "=", caller.user);
+  if (for_me) query = query.where("awaits_user", "=", caller.user).where("status", "=", "active");
   if (mine && !caller.direct)
     query = query.where(sql<SqlBool>`(owner = ${caller.user} or ${caller.user} = any(guests))`);
   return after ? query.where(olderThan(after)) : query;

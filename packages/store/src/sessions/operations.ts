@@ -5,10 +5,13 @@ import { assertUserExists } from "../access/users.ts";
 import type { Handlers } from "../handlers.ts";
 import { openLine } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
-import { findSession } from "./load.ts";
+import { handOffOperations } from "./hand-off.ts";
+import { findSession, loadBranches } from "./load.ts";
 import { viewSession } from "./view.ts";
 
 export const sessionOperations: Handlers<"getSession" | "updateSession" | "handOff" | "transferSession"> = {
+  ...handOffOperations,
+
   getSession: async ({ db }, caller, request) => viewSession(await openLine(db, caller, request)),
 
   updateSession: (store, caller, { session_id, title, status, visibility }) =>
@@ -17,7 +20,10 @@ export const sessionOperations: Handlers<"getSession" | "updateSession" | "handO
       const changes: Fact[] = [];
       if (title && title !== session.title) changes.push({ type: "session.renamed", title });
       if (status && status !== session.status) changes.push({ type: "session.status_changed", status });
-      if (changes.length > 0) assertUserMayWrite(await writer.branch(), caller.user, writer.now);
+      // To complete or archive a session ends the work on all of its branches, whichever one the caller stands on.
+      const endsWork = status !== undefined && status !== "active" && status !== session.status;
+      const affected = endsWork ? await loadBranches(writer.db, session_id) : [await writer.branch()];
+      if (changes.length > 0) for (const branch of affected) assertUserMayWrite(branch, caller.user, writer.now);
 
       // Who may see a session is its owner's to decide, whoever holds a lease.
       if (visibility) assertOwnerOrAdmin(caller, session, "share or unshare");
@@ -27,23 +33,6 @@ export const sessionOperations: Handlers<"getSession" | "updateSession" | "handO
       }
       for (const change of changes) writer.append(await writer.mainBranch(), change);
       return viewSession(await writer.line());
-    }),
-
-  handOff: (store, caller, { session_id, branch: wanted, event_id, at, to, note }) =>
-    writeSession(store, caller, session_id, async (writer) => {
-      const earlier = await writer.earlierAttempt(event_id, "handoff.offered");
-      if (earlier) return viewSession(await writer.line(earlier.branch_id));
-
-      if (to !== undefined && !caller.direct) await assertUserExists(writer.db, to);
-      if (to !== undefined && to !== writer.session.owner && writer.session.visibility === "private") {
-        assertOwnerOrAdmin(caller, writer.session, "let others see");
-      }
-      const branch = await writer.writableBranch(wanted);
-      if (branch.lease?.user === caller.user) {
-        writer.append(branch, { type: "lease.ended", lease_id: branch.lease.lease_id, reason: "released" });
-      }
-      writer.append(branch, { type: "handoff.offered", to, note }, { event_id, at });
-      return viewSession(await writer.line(branch.branch_id));
     }),
 
   async transferSession(store, caller, { session_id, to }) {

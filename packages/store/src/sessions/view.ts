@@ -26,8 +26,9 @@ export function viewSession({ session, branch, now }: { session: Session; branch
   };
 }
 
-function pendingHandoff({ handoff }: Session): SessionView["handoff"] {
-  if (!handoff?.pending) return null;
+function pendingHandoff({ handoff, status }: Session): SessionView["handoff"] {
+  // Rows of format version 1 stay pending when their session ends.
+  if (!handoff?.pending || status !== "active") return null;
   const { from, to, note, branch_id, at } = handoff;
   return { from, to, note, branch_id, at };
 }

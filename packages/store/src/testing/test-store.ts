@@ -1,3 +1,4 @@
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { contract, type Input, type Output } from "@agent-continuity/core/wire/contract";
 import type { Operation } from "@agent-continuity/core/wire/endpoints";
 import { createTestDatabase, describeWithPostgres } from "@agent-continuity/tests/services";
@@ -50,6 +51,14 @@ export class TestStore {
   async user(name: string, rights: Partial<Caller> = {}, store = this.store): Promise<User> {
     const user_id = await ensureUser(store.db, name);
     const caller: Caller = { user_id, user: name, role: "writer", projects: null, direct: false, ...rights };
+    if (!caller.direct) {
+      const { role, projects } = caller;
+      const token_id = randomId("tok");
+      await store.db
+        .insertInto("tokens")
+        .values({ token_id, token_hash: sha256Hex(token_id), user_id, role, projects })
+        .execute();
+    }
     const methods = Object.entries(contract).map(([operation, { role, input }]) => [
       operation,
       async (given: unknown) => {

@@ -1,0 +1,31 @@
+import { assertOwnerOrAdmin } from "../access/caller.ts";
+import { assertCanCarryOn } from "../access/live-tokens.ts";
+import type { Handlers } from "../handlers.ts";
+import { writeSession } from "../log/write-session.ts";
+import { viewSession } from "./view.ts";
+
+export const handOffOperations: Handlers<"handOff"> = {
+  handOff: (store, caller, { session_id, branch: wanted, event_id, at, to, note, dry_run }) =>
+    writeSession(store, caller, session_id, async (writer) => {
+      const earlier = await writer.earlierAttempt(event_id, "handoff.offered");
+      if (earlier) return viewSession(await writer.line(earlier.branch_id));
+
+      const { session } = writer;
+      if (to !== undefined) await assertCanCarryOn(writer.db, caller, to, session.project);
+      if (to !== undefined && to !== session.owner && session.visibility === "private") {
+        assertOwnerOrAdmin(caller, session, "let others see");
+      }
+      const branch = await writer.writableBranch(wanted);
+      if (dry_run) return viewSession(await writer.line(branch.branch_id));
+
+      // Nothing waits in a completed session, and in time it would be pruned.
+      if (session.status === "completed") {
+        writer.append(await writer.mainBranch(), { type: "session.status_changed", status: "active" });
+      }
+      if (branch.lease?.user === caller.user) {
+        writer.append(branch, { type: "lease.ended", lease_id: branch.lease.lease_id, reason: "released" });
+      }
+      writer.append(branch, { type: "handoff.offered", to, note }, { event_id, at });
+      return viewSession(await writer.line(branch.branch_id));
+    }),
+};
