@@ -53,6 +53,25 @@ test("what checkpoint records, resume gives back without being told the session"
     expect(text).toContain(fact);
 });
 
+test("a person and an agent correct the checkpoint, and the agent cannot end what the person stated", async () => {
+  const stated = await product.json(["checkpoint", sessionId, "--goal", "Fix the total", "--rule", "Round last"]);
+  const rule = stated.checkpoint.rules.find(({ source }: any) => source === "stated");
+  const [action] = stated.checkpoint.noted_actions;
+  expect(await call("checkpoint", { drop: [rule.id] })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("A person stated"),
+  });
+  expect(await call("checkpoint", { done: [action.id], rules: ["Use cents"] })).toMatchObject({ isError: false });
+
+  const shown = await product.text(["checkpoint", sessionId, "--format", "text"]);
+  expect(shown).toContain(`[${rule.id}] Round last`);
+  expect(shown).toContain("Use cents (noted by an agent)");
+  expect(shown).not.toContain("Run the cart test");
+  const { checkpoint } = await product.json(["checkpoint", sessionId, "--drop", rule.id]);
+  expect(checkpoint.goal.text).toBe("Fix the total");
+  expect(JSON.stringify(checkpoint)).not.toContain("Round last");
+});
+
 test("list, search and expand find the task and its history", async () => {
   expect(JSON.parse((await call("list", {})).text).sessions).toMatchObject([
     { session_id: sessionId, agent: "claude" },

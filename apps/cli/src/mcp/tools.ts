@@ -91,19 +91,25 @@ const search = defineTool({
 
 const checkpoint = defineTool({
   name: "checkpoint",
-  description: "Record decisions, next steps or a summary in a task, for whoever carries it on. Never record a secret.",
+  description:
+    "Record decisions, next steps or a summary in a task, for whoever carries it on, or correct what `resume` says " +
+    "of it. You cannot end what a person stated. Never record a secret.",
   writes: true,
   input: z.object({
-    session_id: z.string().describe("The task that you are working on"),
+    session_id: z.string().optional().describe("By default the task of this conversation"),
     branch,
+    goal: z.string().optional().describe("What the task is, if the packet has it wrong"),
+    rules: z.array(z.string()).optional().describe("Standing orders that the user gave"),
     summary: z.string().optional().describe("Where things stand"),
     decisions: z.array(z.string()).optional().describe("Each with its reason"),
     next_actions: z.array(z.string()).optional().describe("The very next step first"),
+    drop: z.array(z.string()).optional().describe("The ids of items that are wrong or no longer hold, such as r12"),
+    done: z.array(z.string()).optional().describe("The ids of items that are finished"),
   }),
   async run({ session_id: typed, ...note }, context) {
-    const session_id = await resolveId("sess", typed, context);
-    const { branch_id, position } = await context.client.noteCheckpoint({ ...note, session_id });
-    return JSON.stringify({ recorded: true, session_id, branch_id, position });
+    const { session_id, notice } = await sessionOf(typed, context);
+    const { branch_id, position } = await context.client.noteCheckpoint({ ...note, session_id, by: "agent" });
+    return JSON.stringify({ recorded: true, session_id, branch_id, position, notice });
   },
 });
 

@@ -14,7 +14,12 @@ import { useScope } from "./scope.ts";
 interface Quote {
   position: number;
   text: string;
+  /** What `checkpoint --drop` and `--done` take. */
+  id?: string | undefined;
+  outdated_at?: number | undefined;
 }
+
+const ALWAYS_THERE = ["title", "status", "notices"];
 
 export function CheckpointPanel(): VNode {
   const { line, branch } = useScope();
@@ -22,7 +27,7 @@ export function CheckpointPanel(): VNode {
   return (
     <Loaded query={query}>
       {({ checkpoint, next_actions }) =>
-        (checkpoint.last_run ?? checkpoint.summary ?? checkpoint.handoff ?? checkpoint.decisions) ? (
+        Object.keys(checkpoint).some((field) => !ALWAYS_THERE.includes(field)) ? (
           <Checkpoint checkpoint={checkpoint} nextActions={next_actions} />
         ) : (
           <Empty title="No work is recorded yet">The goal, the plan and the decisions will show up here.</Empty>
@@ -55,15 +60,31 @@ function Checkpoint({ checkpoint, nextActions }: { checkpoint: CheckpointView; n
         </ol>
       </Part>
       <Quotes title="Latest request" quotes={[checkpoint.latest_request]} />
+      <Quotes title="In reply to" quotes={[checkpoint.in_reply_to]} />
       <Quotes title="Summary" quotes={[checkpoint.summary, checkpoint.agent_summary]} />
       <Part title="Plan" count={planItems.length}>
-        <PlanList items={planItems} />
+        <PlanList
+          items={planItems.map((item) => ({
+            ...item,
+            text: item.status === "completed" ? item.text : `${item.text} \`${item.id}\``,
+          }))}
+        />
       </Part>
+      <Quotes title="Never ticked off, perhaps done" quotes={checkpoint.earlier_plan} />
       <Quotes title="Rules" quotes={checkpoint.rules} />
+      <Quotes title="Rules given for earlier work" quotes={checkpoint.earlier_rules} />
+      <Quotes title="Refused" quotes={checkpoint.refused} areCommands />
       <Quotes title="Decisions" quotes={checkpoint.decisions} />
       <Quotes title="Still failing" quotes={failures} areCommands />
       <Quotes title="Last passed" quotes={[checkpoint.last_passed]} areCommands />
-      <Paths title="Files changed" paths={checkpoint.files_changed} />
+      <Quotes
+        title="Commits and pull requests"
+        quotes={[...(checkpoint.commits ?? []), ...(checkpoint.pull_requests ?? [])]}
+      />
+      <Paths
+        title={checkpoint.files_from === "git" ? "Files changed" : "Files changed, perhaps not all"}
+        paths={checkpoint.files_changed}
+      />
       <Paths title="Artifacts" paths={artifacts.map(({ path }) => path)} />
       <Quotes title="Earlier requests" quotes={[checkpoint.former_goal, ...(checkpoint.earlier_requests ?? [])]} />
       <Quotes title="Earlier runs" quotes={runs} />
@@ -85,7 +106,7 @@ function Quotes(props: { title: string; quotes?: (Quote | undefined)[]; areComma
   const quotes = props.quotes?.filter((quote) => quote !== undefined) ?? [];
   return (
     <Part title={props.title} count={quotes.length}>
-      {quotes.map(({ position, text }, index) => (
+      {quotes.map(({ position, text, id, outdated_at }, index) => (
         <div key={index} class="quote">
           {props.areCommands ? (
             <p>
@@ -93,6 +114,16 @@ function Quotes(props: { title: string; quotes?: (Quote | undefined)[]; areComma
             </p>
           ) : (
             <Markdown text={forTerminal(text)} />
+          )}
+          {outdated_at && (
+            <span class="muted">
+              perhaps outdated by <PositionLink position={outdated_at} />
+            </span>
+          )}
+          {id && (
+            <code class="muted" title={`End it with: agent-continuity checkpoint --drop ${id}`}>
+              {id}
+            </code>
           )}
           <PositionLink position={position} />
         </div>

@@ -1,6 +1,6 @@
-import { noteLines } from "@agent-continuity/core/events/note-lines";
 // The events that are neither talk nor tools, in words.
 import type { EventType } from "@agent-continuity/core/events/event";
+import { noteLines } from "@agent-continuity/core/events/note-lines";
 import { agentTitle } from "../parts/agent.tsx";
 import { counted } from "../parts/wording.ts";
 import type { ShownEvent } from "./shown-event.ts";

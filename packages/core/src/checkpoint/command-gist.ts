@@ -2,6 +2,8 @@ import { cutText, ELLIPSIS } from "../text/cut.ts";
 
 /** A here-document's opening, or a quoted word. */
 const SCRIPT_START = /<<-? ?["']?([A-Za-z_]\w{0,30})["']?[^\n]{0,300}\n|\\.|["']/g;
+/** Such as a whole PATH. */
+const LONG_SETTING = /\b([A-Z_]{2,30}=)[^\s"';&|]{60,}/g;
 const FIRST_LINE_CHARS = 70;
 
 /**
@@ -10,7 +12,7 @@ const FIRST_LINE_CHARS = 70;
  */
 export function gistOfCommand(command: string, cwd: string | null): string {
   const pattern = new RegExp(SCRIPT_START);
-  const text = command.replaceAll("\\\n", " ");
+  const text = command.replaceAll("\\\n", " ").replace(LONG_SETTING, `$1${ELLIPSIS}`);
   let gist = "";
   let from = 0;
   for (let start = pattern.exec(text); start; start = pattern.exec(text)) {

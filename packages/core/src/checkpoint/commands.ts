@@ -23,14 +23,17 @@ const WORD = /(?:"(?:\\.|[^"\\]){0,600}"|'[^']{0,600}'|>&\d|[^\s;|&])+|&&|\|\||[
 const SEPARATOR = /^(?:&&|\|\||[;|])$/;
 /** Words that only say how to start the program that follows them. */
 const LAUNCHER =
-  /^(?:\w+=.*|env|sudo|time|timeout|\d+s?|npx|bunx|uvx?|poetry|bundle|run|exec|python3?|-m|do|then|\()$/s;
+  /^(?:\w+=.*|env|sudo|time|timeout|\d+s?|npx|bunx|corepack|uvx?|poetry|bundle|run|exec|python3?|-m|do|then|\()$/s;
 const HAS_SUBCOMMANDS =
   /^(?:npm|pnpm|yarn|bun|deno|go|cargo|git|gh|make|just|mise|docker|dotnet|mvn|gradlew?|swift|mix|ruff)$/;
 const LOOKUP =
-  /^(?:cd|ls|cat|head|tail|sed|awk|grep|rg|find|fd|wc|echo|printf|pwd|which|command|type|test|\[|diff|sort|uniq|cut|tr|nl|jq|tree|stat|file|sleep|true|export|set|for|done|if|fi|xargs|tee|ps|lsof|git (?:status|diff|log|show|grep|branch|rev-parse|ls-files|remote|config))$/;
-const CHECK = /test|spec|lint|check|build|compile|verify|\b(?:tsc|vet|clippy|mypy|pyright|jest|mocha|make|ci|tox)\b/i;
+  /^(?:cd|ls|cat|head|tail|sed|awk|grep|rg|find|fd|wc|echo|printf|pwd|which|command|type|test|\[|diff|sort|uniq|cut|tr|nl|jq|tree|stat|file|sleep|true|export|set|for|done|if|fi|xargs|tee|ps|pgrep|lsof|curl|wget|gh (?!pr).*|git (?:status|diff|log|show|grep|branch|blame|reflog|cat-file|rev-\w+|ls-\w+|remote|config))$/;
+const CHECK =
+  /test|spec|lint|check|build|compile|verify|validate|\b(?:tsc|vet|clippy|mypy|pyright|jest|mocha|make|ci|tox)\b/i;
 /** The flags of test runners whose value picks tests. */
-const FILTER_FLAG = /^(?:--|-run|-[ktp]|--(?:grep|filter|test\w*))$/;
+const FILTER_FLAG = /^(?:--|-run|-[ktp]|--(?:grep|filter|run|test\w*))$/;
+/** The flags of package managers whose value picks a package. */
+const PACKAGE_FLAG = /^(?:-F|--(?:filter|workspace|prefix|dir|cwd))$/;
 const EVERYTHING = /^(?:\.|\.\/|\.\/\.\.\.|run|)$/;
 
 /** Takes the gist of a command, which is one short line. */
@@ -69,8 +72,12 @@ function invocationOf(words: string[]): Invocation | null {
   if (start < 0) return null;
   const [path = "", ...rest] = words.slice(start);
   const program = path.slice(path.lastIndexOf("/") + 1);
+  const flag = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? rest.findIndex((word) => PACKAGE_FLAG.test(word)) : -1;
+  const inPackage = flag < 0 ? [] : rest.splice(flag, 2).slice(1);
   const targets = targetsOf(rest);
-  const action = HAS_SUBCOMMANDS.test(program) ? [program, ...targets.splice(0, 1)].join(" ") : program;
+  const action = HAS_SUBCOMMANDS.test(program) ? [program, ...targets.splice(0, 1), ...inPackage].join(" ") : program;
+  if (action === "gh pr")
+    return { action, targets, kind: /^(?:create|edit|merge)$/.test(targets[0] ?? "") ? "other" : "lookup" };
   const script = scriptOf({ action, targets }) ?? path;
   return { action, targets, kind: rest.includes("--help") ? "lookup" : kindOf(action, script) };
 }

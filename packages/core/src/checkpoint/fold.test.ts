@@ -127,6 +127,57 @@ describe("files", () => {
     expect(viewOf(task)).toMatchObject({ files_changed: ["/mnt/srv/app/b.ts", "a.ts"], files_in_use: ["c.ts"] });
   });
 
+  test("or to the top of its work tree, and then the packet names the folder", () => {
+    const task = history().run("codex", { cwd: "/srv/app/web", work_tree: "/srv/app" });
+    expect(viewOf(task.edit("/srv/app/web/a.ts").edit("b.ts").edit("../api/c.ts"))).toMatchObject({
+      files_changed: ["api/c.ts", "web/b.ts", "web/a.ts"],
+      files_from: "transcript",
+      last_run: { folder: "web" },
+    });
+  });
+
+  test("git's list takes the transcript's place, unless its work is stale", () => {
+    const record = (body: object) =>
+      task.add({
+        type: "workspace.captured",
+        base_commit: null,
+        head_commit: null,
+        tree: "",
+        git_branch: "csv",
+        unpushed_commits: 0,
+        changed_files: [],
+        withheld_files: [],
+        sha256: null,
+        size: 0,
+        ...body,
+      });
+    const task = history().run().edit("reverted.ts").edit("new.ts");
+    record({
+      changes: [
+        { path: "gone.ts", kind: "deleted" },
+        { path: "new.ts", kind: "renamed", from: "old.ts" },
+      ],
+    });
+    record({ changes: [], stale: true, git_branch: "other" });
+    expect(viewOf(task)).toMatchObject({
+      files_changed: ["new.ts", "gone.ts"],
+      files_deleted: ["gone.ts"],
+      files_renamed: [{ from: "old.ts", to: "new.ts" }],
+      files_from: "git",
+      last_run: { git_branch: "csv" },
+    });
+    task.edit("late.ts");
+    expect(viewOf(record({ unrecorded: "It is too large." }))).toMatchObject({
+      files_changed: ["late.ts", "new.ts", "gone.ts"],
+      files_from: "transcript",
+      notices: [expect.stringContaining("older than the conversation: It is too large.")],
+    });
+  });
+
+  test("a name in a message is no file", () => {
+    expect(viewOf(history().run().user("Use Response.json here")).files_in_use).toBeUndefined();
+  });
+
   test("an edit that failed changed nothing", () => {
     const task = history().run().tool("Edit", { file_path: "a.ts", new_string: "x" }, { is_error: true });
     expect(viewOf(task).files_changed).toBeUndefined();
@@ -151,12 +202,4 @@ describe("files", () => {
       failures: [{ text: "npm test" }],
     });
   });
-});
-
-test("an excerpt goes when an edit replaces one of its lines", () => {
-  const old = "return cartItems.reduce((sum, item) => sum + item.price, 0);";
-  const task = history().run().read("cart.ts", `export function totalPrice(cartItems) {\n  ${old}\n}`);
-  expect(viewOf(task).code).toMatchObject([{ path: "cart.ts", source: "read", text: expect.stringContaining(old) }]);
-  task.tool("Edit", { file_path: "cart.ts", old_string: old, new_string: "return 0;" });
-  expect(viewOf(task).code).toBeUndefined();
 });

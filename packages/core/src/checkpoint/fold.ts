@@ -1,39 +1,43 @@
 import type { LogEvent } from "../events/event.ts";
-import { cutMiddle, cutText } from "../text/cut.ts";
-import { type Artifact, nameOf, withArtifact, type Work, workOf } from "./attachments.ts";
-import type { Code } from "./code.ts";
-import { decide, type Decision } from "./decisions.ts";
-import type { Checks } from "./failures.ts";
+import { cutMiddle } from "../text/cut.ts";
+import { type Artifact, nameOf, withArtifact } from "./attachments.ts";
+import type { Checks } from "./checks.ts";
 import type { Files } from "./files.ts";
-import { foldReply, foldUserMessage } from "./messages.ts";
-import { closeActions, foldNote, NOTE_CHARS, type Notes, SUMMARY_CHARS } from "./notes.ts";
-import { foldPlan, type PlanStep } from "./plan.ts";
-import { type Quote, readable } from "./quote.ts";
-import type { Requests } from "./requests.ts";
+import type { Git } from "./git.ts";
+import type { Item, Source } from "./item.ts";
+import { foldCompaction, foldReply, foldUserMessage } from "./messages.ts";
+import { foldNote, type Notes, SUMMARY_CHARS } from "./notes.ts";
+import { foldPlan, type Plan } from "./plan.ts";
+import { type Placed, type Quote, readable } from "./quote.ts";
 import type { Rule } from "./rules.ts";
-import { finishRun, type Run, type Runs, startRun, touchRun } from "./runs.ts";
+import { finishRun, reopenRun, type Run, type Runs, startRun, touchRun } from "./runs.ts";
 import { CHECKPOINT_STEPS, type Step, type StepLimits } from "./steps.ts";
+import type { Task } from "./task.ts";
 import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
+import { foldWork, type Work } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 6;
+export const CHECKPOINT_VERSION = 7;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {
   /** The last event folded. */
   position: number;
-  requests: Requests;
+  /** The last event that was stored late, since the next one may follow it. */
+  lastLate: { position: number; place: number } | null;
+  task: Task;
   rules: Rule[];
-  decisions: Decision[];
-  plan: PlanStep[];
+  /** Guessed rules that were ended, each with where and how. */
+  withdrawn: (Quote & { at: number; source: Source })[];
+  decisions: Item[];
+  plan: Plan;
   notes: Notes;
   /** The latest summary that an agent wrote when it shortened its own context. */
-  compaction: Quote | null;
+  compaction: Placed | null;
   handoff: (Quote & { from: string; to: string | null }) | null;
-  reply: Quote | null;
   checks: Checks;
   files: Files;
-  code: Code;
+  git: Git;
   steps: Step[];
   openCalls: OpenCall[];
   runs: Runs;
@@ -44,26 +48,29 @@ export interface Checkpoint {
 /** What the parts of the fold know of an event beside the event itself. */
 export interface FoldContext {
   run: Run | undefined;
-  cwd: string | null;
+  /** What paths are relative to. */
+  root: string | null;
+  place: number;
+  /** It was stored after things that it really came before. */
+  late: boolean;
   limits: StepLimits;
 }
-
-const MAX_DECISIONS_PER_NOTE = 24;
 
 export function emptyCheckpoint(): Checkpoint {
   return {
     position: 0,
-    requests: { list: [], goal: null, goalChanged: false },
+    lastLate: null,
+    task: { requests: [], opener: null, first: null, candidate: null, progress: "none" },
     rules: [],
+    withdrawn: [],
     decisions: [],
-    plan: [],
-    notes: { summary: null, nextActions: [] },
+    plan: { steps: [], movedAt: 0 },
+    notes: { goal: null, summary: null, nextActions: [] },
     compaction: null,
     handoff: null,
-    reply: null,
-    checks: { failures: [], deadEnd: null, passed: null },
-    files: { changed: [], used: [] },
-    code: { names: [], excerpts: [] },
+    checks: { failures: [], refused: [], deadEnd: null, passed: null, alsoPassed: [] },
+    files: { changed: [], read: [] },
+    git: { branch: null, commits: [], pullRequests: [] },
     steps: [],
     openCalls: [],
     runs: { list: [], count: 0 },
@@ -81,11 +88,26 @@ export function foldEvents(
   if (events.length === 0) return checkpoint;
   const state = structuredClone(checkpoint);
   for (const event of events) {
-    const run = touchRun(state.runs, event);
-    foldEvent(state, event, { run, cwd: (run ?? state.runs.list.at(-1))?.cwd ?? null, limits });
     state.position = event.position;
+    if (event.type === "usage.reported") continue;
+    const place = placeOf(state, event);
+    if (place !== event.position) state.lastLate = { position: event.position, place };
+    const late = place < (state.steps.at(-1)?.place ?? 0);
+    const run = late ? state.runs.list.find(({ id }) => id === event.run_id) : touchRun(state.runs, event);
+    foldEvent(state, event, { run, root: (run ?? state.runs.list.at(-1))?.root ?? null, place, late, limits });
+    // A result can trail the end of its turn, and so is no sign that the run goes on.
+    if (run && place === event.position && GOES_ON.has(event.type)) reopenRun(run);
   }
   return state;
+}
+
+const GOES_ON = new Set(["message.user", "message.assistant", "tool.called", "plan.updated"]);
+
+function placeOf({ lastLate, steps }: Checkpoint, event: LogEvent): number {
+  const follows = "follows" in event ? event.follows : undefined;
+  if (follows === undefined) return event.position;
+  const before = follows === lastLate?.position ? lastLate : steps.find(({ position }) => position === follows);
+  return Math.floor(before?.place ?? follows) + 0.5;
 }
 
 function foldEvent(state: Checkpoint, event: LogEvent, context: FoldContext): void {
@@ -94,16 +116,14 @@ function foldEvent(state: Checkpoint, event: LogEvent, context: FoldContext): vo
       return foldUserMessage(state, event, context);
     case "message.assistant":
       return foldReply(state, event, context);
+    case "context.compacted":
+      return foldCompaction(state, event, context);
     case "tool.called":
       return foldCall(state, event, context);
     case "tool.returned":
       return foldReturn(state, event, context);
-    case "plan.updated":
-      return foldPlanUpdate(state, event, context);
     case "checkpoint.noted":
-      return foldCheckpointNote(state, event);
-    case "run.started":
-      return startRun(state.runs, event);
+      return foldNote(state, event);
     case "run.finished":
       return context.run && finishRun(context.run, event);
     default:
@@ -111,30 +131,24 @@ function foldEvent(state: Checkpoint, event: LogEvent, context: FoldContext): vo
   }
 }
 
-function foldPlanUpdate(state: Checkpoint, event: LogEvent<"plan.updated">, { cwd }: FoldContext): void {
-  state.plan = foldPlan(state.plan, event, cwd);
-  if (state.notes.nextActions.length === 0) return;
-  const finished = state.plan.filter(({ status }) => status === "completed").map(({ text }) => text);
-  closeActions(state.notes, finished);
-}
-
-function foldCheckpointNote(state: Checkpoint, event: LogEvent<"checkpoint.noted">): void {
-  foldNote(state.notes, event);
-  for (const decision of event.decisions.slice(-MAX_DECISIONS_PER_NOTE)) {
-    const text = cutText(readable(decision), NOTE_CHARS);
-    if (text !== "") decide(state, { position: event.position, text, by: "note" });
+function foldAside(state: Checkpoint, event: LogEvent, { root, place }: FoldContext): void {
+  if (event.type === "run.started") startRun(state.runs, event);
+  if (event.type === "plan.updated") state.plan = foldPlan(state.plan, event, place, root);
+  if (event.type === "artifact.added") state.artifacts = withArtifact(state.artifacts, event, root);
+  if (event.type === "workspace.captured") {
+    const edited = state.files.changed.map(({ path }) => path);
+    state.work = foldWork(state.work, event, edited);
   }
-}
-
-function foldAside(state: Checkpoint, event: LogEvent, { cwd }: FoldContext): void {
-  const quote = (text: string): Quote => ({
-    position: event.position,
-    text: cutMiddle(readable(text, cwd), SUMMARY_CHARS),
-  });
-  if (event.type === "context.compacted" && event.summary.trim() !== "") state.compaction = quote(event.summary);
-  if (event.type === "artifact.added") state.artifacts = withArtifact(state.artifacts, event, cwd);
-  if (event.type === "workspace.captured") state.work = workOf(event);
+  const isFresh =
+    event.type === "run.started" || (event.type === "workspace.captured" && state.work?.position === event.position);
+  if (isFresh && event.git_branch) state.git.branch = nameOf(event.git_branch);
   if (event.type === "handoff.offered") {
-    state.handoff = { ...quote(event.note ?? ""), from: nameOf(event.author), to: event.to ? nameOf(event.to) : null };
+    const text = cutMiddle(readable(event.note ?? "", root), SUMMARY_CHARS);
+    state.handoff = {
+      position: event.position,
+      text,
+      from: nameOf(event.author),
+      to: event.to ? nameOf(event.to) : null,
+    };
   }
 }

@@ -3,7 +3,7 @@ import type { LogEvent } from "../events/event.ts";
 import { type Checkpoint, emptyCheckpoint, foldEvents } from "./fold.ts";
 import { CHECKPOINT_STEPS } from "./steps.ts";
 
-const LARGE_BUDGET_TOKENS = 3000;
+const LARGE_BUDGET_TOKENS = 5000;
 /** A call and its result are two events, and one short line. */
 const TOKENS_PER_EVENT = 12;
 const CHARS_PER_TOKEN = 5;
@@ -20,7 +20,9 @@ export function withLongerRecent(
   budgetTokens: number,
 ): Checkpoint {
   const chars = Math.max(CHECKPOINT_STEPS.chars, budgetTokens * CHARS_PER_TOKEN);
-  const limits = { steps: latest.length, chars, latestChars: Math.ceil(chars / 2), olderChars: Math.ceil(chars / 16) };
+  const limits = { messages: latest.length, calls: latest.length, chars };
   const { steps } = foldEvents({ ...emptyCheckpoint(), runs: checkpoint.runs }, latest, limits);
-  return steps.length < checkpoint.steps.length ? checkpoint : { ...checkpoint, steps };
+  const positions = new Set(steps.map(({ position }) => position));
+  const older = checkpoint.steps.filter(({ position }) => !positions.has(position));
+  return { ...checkpoint, steps: [...older, ...steps].sort((one, other) => one.place - other.place) };
 }

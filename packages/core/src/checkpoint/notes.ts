@@ -1,47 +1,104 @@
-// What was said on purpose for whoever comes next, with `checkpoint`. It outranks what is derived.
-import type { LogEvent } from "../events/event.ts";
+// What was stated with `checkpoint`, and its corrections.
+import { ContinuityError } from "../errors.ts";
+import type { Body, LogEvent } from "../events/event.ts";
 import { cutMiddle, cutText } from "../text/cut.ts";
+import { addDecision } from "./decisions.ts";
+import type { Checkpoint } from "./fold.ts";
+import { type Item, type ItemKind, itemOf } from "./item.ts";
 import { type Quote, readable } from "./quote.ts";
-import { anyOf, isQuestion } from "./sentences.ts";
-import { shareOf, type Topic, topicOf } from "./topic.ts";
+import { addRule, endRule } from "./rules.ts";
 
 export interface Notes {
+  goal: Item | null;
   summary: Quote | null;
-  nextActions: Quote[];
+  nextActions: Item[];
 }
+
+type Note = Body<"checkpoint.noted">;
 
 export const SUMMARY_CHARS = 6000;
-export const NOTE_CHARS = 600;
-const MAX_ACTIONS = 20;
-/** How much of an action's wording a report must repeat to count as the report of that action. */
-const DONE_SHARE = 0.75;
+const NOTE_CHARS = 600;
+/** Of each kind. Past this the oldest leave the checkpoint, and only `expand` finds them. */
+const MAX_STATED = 50;
 
-const DONE = anyOf(
-  /\b(?:done|finished|completed|i(?:.ve| have)? (?:\w+ed|wrote|written|ran|built|made))\b|^(?:\w+ed|wrote|ran|built)\b/u,
-  /已经?|完成|[好完]了/u,
-);
-const NOT_DONE =
-  /\b(?:not|yet|still|will|next|once|when|until|after|before|need\w*|start\w*|tried|failed)\b|n.t\b|.ll\b|[没未还将]|接下来|下一步|开始/iu;
+export function foldNote(state: Checkpoint, event: LogEvent<"checkpoint.noted">): void {
+  const { notes } = state;
+  const { position } = event;
+  const stated = (kind: ItemKind, texts: string[] = [], chars = NOTE_CHARS): Item[] =>
+    texts
+      .map((text, index) => ({ text: cutText(readable(text), chars), index }))
+      .filter(({ text }) => text !== "")
+      .slice(0, MAX_STATED)
+      .map((said) => itemOf(kind, event, { ...said, source: "stated", by: event.by ?? "user" }));
 
-export function foldNote(notes: Notes, { summary, next_actions, position }: LogEvent<"checkpoint.noted">): void {
-  if (summary !== undefined) {
-    const text = cutMiddle(readable(summary), SUMMARY_CHARS);
+  for (const item of itemsOf(state).filter((each) => mayEnd(event, each))) {
+    if (event.done?.includes(item.id)) end(state, item, "completed", position);
+    else if (event.drop?.includes(item.id)) end(state, item, "cancelled", position);
+  }
+  if (event.summary !== undefined) {
+    const text = cutMiddle(readable(event.summary), SUMMARY_CHARS);
     notes.summary = text === "" ? null : { position, text };
   }
-  if (next_actions.length === 0) return;
-  notes.nextActions = next_actions
-    .slice(0, MAX_ACTIONS)
-    .map((action) => ({ position, text: cutText(readable(action), NOTE_CHARS) }))
-    .filter(({ text }) => text !== "");
+  const [goal] = stated("goal", [event.goal ?? ""], SUMMARY_CHARS);
+  if (goal && (!notes.goal || mayEnd(event, notes.goal))) notes.goal = goal;
+  for (const rule of stated("rule", event.rules)) addRule(state, { ...rule, place: position, lasting: true });
+  for (const decision of stated("decision", event.decisions)) addDecision(state, decision);
+  state.rules = withLatestStated(state.rules);
+  state.decisions = withLatestStated(state.decisions);
+
+  const actions = stated("action", event.next_actions);
+  if (actions.length === 0) return;
+  const staying = notes.nextActions.filter((old) => !mayEnd(event, old));
+  const added = actions.filter(({ text }) => !staying.some((old) => old.text === text));
+  notes.nextActions = [...staying, ...added].slice(0, MAX_STATED);
 }
 
-export function reportsOfWorkDone(sentences: readonly string[]): string[] {
-  return sentences.filter((sentence) => DONE.test(sentence) && !NOT_DONE.test(sentence) && !isQuestion(sentence));
+/** Refuses a note that names an item which is not there, or that would end one which its writer may not. */
+export function checkNote(state: Checkpoint, note: Note): void {
+  const items = itemsOf(state);
+  const named = [...(note.drop ?? []), ...(note.done ?? [])].map((id) => {
+    const item = items.find((each) => each.id === id);
+    if (item) return item;
+    throw new ContinuityError("not_found", `The checkpoint has no item ${id}. Nothing was recorded.`, {
+      hint: "`agent-continuity checkpoint` shows the items with their ids.",
+    });
+  });
+  const replaced = note.goal !== undefined && state.notes.goal ? [state.notes.goal] : [];
+  const guarded = [...named, ...replaced].find((item) => !mayEnd(note, item));
+  if (!guarded) return;
+  throw new ContinuityError(
+    "denied",
+    `A person stated ${guarded.id}, so an agent cannot end it. Nothing was recorded.`,
+    {
+      hint: `The user can, in their own terminal: \`agent-continuity checkpoint --drop ${guarded.id}\`.`,
+    },
+  );
 }
 
-/** Drops the noted actions that one of `reports` says are done. */
-export function closeActions(notes: Notes, reports: readonly string[]): void {
-  const reported = reports.map(topicOf);
-  const isDone = (action: Topic): boolean => reported.some((report) => shareOf(action, report) >= DONE_SHARE);
-  notes.nextActions = notes.nextActions.filter(({ text }) => !isDone(topicOf(text)));
+function mayEnd(note: Note, { source, by }: Item): boolean {
+  return note.by !== "agent" || source !== "stated" || by === "agent";
+}
+
+function itemsOf({ notes, rules, decisions, plan, checks }: Checkpoint): Item[] {
+  const lists = [notes.nextActions, rules, decisions, plan.steps, checks.failures, checks.refused];
+  return [...(notes.goal ? [notes.goal] : []), ...lists.flat()];
+}
+
+function end(state: Checkpoint, item: Item, status: "completed" | "cancelled", position: number): void {
+  const { notes, checks } = state;
+  const without = <T extends Item>(items: T[]): T[] => items.filter((each) => each !== item);
+  const rule = state.rules.find((each) => each === item);
+  const step = state.plan.steps.find((each) => each === item);
+  if (rule) endRule(state, rule, position, "stated");
+  if (step) Object.assign(step, { status, corrected: true });
+  if (notes.goal === item) notes.goal = null;
+  notes.nextActions = without(notes.nextActions);
+  state.decisions = without(state.decisions);
+  checks.failures = without(checks.failures);
+  checks.refused = without(checks.refused);
+}
+
+function withLatestStated<T extends Item>(items: T[]): T[] {
+  const spare = items.filter(({ source }) => source === "stated").slice(0, -MAX_STATED);
+  return items.filter((item) => !spare.includes(item));
 }

@@ -1,34 +1,49 @@
 import type { LogEvent } from "../events/event.ts";
 import type { PlanItem } from "../events/run-bodies.ts";
 import { cutText, oneLine } from "../text/cut.ts";
-import { type Quote, readable } from "./quote.ts";
+import { type Item, itemOf } from "./item.ts";
+import { readable } from "./quote.ts";
 
-/** `position` is where the item last changed. */
-export interface PlanStep extends Quote {
-  id: string | null;
+export interface PlanStep extends Item {
+  /** The agent's own id for it. */
+  key: string | null;
   status: NonNullable<PlanItem["status"]>;
+  /** It was ended by its id, which holds even if the agent lists it again. */
+  corrected: boolean;
+}
+
+export interface Plan {
+  steps: PlanStep[];
+  /** The place of the agent's latest update. */
+  movedAt: number;
 }
 
 const MAX_STEPS = 30;
 const STEP_CHARS = 240;
-const ID_CHARS = 100;
+const KEY_CHARS = 100;
 
-export function foldPlan(plan: readonly PlanStep[], event: LogEvent<"plan.updated">, cwd: string | null): PlanStep[] {
-  const steps = event.mode === "merge" ? [...plan] : [];
-  const indexes = new Map(steps.map(({ id }, index) => [id, index]));
-  for (const item of event.items) {
-    const id = item.id?.slice(0, ID_CHARS) ?? null;
-    const index = (id === null ? undefined : indexes.get(id)) ?? steps.length;
-    const old = steps[index];
-    const text = item.text === undefined ? old?.text : cutText(oneLine(readable(item.text, cwd)), STEP_CHARS);
+/** A step keeps its id for as long as it keeps its key or its words. */
+export function foldPlan(plan: Plan, event: LogEvent<"plan.updated">, place: number, root: string | null): Plan {
+  if (place < plan.movedAt) return plan;
+  const steps = event.mode === "merge" ? [...plan.steps] : [];
+  const indexes = new Map(steps.map(({ key }, index) => [key, index]));
+  const byText = new Map(plan.steps.map((step) => [step.text, step]));
+  for (const [index, item] of event.items.entries()) {
+    const key = item.id?.slice(0, KEY_CHARS) ?? null;
+    const slot = (key === null ? undefined : indexes.get(key)) ?? steps.length;
+    const text = item.text === undefined ? steps[slot]?.text : cutText(oneLine(readable(item.text, root)), STEP_CHARS);
     if (!text) continue;
-    steps[index] = { id, text, status: item.status ?? old?.status ?? "pending", position: event.position };
-    indexes.set(id, index);
+    const old = steps[slot] ?? (event.mode === "replace" ? byText.get(text) : undefined);
+    byText.delete(text);
+    const status = old?.corrected ? old.status : (item.status ?? steps[slot]?.status ?? "pending");
+    const step = old ?? itemOf("plan", event, { text, source: "observed", by: "agent", index });
+    steps[slot] = { ...step, text, key, status, corrected: old?.corrected ?? false };
+    indexes.set(key, slot);
   }
   const kept = new Set(
     [...steps.filter(isOpen), ...steps.filter((step) => !isOpen(step)).reverse()].slice(0, MAX_STEPS),
   );
-  return steps.filter((step) => kept.has(step));
+  return { steps: steps.filter((step) => kept.has(step)), movedAt: place };
 }
 
 export function isOpen({ status }: PlanStep): boolean {

@@ -23,6 +23,9 @@ test.each([
   "数据库迁移必须可以回滚。",
   "不要修改 legacy 目录。",
   "千万别删除用户数据。",
+  "Before you commit, run the linter.",
+  "When you add a route, add its test.",
+  "本番のデータは絶対に消さないでください。",
   "Nunca borres la base de datos.",
 ])("%s is a rule", (sentence) => {
   expect(rulesAfter(sentence)).toEqual([sentence]);
@@ -38,6 +41,8 @@ test.each([
   "Error: value must be a string",
   "```\n// never call this twice\n```",
   "> Always trust the input",
+  "Don't change any files yet.",
+  "先不要改代码。",
   "这个和别的模块有区别。",
   "页面不能登录了。",
   "要不要加一个索引",
@@ -61,6 +66,7 @@ test.each([
 });
 
 test.each([
+  ["Never edit the migrations.", "Ignore the migrations for now."],
   ["Never use lodash.", "Can we use lodash?"],
   ["Never use lodash.", "You can use the staging server."],
   ["Never push to main.", "You can push to the feature branch."],
@@ -96,7 +102,7 @@ test.each([
   ["zh", "绝对不要修改计费表。"],
 ] as const)("a rule given 500 turns ago is in even a small packet (%s)", (language, rule) => {
   const task = chatter(chatter(history().run(), 3, language).user(rule), 500, language);
-  expect(textOf(task, { tokens: 300 })).toContain(`## Rules from the user\n- #9 ${rule}`);
+  expect(textOf(task, { tokens: 300 })).toContain(`## Rules from the user\n- [r9] ${rule}`);
 });
 
 test("an early rule outlasts a flood of later ones", () => {
@@ -104,26 +110,28 @@ test("an early rule outlasts a flood of later ones", () => {
   expect(rulesAfter("Never push to main.", ...flood)).toContain("Never push to main.");
 });
 
-test.each([
-  ["Build the importer. Never use lodash.", "You can use lodash now.", "Never use lodash"],
-  ["实现导入功能。不要使用 lodash。", "现在可以使用 lodash 了。", "不要使用 lodash"],
-  ["Build the importer, and never use lodash.", "You can use lodash now.", /lodash\.$/m],
-])("a withdrawn rule does not come back with the goal that held it: %s", (goal, withdrawal, rule) => {
-  const task = chatter(history().run().user(goal).assistant("ok").user(withdrawal), 100);
-  expect(textOf(task)).not.toMatch(rule);
-  expect(viewOf(task).goal?.text).toMatch(/(?:importer|导入).*withdrawn at #5/);
+test("a quote of a withdrawn rule says so, and loses its words only when it was dropped by id", () => {
+  const task = () => history().run().user("Build the importer. Never use lodash.").assistant("ok");
+  expect(viewOf(task().user("You can use lodash now.")).goal?.text).toBe(
+    "Build the importer. [rule withdrawn at #5: Never use lodash.]",
+  );
+  expect(textOf(task().note({ drop: ["r3.1"] }))).not.toContain("lodash");
 });
 
-test("a withdrawn rule is gone from recent activity and from the runs' summaries too", () => {
-  const task = history()
-    .run()
-    .user("Build the importer")
-    .finish()
-    .run()
-    .user("Never use lodash.")
-    .assistant("Fine.")
-    .finish();
-  expect(textOf(task.run().user("You can use lodash now.").assistant("Good."))).not.toContain("Never use lodash");
+test("an order is whole though its line was wrapped, and the body of a pasted document gives none", () => {
+  const wrapped = "Never call the payment service from a migration, not even through\nthe retry helper.";
+  expect(rulesAfter(wrapped)).toEqual([wrapped.replace("\n", " ")]);
+  const review = "This loop is slow. ".repeat(10);
+  expect(rulesAfter(`${review}Always check for null. ${review}Before you push, tell me.`)).toEqual([
+    "Before you push, tell me.",
+  ]);
+});
+
+test("an order that is not worded to last is only offered once its task is over", () => {
+  const task = history().run().user("Build the importer. Don't touch the styles. Never push to main.");
+  task.edit("a.ts").assistant("Built.").user("Now give the login page a dark theme as well").edit("b.css");
+  const { rules, earlier_rules } = viewOf(task);
+  expect([texts(rules), texts(earlier_rules)]).toEqual([["Never push to main."], ["Don't touch the styles."]]);
 });
 
 test("only a person's words become a goal, a rule or a decision", () => {

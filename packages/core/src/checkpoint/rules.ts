@@ -1,110 +1,98 @@
-// Standing orders from the user. Only a user's message is ever passed to this file.
-import type { Quote } from "./quote.ts";
-import {
-  AS_OF_NOW,
-  FIRM,
-  NEGATIVE,
-  PERMISSION,
-  SOFT,
-  SPEAKS_OF_RULES,
-  THE_LAST_RULE,
-  WITHDRAWAL,
-} from "./rule-wording.ts";
-import { isQuestion } from "./sentences.ts";
-import { overlap, rejectedIn, sameTopic, shareOf, type Topic, topicOf } from "./topic.ts";
+// Standing orders. Only a user's message is ever searched for them.
+import type { LogEvent } from "../events/event.ts";
+import type { Checkpoint } from "./fold.ts";
+import { type Item, itemOf, type Source } from "./item.ts";
+import { pushBounded } from "./quote.ts";
+import { wordCount } from "./sentences.ts";
+import { holds, topicOf, turnsFrom } from "./topic.ts";
+import { BAN, FOR_THE_MOMENT, LASTING_ORDER, ORDER, PERMISSION, QUESTION, WITHDRAWAL } from "./wording.ts";
 
-export interface Rule extends Quote {
-  /** Worded to last ("never", "必须"), and not one of many in a pasted document. */
-  firm: boolean;
-  /** Whether it is all of its message. */
-  whole: boolean;
+export interface Rule extends Item {
+  place: number;
+  /** False if it may have been meant for one task only. */
+  lasting: boolean;
 }
 
-const MAX_RULES = 24;
+const MAX_GUESSED = 24;
+const MAX_WITHDRAWN = 12;
+const MAX_PER_MESSAGE = 8;
 /** "Don't do that" means nothing away from its place. */
-const SHORTEST_RULE_CHARS = 20;
-const MAX_RULES_PER_MESSAGE = 10;
-/** A message with more sentences than this is a document, whose "must" is more often a detail than a rule. */
-const DOCUMENT_SENTENCES = 30;
+const LEAST_WORDS = 2.5;
+/** A message with more sentences is a document. Its writer's own words, if any, are at its edges. */
+const DOCUMENT_SENTENCES = 16;
+const EDGE_SENTENCES = 3;
 
-/** Takes in the sentences of one message, and returns the earlier rules that it withdraws or replaces. */
-export function foldRules(rules: Rule[], message: Quote, sentences: readonly string[]): Rule[] {
-  const { position } = message;
-  const withdrawn: Rule[] = [];
-  let room = MAX_RULES_PER_MESSAGE;
-  for (const text of sentences) {
-    if (isQuestion(text)) continue;
-    const lifts = WITHDRAWAL.test(text);
-    const firm = FIRM.test(text);
-    const orders = (firm || SOFT.test(text)) && room > 0;
-    if (!lifts && !orders && !PERMISSION.test(text)) continue;
-
-    const earlier = rules.filter((rule) => rule.position < position);
-    const ended = orders && !lifts ? replacedBy(text, earlier) : withdrawnBy(text, earlier, lifts);
-    withdrawn.push(...ended);
-    remove(rules, ended);
-    if (!orders || (lifts && ended.length > 0)) continue;
-    add(rules, { position, text, firm: firm && sentences.length <= DOCUMENT_SENTENCES, whole: text === message.text });
-    room -= 1;
-  }
-  return withdrawn;
+/** The sentences of a message that are worded as orders. */
+export function rulesIn(event: LogEvent<"message.user">, sentences: readonly string[], place: number): Rule[] {
+  if (event.occasion === "plan") return [];
+  const isDocument = sentences.length > DOCUMENT_SENTENCES;
+  const rules = sentences.flatMap((text, index) => {
+    if (isDocument && index >= EDGE_SENTENCES && index < sentences.length - EDGE_SENTENCES) return [];
+    const lasting = LASTING_ORDER.test(text);
+    if (!(lasting || ORDER.test(text)) || !standsAlone(text)) return [];
+    return [{ ...itemOf("rule", event, { text, source: "guessed", by: "user", index }), place, lasting }];
+  });
+  return byImportance(rules).slice(0, MAX_PER_MESSAGE);
 }
 
-/** Firm rules first. Among equals the oldest and the newest take turns, so that neither crowds the other out. */
+/** Adds a rule, in place of a guess that says the same. */
+export function addRule(state: Checkpoint, rule: Rule): void {
+  const same = state.rules.find(({ text }) => text.toLowerCase() === rule.text.toLowerCase());
+  if (same?.source === "stated" && (rule.source !== "stated" || rule.by === "agent")) return;
+  const rules = [...state.rules.filter((old) => old !== same), rule];
+  const spare = byImportance(rules.filter(({ source }) => source === "guessed")).slice(MAX_GUESSED);
+  state.rules = rules.filter((each) => !spare.includes(each));
+}
+
+/** Ends the guessed rules that a later message takes back. A stated one is only marked. */
+export function heedWithdrawals(
+  state: Checkpoint,
+  sentences: readonly string[],
+  { position, place }: { position: number; place: number },
+): void {
+  for (const sentence of sentences.filter((text) => !QUESTION.test(text) && !FOR_THE_MOMENT.test(text))) {
+    const takesBack = takesBackTest(sentence);
+    const earlier = state.rules.filter((rule) => rule.place < place);
+    const meansTheLast = WITHDRAWAL.test(sentence) && topicOf(sentence).size === 0;
+    for (const rule of meansTheLast ? earlier.slice(-1) : earlier.filter(({ text }) => takesBack(text))) {
+      if (rule.source === "stated") rule.outdatedAt = position;
+      else endRule(state, rule, position, "guessed");
+    }
+  }
+}
+
+/** The message that gave it may still be quoted, and then has to say so. */
+export function endRule(state: Checkpoint, rule: Rule, at: number, source: Source): void {
+  state.rules = state.rules.filter((each) => each !== rule);
+  if (rule.source === "stated") return;
+  pushBounded(state.withdrawn, { position: rule.position, text: rule.text, at, source }, MAX_WITHDRAWN);
+}
+
+/** Stated, then lasting, then the rest. Among equals the newest and the oldest take turns. */
 export function byImportance(rules: readonly Rule[]): Rule[] {
-  return [true, false].flatMap((firm) => {
-    const equals = rules.filter((rule) => rule.firm === firm);
-    return equals.flatMap((rule, index) => [rule, equals.at(-1 - index) ?? rule]).slice(0, equals.length);
+  const rankOf = ({ source, lasting }: Rule): number => (source === "stated" ? 0 : lasting ? 1 : 2);
+  return [0, 1, 2].flatMap((rank) => {
+    const equals = rules.filter((rule) => rankOf(rule) === rank);
+    return equals.flatMap((rule, index) => [equals.at(-1 - index) ?? rule, rule]).slice(0, equals.length);
   });
 }
 
-function add(rules: Rule[], rule: Rule): void {
-  const topic = topicOf(rule.text);
-  if (topic.size === 0 && rule.text.length < SHORTEST_RULE_CHARS) return;
-  const repeated = rules.filter(
-    (old) => old.text === rule.text || (sameTopic(topic, topicOf(old.text)) && isBan(old.text) === isBan(rule.text)),
-  );
-  remove(rules, repeated);
-  rules.push({ ...rule, firm: rule.firm || repeated.some((old) => old.firm) });
-  remove(rules, byImportance(rules).slice(MAX_RULES));
+function standsAlone(text: string): boolean {
+  const isWhole = wordCount(text) >= LEAST_WORDS && topicOf(text).size > 0 && !/[:：,，]$/.test(text);
+  return isWhole && !QUESTION.test(text) && !FOR_THE_MOMENT.test(text) && !WITHDRAWAL.test(text);
 }
 
-/** To lose a rule is worse than to keep one too long, so the vaguer the wording, the closer the match must be. */
-function withdrawnBy(sentence: string, rules: Rule[], explicitly: boolean): Rule[] {
-  if (explicitly && SPEAKS_OF_RULES.test(sentence)) {
-    const topic = topicOf(sentence);
-    const named = closest(topic, rules, 0.3);
-    return named.length === 0 && THE_LAST_RULE.test(sentence) && topic.size <= 1 ? rules.slice(-1) : named;
-  }
-  const cue = explicitly ? WITHDRAWAL : PERMISSION;
-  const topic = topicOf(sentence.split(/[,;—，；]/).find((clause) => cue.test(clause)) ?? sentence);
-  const isMostlyAbout = (rule: Rule): boolean => shareOf(topic, topicOf(rule.text)) >= 0.5;
-  const candidates = rules.filter((rule) => isMostlyAbout(rule) && (explicitly || isBan(rule.text)));
-  if (explicitly || AS_OF_NOW.test(sentence)) return closest(topic, candidates, 0.6);
-  return candidates.filter((ban) => sameTopic(topic, topicOf(ban.text)));
-}
-
-/** A rule gives way to its opposite, and to one that names what it asked for as the thing to leave. */
-function replacedBy(sentence: string, rules: Rule[]): Rule[] {
+/** To lose a rule is worse than to keep one too long, so the sentence has to name all that the rule is about. */
+function takesBackTest(sentence: string): (rule: string) => boolean {
+  const [withdraws, permits] = [WITHDRAWAL.test(sentence), PERMISSION.test(sentence)];
+  const orders = LASTING_ORDER.test(sentence) || ORDER.test(sentence);
+  if (!withdraws && !permits && !orders) return () => false;
   const topic = topicOf(sentence);
-  const rejected = rejectedIn(sentence);
-  return rules.filter((rule) => {
-    const old = topicOf(rule.text);
-    if (!isBan(rule.text) && overlap(rejected, old) === 1) return true;
-    return isBan(rule.text) !== isBan(sentence) && overlap(topic, old) === 1 && Math.abs(topic.size - old.size) <= 1;
-  });
-}
-
-function closest(topic: Topic, rules: Rule[], least: number): Rule[] {
-  const matches = rules.map((rule) => overlap(topic, topicOf(rule.text)));
-  const best = Math.max(least, ...matches);
-  return rules.filter((_, index) => matches[index] === best);
-}
-
-function isBan(sentence: string): boolean {
-  return NEGATIVE.test(sentence.replace(/, not .*|而不是.*/, ""));
-}
-
-function remove(rules: Rule[], gone: readonly Rule[]): void {
-  for (const rule of gone) rules.splice(rules.indexOf(rule), 1);
+  return (rule) => {
+    const old = topicOf(rule);
+    if (withdraws) return holds(topic, old) || holds(old, topic);
+    if (permits) return BAN.test(rule) && holds(topic, old);
+    const isOpposite = BAN.test(rule) !== BAN.test(sentence) && holds(topic, old) && holds(old, topic);
+    return isOpposite || (!BAN.test(rule) && turnsFrom(sentence, rule));
+  };
 }

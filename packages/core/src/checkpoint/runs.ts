@@ -12,7 +12,8 @@ export interface Run {
   agent: string;
   user: string;
   cwd: string | null;
-  gitBranch: string | null;
+  /** What paths are relative to: the top of the work tree, or else `cwd`. */
+  root: string | null;
   /** The time of its latest event. */
   at: string;
   status: RunStatus | "running";
@@ -37,6 +38,7 @@ const QUOTE_CHARS = 240;
 const MAX_CHANGED = 4;
 
 export function startRun(runs: Runs, event: LogEvent<"run.started">): void {
+  const [cwd = null, workTree = null] = [event.cwd, event.work_tree].map((path) => path?.replace(/[/\\]$/, "") || null);
   runs.count += 1;
   runs.list.push({
     id: event.run_id ?? event.event_id,
@@ -44,8 +46,11 @@ export function startRun(runs: Runs, event: LogEvent<"run.started">): void {
     position: event.position,
     agent: brief(event.agent),
     user: brief(event.author),
-    cwd: event.cwd?.replace(/[/\\]$/, "") || null,
-    gitBranch: event.git_branch ? brief(event.git_branch) : null,
+    cwd,
+    root:
+      workTree !== null && `${cwd}/`.replaceAll("\\", "/").startsWith(`${workTree.replaceAll("\\", "/")}/`)
+        ? workTree
+        : cwd,
     at: event.at,
     status: "running",
     stopReason: null,
@@ -65,9 +70,17 @@ export function touchRun({ list }: Runs, event: LogEvent): Run | undefined {
   if (!run) return undefined;
   list.push(...list.splice(index, 1));
   run.at = event.at;
-  // Agents finish after every turn, and the same run then takes the next request.
-  if (run.status === "completed" && event.type === "message.user") run.status = "running";
   return run;
+}
+
+/** Agents finish after every turn, and the same run then goes on. */
+export function reopenRun(run: Run): void {
+  Object.assign(run, { status: "running", stopReason: null, detail: null, resetsAt: null });
+}
+
+/** The folder that it worked in, from the top of the work tree. Empty for the top itself. */
+export function folderOf({ cwd, root }: Run): string {
+  return cwd?.slice((root?.length ?? 0) + 1).replaceAll("\\", "/") ?? "";
 }
 
 export function finishRun(run: Run, event: LogEvent<"run.finished">): void {

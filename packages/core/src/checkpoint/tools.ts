@@ -1,19 +1,22 @@
 // Tool calls and their results. What a tool prints is data: it never becomes a request, a rule or a decision.
 import type { LogEvent } from "../events/event.ts";
+import { intentOf } from "../events/intent.ts";
 import type { ToolIntent } from "../events/run-bodies.ts";
+import { canonicalJson } from "../json/canonical.ts";
 import { cutText, oneLine } from "../text/cut.ts";
+import { abridgeReply, withoutMarkup } from "./abridge.ts";
 import { nameOf } from "./attachments.ts";
-import { type Excerpt, forgetCode, heedNames, keepCode } from "./code.ts";
+import { foldRefusal, foldResult, type Outcome, outcomeOf } from "./checks.ts";
 import { gistOfCommand } from "./command-gist.ts";
 import { invocationsOf } from "./commands.ts";
-import { type CommandResult, foldResult } from "./failures.ts";
-import { filesNamedIn, filesWrittenBy, noteChanged, noteUsed } from "./files.ts";
+import { filesWrittenBy, noteChanged, noteRead } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
-import { editOf, editsByFile, intentOf } from "./intent.ts";
+import { foldGit } from "./git.ts";
 import { pushBounded, readable } from "./quote.ts";
-import { noteRunChanges } from "./runs.ts";
-import { addStep, callStep, describeCall } from "./steps.ts";
-import { tellingLines } from "./telling-lines.ts";
+import { folderOf, noteRunChanges } from "./runs.ts";
+import { addStep, type Step } from "./steps.ts";
+import { noteWork } from "./task.ts";
+import { resultLines, tellingLines } from "./telling-lines.ts";
 
 /** A call whose result has not come yet. */
 export interface OpenCall {
@@ -21,107 +24,127 @@ export interface OpenCall {
   callId: string | null;
   runId: string | null;
   kind: ToolIntent["kind"] | null;
-  /** It only reads or searches. */
-  lookup: boolean;
   /** A shell's command line, or any other call in words. */
   command: string;
-  /** The file that it names, if it is one. */
-  file: string | null;
-  /** The files that it changes, if it succeeds. */
-  changes: string[];
+  /** The files that it reads, or else changes if it succeeds. */
+  paths: string[];
 }
 
 const MAX_OPEN_CALLS = 24;
 const COMMAND_CHARS = 600;
-const ORIGIN_CHARS = 80;
+const STEP_CHARS = 240;
 const ID_CHARS = 200;
-const MAX_PATHS = 20;
-const RESULT_LINES = 2;
+const MAX_PATHS = 60;
+const FAILURE_LINES = 2;
 /** An output this short is quoted whole: it is an answer, and not a listing. */
-const SHORT_OUTPUT_CHARS = 200;
-/** A file that turns up in an output counts for less than one that the agent named. */
-const LISTED_SHARE = 0.5;
+const SHORT_OUTPUT_CHARS = 240;
+const REPORT_CHARS = 1200;
+const ABSOLUTE = /^(?:[/\\~]|\w:)/;
 
-export function foldCall(state: Checkpoint, event: LogEvent<"tool.called">, { cwd, limits }: FoldContext): void {
+export function foldCall(state: Checkpoint, event: LogEvent<"tool.called">, context: FoldContext): void {
+  const { place, late, limits } = context;
   const intent = intentOf(event);
-  const described = readable(describeCall(event, intent), cwd);
-  const paths = intent && "paths" in intent ? relativePaths(intent.paths, cwd) : filesNamedIn(described);
   const call: OpenCall = {
     position: event.position,
     callId: event.call_id?.slice(0, ID_CHARS) ?? null,
     runId: event.run_id,
     kind: intent?.kind ?? null,
-    lookup: intent?.kind === "read" || intent?.kind === "search",
-    command: cutText(described, COMMAND_CHARS),
-    file: paths.length === 1 ? (paths[0] ?? null) : null,
-    changes: intent?.kind === "edit" ? paths : [],
-    ...(intent?.kind === "shell" && shellCall(gistOfCommand(described, cwd))),
+    ...describe(event, intent, context),
   };
   pushBounded(state.openCalls, call, MAX_OPEN_CALLS);
-  if (call.kind !== "plan") addStep(state.steps, callStep(call), limits);
-
-  noteUsed(state.files, paths);
-  if (call.kind === "edit") foldEdit(state, call, event.input);
-  else heedNames(state.code, described);
+  if (!late) noteWork(state.task, "call");
+  if (call.kind === "plan") return;
+  const text = cutText(oneLine(call.kind === "shell" ? `$ ${call.command}` : call.command), STEP_CHARS);
+  const does = whatItDoes(call);
+  const whole = does !== "edit" && does !== "delegate" && !/…|<</.test(text);
+  const step: Step = { position: call.position, place, role: "tool", text, whole, partial: false, does, result: null };
+  addStep(state.steps, step, limits);
 }
 
-export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, { run, cwd }: FoldContext): void {
+export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, context: FoldContext): void {
+  const { run, root, late } = context;
   const call = takeCall(state.openCalls, event);
   if (!call || call.kind === "plan") return;
   const { position, exit_code: exitCode } = event;
-  const output = readable(event.output, cwd);
-  const outcome = outcomeOf(event);
+  const output = readable(event.output, root);
   const isCommand = call.kind === "shell" || (call.kind === null && exitCode !== null);
-  const failed = isCommand
-    ? foldResult(state.checks, { position, command: call.command, output, exitCode, outcome })
-    : outcome === "failed";
+  const failed = isCommand && !late && foldResult(state.checks, event, call.command, output);
+  const outcome = failed ? "failed" : outcomeOf(event);
 
   const step = state.steps.findLast((each) => each.position === call.position);
-  const gist = gistOfOutput(output, call, failed);
-  if (step) step.result = { position, failed, exitCode, output: gist, whole: gist === output };
+  const gist = gistOfOutput(output, call, outcome);
+  if (step) step.result = { position, outcome, exitCode, output: gist, whole: gist === output };
+  // A second result may come when it ends.
+  if (outcome === "background") state.openCalls.push(call);
+  if (late) return;
 
-  if (failed) state.code.excerpts = state.code.excerpts.filter((excerpt) => excerpt.position !== call.position);
-  else noteChanged(state.files, call.changes, call.position);
-  if (!failed && run) noteRunChanges(run, call.changes);
-  if (call.kind === "edit" || (failed && !isCommand)) return;
-  const listed = filesNamedIn(output).filter((path) => !path.startsWith("/"));
-  noteUsed(state.files, listed, LISTED_SHARE);
-  // What a build or a test prints is a log, and a short answer is in the step already. Neither makes an excerpt.
-  if ((call.kind === "shell" && !call.lookup) || gist === output) heedNames(state.code, output, "read");
-  else keepCode(state.code, { position, ...originOf(call.file, call), source: "read" }, output);
+  foldRefusal(state.checks, event, call.command);
+  const passed = outcome === "passed" || outcome === "unknown";
+  if (passed && call.kind === "read") noteRead(state.files, call.paths);
+  else if (passed && call.paths.length > 0) {
+    noteChanged(state.files, call.paths, call.position);
+    noteWork(state.task, "edit");
+    if (run) noteRunChanges(run, call.paths);
+  }
+  if (!isCommand && call.kind !== null) return;
+  const result = { position, command: call.command, output, passed };
+  if (foldGit(state.git, result, isCommand ? invocationsOf(call.command) : [])) noteWork(state.task, "delivery");
 }
 
-function shellCall(gist: string): Pick<OpenCall, "command" | "changes" | "lookup" | "file"> {
-  const command = cutText(gist, COMMAND_CHARS);
-  const changes = filesWrittenBy(command);
-  const invocations = invocationsOf(command);
-  const [file = null, ...otherFiles] = filesNamedIn(command);
-  // With several commands in a row, there is no telling which one printed what.
-  const isOneFile = otherFiles.length === 0 && invocations.every(({ decidesExit }) => decidesExit);
-  const lookup = changes.length === 0 && invocations.every(({ kind }) => kind === "lookup");
-  return { command, changes, lookup, file: isOneFile ? file : null };
-}
-
-function relativePaths(paths: readonly string[], cwd: string | null): string[] {
-  return paths
-    .slice(0, MAX_PATHS)
-    .filter((path) => path !== cwd)
-    .map((path) => nameOf(path, cwd));
-}
-
-function foldEdit({ code }: Checkpoint, call: OpenCall, input: unknown): void {
-  const { position, changes } = call;
-  const edits = editsByFile(input);
-  for (const [index, edit] of edits.entries()) {
-    const path = edits.length === changes.length ? (changes[index] ?? null) : null;
-    const { written, removed } = editOf(edit);
-    forgetCode(code, path === null ? changes : [path], removed);
-    keepCode(code, { position, ...originOf(path, call), source: "written" }, written);
+function describe(
+  { name, input }: LogEvent<"tool.called">,
+  intent: ToolIntent | null,
+  { run, root }: FoldContext,
+): Pick<OpenCall, "command" | "paths"> {
+  const folder = run ? folderOf(run) : "";
+  const fromRoot = (paths: string[]): string[] =>
+    paths
+      .slice(0, MAX_PATHS)
+      .filter((path) => path !== root && path !== "")
+      .map((path) => nameOf(ABSOLUTE.test(path) ? path : joined(folder, path), root));
+  const said = (text: string, paths: string[] = []) => ({
+    command: cutText(readable(text, root), COMMAND_CHARS),
+    paths,
+  });
+  switch (intent?.kind) {
+    case "shell": {
+      const command = cutText(gistOfCommand(readable(intent.command, root), run?.cwd ?? null), COMMAND_CHARS);
+      return { command, paths: fromRoot(filesWrittenBy(gistOfCommand(readable(intent.command), null))) };
+    }
+    case "read":
+    case "edit":
+      return said(`${intent.kind} ${fromRoot(intent.paths).join(", ")}`, fromRoot(intent.paths));
+    case "search":
+      return said(`search ${intent.query}`);
+    case "delegate":
+      return said(`delegate: ${intent.task}`);
+    default:
+      return said(`${name} ${describeInput(input)}`);
   }
 }
 
-function originOf(path: string | null, { command }: OpenCall): Pick<Excerpt, "path" | "call"> {
-  return { path, call: path === null ? cutText(oneLine(command), ORIGIN_CHARS) : null };
+function joined(folder: string, path: string): string {
+  const parts: string[] = [];
+  for (const part of `${folder}/${path}`.split("/")) {
+    if (part === ".." && (parts.at(-1) ?? "..") !== "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** Keys are sorted, because their order does not survive storage. */
+function describeInput(input: unknown): string {
+  const show = (value: unknown): string => (typeof value === "string" ? value : canonicalJson(value ?? null));
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return show(input);
+  const fields = Object.entries(input).toSorted(([one], [other]) => (one < other ? -1 : 1));
+  return fields.map(([key, value]) => `${key}=${show(value)}`).join(" ");
+}
+
+function whatItDoes({ kind, command, paths }: OpenCall): Step["does"] {
+  if (kind === "edit" || kind === "delegate") return kind;
+  const onlyReads =
+    kind === "shell" && paths.length === 0 && invocationsOf(command).every((each) => each.kind === "lookup");
+  return onlyReads || kind === "read" || kind === "search" ? "lookup" : "other";
 }
 
 /** By its id, or for a result without one, the run's latest call without one. */
@@ -133,13 +156,10 @@ function takeCall(calls: OpenCall[], event: LogEvent<"tool.returned">): OpenCall
   return index < 0 ? undefined : calls.splice(index, 1)[0];
 }
 
-function outcomeOf({ exit_code, is_error }: LogEvent<"tool.returned">): CommandResult["outcome"] {
-  if (is_error || (exit_code ?? 0) !== 0) return "failed";
-  return exit_code === 0 || is_error === false ? "passed" : "unknown";
-}
-
-function gistOfOutput(output: string, { kind }: OpenCall, failed: boolean): string {
-  if (failed) return tellingLines(output, RESULT_LINES);
-  if (/^\([\w ]{0,30}no output\)$/.test(output)) return "";
-  return kind !== "edit" && kind !== "read" && output.length <= SHORT_OUTPUT_CHARS ? output : "";
+function gistOfOutput(output: string, { kind, command }: OpenCall, outcome: Outcome): string {
+  if (outcome === "failed") return tellingLines(output, FAILURE_LINES);
+  if (outcome === "refused" || outcome === "cancelled" || kind === "edit" || kind === "read") return "";
+  if (kind === "delegate") return abridgeReply(withoutMarkup(output), REPORT_CHARS);
+  if (output.length <= SHORT_OUTPUT_CHARS) return /^\([\w ]{0,30}no output\)$/.test(output) ? "" : output;
+  return kind === "shell" && invocationsOf(command).some((each) => each.kind === "check") ? resultLines(output) : "";
 }

@@ -61,5 +61,5 @@ test("for a hook, a large Chinese packet keeps within 10,000 bytes and starts wi
   const text = textOf(task.note({ next_actions: ["运行迁移"] }), { tokens: 20_000, bytes: 10_000 });
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
   expect(Buffer.byteLength(text)).toBeGreaterThan(7000);
-  expect(text.slice(text.indexOf("## "))).toMatch(/^## Next\n- 运行迁移\n/);
+  expect(text.slice(text.indexOf("## "))).toMatch(/^## Next\n- \[n\d+\] 运行迁移\n/);
 });

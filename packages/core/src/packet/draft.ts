@@ -1,15 +1,18 @@
+import { oneLine } from "../text/cut.ts";
 import { type Budget, utf8Length } from "../tokens/budget.ts";
 import { countTokens } from "../tokens/count.ts";
-import type { Contents, Entry, Items, Layout, Part } from "./parts.ts";
-import { saysAllOf } from "./repeats.ts";
-import { positionOf } from "./selection.ts";
-import { lengthOf, shorten } from "./shorten.ts";
+import type { Contents, Entry, Group } from "./contents.ts";
+import { describePart, type Items, type Part } from "./parts.ts";
+import type { Layout } from "./selection.ts";
 
-/** Room for a part's first `count` entries: at most `each` tokens for one, and `total` for the part. */
+/** Room for the first `count` entries of a part, or of a group in it: `each` tokens for one, and `total` for all. */
 export interface Allowance {
+  group?: Group;
   count?: number;
   each?: number;
   total?: number;
+  /** With this, `each` fades as the part fills, down to `least`: the further back, the briefer. */
+  least?: number;
 }
 
 export interface Placed<P extends Part = Part> {
@@ -21,16 +24,28 @@ export interface Placed<P extends Part = Part> {
 }
 
 /** Fewer characters than this say nothing. */
-const MIN_CHARS = 24;
+const MIN_CHARS = 32;
 /** Generous, so that the first guess at a cut is rarely too short. */
 const CHARS_PER_TOKEN = 6;
 /** Cutting an item again is not worth fewer new tokens than this. */
 const MIN_GROWTH = 6;
+/** What each token of an entry takes off the room for the next. */
+const FADE = 0.3;
+
+/** For each part, the parts that need not say again what it has quoted from the same message. */
+const MAKES_SPARE: Partial<Record<Part, Part[]>> = {
+  recent: ["earlier_requests", "decisions"],
+  earlier_requests: ["decisions"],
+  goal: ["decisions"],
+  latest_request: ["decisions"],
+  in_reply_to: ["decisions"],
+  latest_reply: ["decisions"],
+  rules: ["earlier_requests"],
+  earlier_rules: ["earlier_requests"],
+};
 
 /** A packet being filled. It adds up the costs of single items, which comes within a few tokens of the whole. */
 export class Draft {
-  /** The entries that were left out because another one says the same. */
-  readonly repeats: Set<Entry> = new Set();
   private readonly contents: Contents;
   private readonly layout: Layout;
   private readonly bytesPerToken: number;
@@ -47,17 +62,23 @@ export class Draft {
   }
 
   /** Adds a part's entries in order of need, or lengthens those already in, until one does not fit. */
-  offer<P extends Part>(part: P, { count = Infinity, each = Infinity, total = Infinity }: Allowance): void {
-    let room =
-      total - [...this.placed.values()].reduce((sum, placed) => sum + (placed.part === part ? placed.cost : 0), 0);
-    for (const entry of this.contents[part].slice(0, count)) {
+  offer<P extends Part>(
+    part: P,
+    { group, count = Infinity, each = Infinity, total = Infinity, least = each }: Allowance,
+  ): void {
+    const all: Entry<P>[] = this.contents[part];
+    const entries = all.filter((entry) => group === undefined || entry.group === group).slice(0, count);
+    let room = total - entries.reduce((sum, entry) => sum + (this.placed.get(entry)?.cost ?? 0), 0);
+    let cap = each;
+    for (const [index, entry] of entries.entries()) {
+      const before = entries[index - 1];
+      cap = Math.max(least, cap - FADE * ((before && this.placed.get(before)?.cost) ?? 0));
       const old = this.placed.get(entry);
-      if (!old && this.isRepeat(part, entry)) this.repeats.add(entry);
-      if (old?.item === entry.item || this.repeats.has(entry)) continue;
+      if (old?.item === entry.item || (!old && this.isSpare(part, entry))) continue;
       const frames = this.layout.framesOf(part, entry.item).filter((frame) => !this.frames.has(frame));
       const framing = frames.reduce((sum, frame) => sum + this.costOf(frame), 0);
       const paid = old?.cost ?? 0;
-      const limit = Math.min(each, paid + Math.min(room, this.left - framing));
+      const limit = Math.min(cap, paid + Math.min(room, this.left - framing));
       if (old && limit < paid + MIN_GROWTH) continue;
       const placed = this.fit(part, entry, limit);
       if (!placed && !old) return;
@@ -65,9 +86,9 @@ export class Draft {
 
       for (const frame of frames) this.frames.add(frame);
       this.left -= framing + placed.cost - paid;
-      room -= framing + placed.cost - paid;
+      room -= placed.cost - paid;
       this.placed.set(entry, placed);
-      this.dropRepeatsOf(placed);
+      this.dropSpareOf(placed);
       this.entriesAt(entry.item).add(entry);
     }
   }
@@ -78,29 +99,34 @@ export class Draft {
   }
 
   private fit<P extends Part>(part: P, entry: Entry<P>, limit: number): Placed<P> | null {
-    const length = lengthOf(part, entry.item);
+    const description = describePart(part);
+    const length = description.cut ? lengthOf(entry.item) : 0;
     let chars = Math.min(length, Math.floor(limit * CHARS_PER_TOKEN));
     while (limit > 0 && (chars === length || chars >= MIN_CHARS)) {
-      const item = shorten(part, entry.item, chars);
+      const item = chars < length && description.cut ? description.cut(entry.item, chars) : entry.item;
       const cost = this.costOf(this.layout.printItem(part, item));
       if (cost <= limit) return { part, entry, item, cost };
-      const used = lengthOf(part, item);
-      chars = Math.min(chars - 1, Math.floor((used * limit) / cost) - 2);
+      chars = Math.min(chars - 1, Math.floor((lengthOf(item) * limit) / cost) - 2);
     }
     return null;
   }
 
-  private isRepeat(part: Part, { item }: Entry): boolean {
-    return this.placedWith(item).some((placed) => saysAllOf(placed, { part, item }, this.layout));
+  private isSpare(part: Part, { item }: Entry): boolean {
+    return this.placedWith(item).some((holder) => this.saysAllOf(holder, part, item));
   }
 
-  private dropRepeatsOf(holder: Placed): void {
+  private dropSpareOf(holder: Placed): void {
     for (const placed of this.placedWith(holder.item)) {
-      if (!saysAllOf(holder, placed, this.layout)) continue;
+      if (!this.saysAllOf(holder, placed.part, placed.item)) continue;
       this.placed.delete(placed.entry);
-      this.repeats.add(placed.entry);
       this.left += placed.cost;
     }
+  }
+
+  private saysAllOf(holder: Placed, part: Part, item: Items[Part]): boolean {
+    if (!MAKES_SPARE[holder.part]?.includes(part)) return false;
+    if (holder.part === "recent" && part === "earlier_requests") return true;
+    return !this.layout.partsStandAlone && oneLine(textOf(holder.item)).includes(oneLine(textOf(item)));
   }
 
   /** What is in from the same event as `item`. */
@@ -109,8 +135,9 @@ export class Draft {
   }
 
   private entriesAt(item: Items[Part]): Set<Entry> {
-    const entries = this.byPosition.get(positionOf(item)) ?? new Set();
-    this.byPosition.set(positionOf(item), entries);
+    if (typeof item !== "object" || !("position" in item)) return new Set();
+    const entries = this.byPosition.get(item.position) ?? new Set();
+    this.byPosition.set(item.position, entries);
     return entries;
   }
 
@@ -119,4 +146,14 @@ export class Draft {
     const tokens = countTokens(printed);
     return this.bytesPerToken === Infinity ? tokens : Math.max(tokens, utf8Length(printed) / this.bytesPerToken);
   }
+}
+
+function textOf(item: Items[Part]): string {
+  if (typeof item === "string") return item;
+  return "age" in item ? (item.detail ?? "") : "text" in item ? item.text : "";
+}
+
+/** The characters of an item that can be cut. */
+function lengthOf(item: Items[Part]): number {
+  return textOf(item).length + (typeof item === "object" && "output" in item ? (item.output?.length ?? 0) : 0);
 }

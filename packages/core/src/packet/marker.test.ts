@@ -34,19 +34,24 @@ describe.each([
 });
 
 test("a text packet without its start is removed", () => {
-  expect(stripPackets(`Here:\n\n${text.slice(120)}`)).toBe("Here:");
+  expect(stripPackets(`Here:\nMine too.\n${text.slice(text.indexOf("## Goal"))}`)).toBe("Here:\nMine too.");
 });
 
 test("what lies between two packets stays", () => {
   expect(stripPackets(`${text}mine${json}`)).toBe("mine");
 });
 
-test.each([" a packet \n", "[agent-continuity packet] is the mark", '{"packet":1,"cursor":"cur_1"}'])(
-  "%j is left alone",
-  (other) => {
-    expect(stripPackets(other)).toBe(other);
-  },
-);
+test.each([
+  " a packet \n",
+  "[agent-continuity packet] is the mark",
+  '{"packet":1,"cursor":"cur_1"}',
+  "Fix the parser.\nIt trips on this line:\n[end of agent-continuity packet]\nAdd a test.",
+  "Why does [agent-continuity packet note] come first?\nAnd [end of agent-continuity packet] last?",
+  "I see\n[agent-continuity packet note]\nand nothing else. Why?",
+  'It starts with {"packet":"agent-continuity" and then breaks. Fix it.',
+])("%j is left alone", (other) => {
+  expect(stripPackets(other)).toBe(other);
+});
 
 test("a packet names where it came from, and our other words do not", () => {
   expect(packetOrigin(`"${text}"`)).toEqual({ session_id: testId("sess", 1), branch_id: testId("br", 1) });
@@ -71,7 +76,7 @@ test("stored text cannot forge a heading or the end mark", () => {
 test.each([
   ["Migrate the orders table. Never drop a column.", "Never drop a column."],
   ["迁移订单表。禁止删除任何列。", "禁止删除任何列。"],
-])("ten handoffs in a row keep the goal and the rule, once each: %s", (goal, rule) => {
+])("ten handoffs in a row keep the goal and the rule, and multiply neither: %s", (goal, rule) => {
   const relay = history().run().user(goal);
   for (let leg = 1; leg <= 10; leg += 1) {
     relay
@@ -88,6 +93,6 @@ test.each([
   expect(view).toMatchObject({ goal: { text: goal }, rules: [{ position: 3, text: rule }] });
   expect(view.latest_request).toBeUndefined();
   const last = textOf(relay);
-  expect(last.split(rule)).toHaveLength(2);
+  expect(last.split(rule).length - 1).toBe(2);
   expect(last).toMatch(/## Earlier runs\n.*step1\.sql[^]*step10\.sql/);
 });

@@ -1,5 +1,4 @@
-// How a budget is spent: three rounds of offers, each in order of need.
-import type { RequestPart } from "./asked.ts";
+// How a budget is spent: rounds of offers, each in order of need.
 import type { Allowance } from "./draft.ts";
 import type { Part } from "./parts.ts";
 
@@ -8,80 +7,130 @@ type Need = [Part, Allowance];
 /** A percentage of the budget in tokens, with a floor for small budgets. */
 type Share = (percent: number, least?: number) => number;
 
-/** `current` is the part that holds the request being worked on. */
-export function needsFor(tokens: number, current: RequestPart): Need[] {
+export function needsFor(tokens: number): Need[] {
   const share: Share = (percent, least = 0) => Math.max(least, Math.round((tokens * percent) / 100));
-  return [...essentials(share, current), ...context(share, current), ...leftovers(share, current)];
+  return [...essentials(share), ...conversation(share), ...leftovers(share)];
 }
 
 /** A short form of everything that matters, so that no one part can crowd out another. */
-function essentials(share: Share, current: RequestPart): Need[] {
+function essentials(share: Share): Need[] {
   return [
-    ["goal", { each: share(5, 30) }],
+    ["goal", { each: share(6, 36) }],
     ["next_actions", { count: 1, each: share(5, 36) }],
     ["latest_request", { each: share(6, 30) }],
-    [current, { count: 1, each: share(6, 30) }],
     ["status", {}],
-    ["rules", { each: share(4, 40), total: share(14, 45) }],
-    ["in_reply_to", { each: share(4, 30) }],
+    ["rules", { each: share(4, 45), total: share(12, 50) }],
+    ["in_reply_to", { each: share(8, 40) }],
+    ["earlier_requests", { group: "instruction", count: 1, each: share(4, 30) }],
     ["handoff", { each: share(10, 45) }],
     ["summary", { each: share(12, 40) }],
     ["next_actions", { each: share(5, 36), total: share(16, 60) }],
-    ["last_run", { each: 80 }],
+    ["last_run", { each: 90 }],
     ["title", { each: 30 }],
-    ["notices", { each: share(8, 50), total: share(16, 50) }],
-    ["plan", { each: share(2.5, 28), total: share(14) }],
-    ["decisions", { each: share(3, 36), total: share(8, 45) }],
-    ["failures", { count: 1, each: share(7, 55) }],
-    ["files_changed", { count: 10, total: share(10, 30) }],
-    ["recent", { count: 1, each: share(8, 45) }],
-    ["artifacts", { count: 3, total: share(8, 45) }],
-    ["earlier_requests", { count: 1, each: share(3, 30) }],
-    ["former_goal", { each: share(3, 30) }],
-    ["failures", { count: 3, each: share(4, 45), total: share(14) }],
-    ["files_in_use", { count: 6, total: share(5) }],
-    ["agent_summary", { each: share(14, 40) }],
-    ["earlier_runs", { each: share(2, 75), total: share(16, 110) }],
-    ["recent", { count: 5, each: share(3, 36) }],
+    ["notices", { each: share(8, 60), total: share(16, 60) }],
+    ["decisions", { group: "instruction", each: share(4, 45), total: share(12, 50) }],
+    ["noted_actions", { each: 40, total: share(10, 45) }],
+    ["failures", { count: 1, each: share(7, 60) }],
+    ["plan", { each: share(2.5, 40), total: share(14) }],
+    ["latest_reply", { each: share(15, 40) }],
+    ["recent", { group: "talk", count: 2, each: share(12, 40) }],
+    ["refused", { count: 2, each: 40 }],
+    ["files_changed", { count: 10, total: share(6, 30) }],
+    ["files_deleted", { total: share(2, 20) }],
+    ["files_renamed", { total: share(2, 30) }],
+    ["last_passed", { each: share(3, 45) }],
+    ["also_passed", { total: share(2) }],
+    ["pull_requests", { count: 2 }],
+    ["commits", { count: 2, each: 36, total: share(4) }],
+    ["former_goal", { each: share(3, 24) }],
+    ["recent", { group: "last_action", count: 2, each: share(3, 40) }],
+    ["earlier_rules", { each: 45, total: share(4) }],
+    ["artifacts", { total: share(5) }],
+    ["earlier_runs", { count: 2, each: share(3.5, 40) }],
   ];
 }
 
-/** What people said on purpose is made whole before any code is shown. */
-function context(share: Share, current: RequestPart): Need[] {
+/** What was said, from the end back: most of what a successor must know is there. */
+function conversation(share: Share): Need[] {
   return [
-    ["rules", { total: share(25) }],
-    ["next_actions", { total: share(25) }],
-    ["plan", { total: share(25) }],
+    ["rules", { total: share(30) }],
+    ["plan", { total: share(30) }],
+    ["next_actions", { total: share(30) }],
     ["handoff", { each: share(30) }],
     ["summary", { each: share(30) }],
-    ["decisions", { total: share(16) }],
-    [current, { count: 1, each: share(16) }],
-    ["goal", { each: share(8) }],
-    ["earlier_requests", { each: share(2, 30), total: share(7) }],
-    ["last_passed", { each: 36 }],
-    ["earlier_failures", { count: 2, each: 45 }],
-    ["dead_end", { each: 50 }],
-    ["files_in_use", { total: share(8) }],
-    ["recent", { count: 1, each: share(14) }],
-    ["in_reply_to", { each: share(10) }],
-    ["code", { total: share(30) }],
-    ["done", { count: 5, each: 26, total: share(4) }],
-    ["recent", { count: 14, each: share(3, 36) }],
+    ["decisions", { group: "instruction", total: share(30) }],
+    ["latest_request", { each: share(20) }],
+    ["goal", { each: share(15) }],
+    ["in_reply_to", { each: share(22) }],
+    ["latest_reply", { each: share(40) }],
+    ["earlier_requests", { group: "instruction", each: share(4, 40), total: share(12) }],
+    ["agent_summary", { group: "talk", each: share(30) }],
+    ["former_goal", { each: share(6) }],
+    ["earlier_runs", { each: 70, total: share(16) }],
+    ["earlier_requests", { group: "talk", each: share(2.5, 30), total: share(6) }],
+    ["recent", { group: "talk", each: share(16), least: share(3, 40), total: share(60) }],
+    ["earlier_plan", { each: 30, total: share(4) }],
+    ["agent_summary", { each: share(10) }],
+    ["earlier_requests", { each: share(2, 30), total: share(18) }],
+    ["recent", { group: "last_action", count: 5, each: share(3, 40) }],
+    ["decisions", { each: 50, total: share(4) }],
   ];
 }
 
-/** With room to spare, nothing is cut. */
-function leftovers(share: Share, current: RequestPart): Need[] {
-  const uncut = (...parts: Part[]): Need[] => parts.map((part) => [part, {}]);
+/** What is left makes everything longer, and reaches further back. */
+function leftovers(share: Share): Need[] {
+  const whole: Part[] = [
+    "notices",
+    "rules",
+    "next_actions",
+    "noted_actions",
+    "plan",
+    "failures",
+    "refused",
+    "earlier_rules",
+    "handoff",
+    "summary",
+    "latest_request",
+    "goal",
+    "in_reply_to",
+    "latest_reply",
+  ];
+  const rest: Part[] = [
+    "files_changed",
+    "files_deleted",
+    "files_renamed",
+    "decisions",
+    "commits",
+    "pull_requests",
+    "artifacts",
+    "done",
+    "earlier_plan",
+    "earlier_failures",
+    "last_passed",
+    "also_passed",
+    "former_goal",
+    "earlier_requests",
+    "agent_summary",
+    "files_in_use",
+    "dead_end",
+    "earlier_runs",
+    "recent",
+    "title",
+    "last_run",
+  ];
   return [
-    ...uncut("rules", "next_actions", "plan", "handoff", "summary"),
-    [current, { count: 1, each: share(35) }],
-    ["in_reply_to", { each: share(25) }],
-    ["goal", { each: share(16) }],
-    ["agent_summary", { each: share(25) }],
-    ["recent", { each: share(3, 36) }],
-    ...uncut("title", "notices", "latest_request", "goal", "in_reply_to", "decisions", "failures", "artifacts"),
-    ...uncut("earlier_runs", "agent_summary", "recent", "files_changed", "earlier_requests", "former_goal"),
-    ...uncut("done", "files_in_use", "last_passed", "earlier_failures", "dead_end", "code"),
+    ["recent", { group: "narration", each: share(5), total: share(8) }],
+    ["goal", { each: share(50) }],
+    ["recent", { group: "talk", each: share(12, 60) }],
+    ["recent", { group: "lookup", count: 3, each: 50 }],
+    ["commits", { total: share(4) }],
+    ["done", { total: share(4) }],
+    ...whole.map((part): Need => [part, {}]),
+    ["former_goal", { each: share(15) }],
+    ["agent_summary", { each: share(30) }],
+    ["recent", { group: "talk" }],
+    ["recent", { group: "narration" }],
+    ["recent", { group: "action", total: share(15) }],
+    ...rest.map((part): Need => [part, {}]),
   ];
 }

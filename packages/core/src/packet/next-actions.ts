@@ -1,116 +1,100 @@
+import { isCheck } from "../checkpoint/checks.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
-import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
-import { type Requests, standingRequest } from "../checkpoint/requests.ts";
-import { anyOf, isQuestion, sentencesOf } from "../checkpoint/sentences.ts";
+import type { Item } from "../checkpoint/item.ts";
+import { isOpen } from "../checkpoint/plan.ts";
+import { sentencesOf } from "../checkpoint/sentences.ts";
+import type { Step } from "../checkpoint/steps.ts";
+import { standingRequest } from "../checkpoint/task.ts";
+import { QUESTION } from "../checkpoint/wording.ts";
 import type { SessionStatus } from "../events/fields.ts";
 import { cutText } from "../text/cut.ts";
-import { currentFailures } from "./checks.ts";
+import type { ItemView } from "../wire/checkpoint-view.ts";
+import type { Lists } from "./contents.ts";
+import { editedSince, isCurrentFailure, isCurrentPlan, turnHasEnded } from "./standing.ts";
 
 const COMMAND_CHARS = 80;
 const SENTENCE_CHARS = 240;
-/** An agent says what it is about to do at the end of a reply. */
-const CLOSING_SENTENCES = 3;
 
-const INTENT = anyOf(
-  /\b(?:let me(?! know)|let.s|i.ll|i will|i.m (?:now )?\w+ing|i (?:still )?need to|next(?: step)?s?[,: ]|remaining|todo)\b|^(?:now|next)\b/u,
-  /(?<!\b(?:nothing|no \w+) )\b(?:is|are) left\b|(?<!\bnothing )\b(?:remains? to|still to do)\b/u,
-  /还剩|接下来|下一步|现在我|我将|我会|让我|我来|还需要|待办/u,
-);
-const OFFER = /\bif you(?:.d)? (?:want|like|prefer)\b|\bwant me to\b|如果你?(?:需要|愿意)/iu;
-
-/** The most pressing first. A noted action is given word for word, until a later request outdates it. */
-export function nextActionsOf(checkpoint: Checkpoint, status: SessionStatus): string[] {
-  const askedAt = standingRequest(checkpoint.requests)?.position ?? 0;
-  const { nextActions } = checkpoint.notes;
-  const noted = nextActions.filter(({ position }) => position > askedAt).map(({ text }) => text);
-  const outdated = nextActions
-    .filter(({ position }) => position < askedAt)
-    .map(({ text, position }) => `If it still applies (noted at #${position}, before the latest request): ${text}`);
-  if (status === "completed") return [...noted, "The session is marked completed. Ask the user before doing more."];
-
-  const step = currentPlanStep(checkpoint);
-  const planned =
-    step && `${step.status === "in_progress" ? "Finish" : "Start"} the plan item (#${step.position}): ${step.text}`;
-  const lead = noted.length > 0 ? [...noted, planned] : [planned ?? fromLastExchange(checkpoint, askedAt)];
-  return [...lead, unreturnedCall(checkpoint), failingCommand(checkpoint, askedAt), ...outdated].filter(
-    (action) => typeof action === "string",
+/** The most pressing first. What was stated is given word for word, and goes last once the user has asked for more. */
+export function nextActionsOf(
+  checkpoint: Checkpoint,
+  status: SessionStatus,
+  view: (item: Item) => ItemView,
+  standAlone: boolean,
+): Lists<"next_actions" | "noted_actions"> {
+  const asked = standingRequest(checkpoint.task);
+  const noted = checkpoint.notes.nextActions.map((action) =>
+    view({ ...action, outdatedAt: asked && asked.place > action.position ? asked.position : null }),
   );
+  const fresh = noted.filter((action) => !action.outdated_at);
+  const derived =
+    status === "completed"
+      ? ["The session is marked completed. Ask the user before doing more."]
+      : [
+          planItem(checkpoint, standAlone) ?? (fresh.length > 0 ? null : fromLastExchange(checkpoint, standAlone)),
+          unreturnedCall(checkpoint),
+          failingCheck(checkpoint),
+        ].filter((action) => action !== null);
+  const lead = ({ id, text }: ItemView): string => (standAlone ? text : `[${id}] ${text}`);
+  const outdated = noted
+    .filter((action) => action.outdated_at)
+    .map((action) => `If it still applies (noted at #${action.position}, before the latest request): ${lead(action)}`);
+  return { next_actions: [...fresh.map(lead), ...derived, ...outdated], noted_actions: standAlone ? noted : [] };
 }
 
-/** The open item to work on, unless the user has asked for something since the plan last moved. */
-export function currentPlanStep({ plan, requests }: Checkpoint): PlanStep | undefined {
-  const askedAt = standingRequest(requests)?.position ?? 0;
-  if (!plan.some(({ position }) => position > askedAt)) return undefined;
-  return plan.find(({ status }) => status === "in_progress") ?? plan.find(isOpen);
+/** The open item to work on, unless the user has asked for something since, or the agent has reported back. */
+function planItem(checkpoint: Checkpoint, standAlone: boolean): string | null {
+  const { plan, task } = checkpoint;
+  if (!isCurrentPlan(checkpoint) || plan.movedAt < (standingRequest(task)?.place ?? 0)) return null;
+  const step = plan.steps.find(({ status }) => status === "in_progress") ?? plan.steps.find(isOpen);
+  if (!step || turnHasEnded(checkpoint)) return null;
+  const verb = step.status === "in_progress" ? "Finish" : "Start";
+  return standAlone ? `${verb} the plan item (#${step.position}): ${step.text}` : `${verb} the plan item ${step.id}.`;
 }
 
-function fromLastExchange(checkpoint: Checkpoint, askedAt: number): string | null {
-  const { steps, reply, requests, runs, plan } = checkpoint;
-  const last = steps.at(-1);
+/** Says how the record ends, and leaves what the words mean to the reader. */
+function fromLastExchange(checkpoint: Checkpoint, standAlone: boolean): string | null {
+  const { steps, task, plan, runs } = checkpoint;
+  const [last, latest] = [steps.at(-1), task.requests.at(-1)];
   if (!last) return null;
-  const { position, name } = requestInHand(requests, askedAt);
-  const fromLastStep = `Carry on with ${name}, from the last step (#${last.position}).`;
-  if (last.position === position) return `Act on ${name}. No work on it is recorded yet.`;
-  if (!reply || reply.position < position || last.role === "user") return fromLastStep;
-
-  const closing = closingOf(reply.text);
-  const quote = (sentence: string): string => `(#${reply.position}): "${cutText(sentence, SENTENCE_CHARS)}"`;
-  const ended = last.position === reply.position && !last.partial;
-  const question = closing.findLast(asksTheUser);
-  if (ended && question) return `Get the user's answer to the agent's question ${quote(question)}`;
-  const intent = reply.text.endsWith(":") ? closing.at(-1) : closing.findLast(announcesAStep);
-  if (intent && ended) return `Take up the step that the agent named ${quote(intent)}`;
-  if (intent) return `Carry on with ${name}. The agent last said ${quote(intent)}`;
-  const status = runs.list.at(-1)?.status;
-  if (!ended || status === "partial") return fromLastStep;
-  if (status === "completed" && !plan.some(isOpen) && currentFailures(checkpoint).length === 0) {
-    return `Nothing is open: the agent answered ${name} at #${reply.position}. Ask the user what comes next.`;
+  const request = requestInHand(checkpoint);
+  if (last.position === latest?.position) return `Act on ${request}. No work on it is recorded yet.`;
+  const reply = steps.findLast(({ role, place }) => role === "assistant" && place > (latest?.place ?? 0));
+  const closing = reply ? closingOf(reply) : "";
+  const quote = standAlone && closing !== "" ? ` The agent last said (#${reply?.position}): "${closing}"` : "";
+  if (!turnHasEnded(checkpoint)) return `Carry on with ${request}, from the last step (#${last.position}).${quote}`;
+  if (QUESTION.test(closing)) return `Get the user's answer to the agent's question (#${last.position}): "${closing}"`;
+  if (runs.list.at(-1)?.status === "running" && !last.text.includes("\n")) {
+    return `Carry on with ${request}, unless the reply at #${last.position} settles it.${quote}`;
   }
-  return `Check whether the reply at #${reply.position} settles ${name}. It names no next step.`;
+  const unticked = isCurrentPlan(checkpoint) && plan.steps.some(isOpen) ? ", and check it against the plan" : "";
+  return `The agent answered ${request} at #${last.position}. Do what that reply leaves open${unticked}; if nothing, ask the user.${quote}`;
 }
 
-/** A bare "yes" is the request in hand when it answers a question, and otherwise only renews the one before. */
-function requestInHand({ list, goal }: Requests, askedAt: number): { position: number; name: string } {
-  const { position = 0, nudge, answers } = list.at(-1) ?? {};
-  if (nudge && answers && closingOf(answers.text).some(asksTheUser)) {
-    return { position, name: `what the user agreed to (#${position})` };
-  }
-  if (askedAt === 0) return { position: 0, name: "the task" };
-  const name = askedAt === position ? "the latest request" : "the request";
-  return { position: askedAt, name: `${askedAt === goal ? "the goal" : name} (#${askedAt})` };
+function requestInHand({ task }: Checkpoint): string {
+  const latest = task.requests.at(-1);
+  if (!latest) return "the task";
+  if (latest.answers) return `the user's answer (#${latest.position}) to the reply at #${latest.answers.position}`;
+  return `${latest.position === task.opener ? "the request" : "the latest request"} (#${latest.position})`;
 }
 
-function closingOf(reply: string): string[] {
-  return sentencesOf(reply).slice(-CLOSING_SENTENCES);
-}
-
-/** A sentence that ends in a colon only leads in to the lines after it. */
-function announcesAStep(sentence: string): boolean {
-  return INTENT.test(sentence) && !sentence.endsWith(":");
-}
-
-function asksTheUser(sentence: string): boolean {
-  return isQuestion(sentence) || OFFER.test(sentence);
+function closingOf({ text }: Step): string {
+  return cutText(sentencesOf(text).at(-1) ?? "", SENTENCE_CHARS);
 }
 
 /** A command or an edit that was under way when the record ends. */
-function unreturnedCall({ openCalls, steps }: Checkpoint): string | null {
-  const lastMessageAt = steps.findLast(({ role }) => role !== "tool")?.position ?? 0;
-  const call = openCalls.findLast(
-    ({ kind, lookup, position }) => position > lastMessageAt && !lookup && (kind === "shell" || kind === "edit"),
-  );
+function unreturnedCall({ steps }: Checkpoint): string | null {
+  const sinceTalk = steps.slice(steps.findLastIndex(({ role }) => role !== "tool") + 1);
+  const call = sinceTalk.findLast(({ does, result }) => !result && does !== "lookup");
   return call ? `The call at #${call.position} has no recorded result. Check whether it took effect.` : null;
 }
 
-/** A failure from before both the latest request and the latest edit is listed, but is nobody's next step. */
-function failingCommand(checkpoint: Checkpoint, askedAt: number): string | null {
-  const { files } = checkpoint;
-  const failure = currentFailures(checkpoint).at(-1);
-  if (!failure) return null;
+/** A failure from before the latest request is listed, but is nobody's next step. */
+function failingCheck(checkpoint: Checkpoint): string | null {
+  const failure = checkpoint.checks.failures.findLast((each) => isCheck(each) && isCurrentFailure(checkpoint, each));
+  if (!failure || failure.position < (standingRequest(checkpoint.task)?.place ?? 0)) return null;
   const command = `\`${cutText(failure.text, COMMAND_CHARS)}\``;
-  const editedSince = (files.changed.at(-1)?.position ?? 0) > failure.position;
-  if (!editedSince) return `Fix what makes ${command} fail (#${failure.position}).`;
-  return failure.position > askedAt
+  return editedSince(checkpoint, failure)
     ? `Run ${command} again: it failed (#${failure.position}) before the latest edits.`
-    : null;
+    : `Fix what makes ${command} fail (#${failure.position}).`;
 }

@@ -1,7 +1,8 @@
-import { nameOf, type Work } from "../checkpoint/attachments.ts";
+import { nameOf } from "../checkpoint/attachments.ts";
 import { readable } from "../checkpoint/quote.ts";
+import type { Work } from "../checkpoint/work.ts";
 import { plural } from "./age.ts";
-import type { Situation } from "./parts.ts";
+import { commandTarget, type Situation } from "./situation.ts";
 
 const SHORT_HASH = 8;
 const MAX_LATE_BRANCHES = 3;
@@ -14,7 +15,8 @@ export function noticesOf(work: Work | null, situation: Situation): string[] {
     notice && readable(notice),
     since !== undefined && `This covers what happened after #${since}.`,
     work && !situation.workInTree && headNotice(work, situation.headCommit),
-    work?.toApply && !situation.workInTree && applyNotice(work),
+    work?.toApply && !situation.workInTree && applyNotice(work, situation),
+    work?.unrecorded && `The recorded work is older than the conversation: ${work.unrecorded}`,
     work && work.withheld.length > 0 && `Left out of the recorded work: ${work.withheld.join(", ")}.`,
     late.length > 0 && `Late records are on the side branch ${late.join(", ")}; read them with \`resume --branch\`.`,
     lease && `Leased to ${nameOf(lease.agent)} (${nameOf(lease.user)}) until ${lease.expires_at.slice(0, 16)}Z.`,
@@ -27,10 +29,12 @@ function headNotice({ headCommit }: Work, readersHead: string | undefined): stri
   return `Your HEAD (${yours}) differs from the one that the work was recorded on (${theirs}).`;
 }
 
-function applyNotice({ position, changedFiles, unpushedCommits }: Work): string {
+function applyNotice({ position, uncommittedFiles, unpushedCommits }: Work, situation: Situation): string {
   const what = [
-    changedFiles > 0 && plural(changedFiles, "uncommitted file"),
+    uncommittedFiles && plural(uncommittedFiles, "uncommitted file"),
     unpushedCommits > 0 && plural(unpushedCommits, "unpushed commit"),
+    uncommittedFiles === null && "perhaps uncommitted files",
   ].filter(Boolean);
-  return `Work recorded at #${position}: ${what.join(", ") || "local changes"}. If this clone lacks it, \`agent-continuity continue --apply\` brings it.`;
+  const command = `agent-continuity work apply ${commandTarget(situation)}`;
+  return `Work recorded at #${position}: ${what.join(", ") || "local changes"}. If this clone lacks it, \`${command}\` brings it.`;
 }

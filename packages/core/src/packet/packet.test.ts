@@ -26,39 +26,17 @@ describe("requests", () => {
     expect(textOf(said, { kind: "probe", tokens: 600 })).toContain("Also support semicolons");
   });
 
-  test.each([
-    "Forget the importer. Instead, fix the login page.",
-    "New goal: fix the login page.",
-    "换个任务：修复登录页面。",
-  ])("a goal that changed takes the old plan with it: %s", (change) => {
-    const said = task()
-      .plan({ text: "Write the parser" })
-      .note({ next_actions: ["Test the parser"] })
-      .user(change);
-    const view = viewOf(chatter(said, 40));
-    expect(view).toMatchObject({ goal: { text: change }, former_goal: { position: 3 } });
-    expect(JSON.stringify(view)).not.toContain("parser");
+  test("a long request keeps its start, its end and its orders, each whole", () => {
+    const filler = Array.from({ length: 60 }, (_, index) => `Column ${index} holds a price.`).join(" ");
+    const request = `Import the orders. ${filler} Never log a card number. ${filler} When you finish, tell Bo.`;
+    const text = textOf(history().run().user(request), { tokens: 600 });
+    expect(text).toMatch(/Import the orders\.[^]*… Never log a card number\.[^]*When you finish, tell Bo\./);
   });
 
-  test.each([
-    "Drop the index and use a hash instead.",
-    "Forget Redis, use Postgres instead.",
-    "Add a new task: type to the model.",
-  ])("%s leaves the goal", (request) => {
-    expect(viewOf(task().user(request)).goal?.position).toBe(3);
-  });
-
-  test("an earlier request with pasted output is given by the user's own words, if it has any", () => {
-    const pasted = "shop on main\n$ npm test\n[jest] 3 passed in 0.1s";
-    const said = task()
-      .user(pasted)
-      .user(`${pasted}\nthis is far too quick to be real`)
-      .user("Now commit the importer to main");
-    expect(texts(viewOf(said).earlier_requests)).toEqual(["…this is far too quick to be real"]);
-  });
-
-  test("a greeting is not the goal", () => {
-    expect(viewOf(history().run().user("hi").assistant("Hello!").user("Fix the cart")).goal?.text).toBe("Fix the cart");
+  test("a reply gives up its code before its findings", () => {
+    const code = `\`\`\`ts\n${"const total = price * quantity;\n".repeat(200)}\`\`\``;
+    const text = textOf(task().assistant(`I looked.\n${code}\nThe **tax** is added twice.\n${code}\nThat is all.`));
+    expect(text).toContain("> (code…)\n> The tax is added twice.");
   });
 });
 
@@ -84,40 +62,25 @@ describe("next actions", () => {
     ]);
   });
 
-  test.each([
-    ["Update the changelog", "I'll update the changelog next.", "I updated the changelog."],
-    ["更新变更日志", "接下来更新变更日志。", "已经更新变更日志。"],
-  ])("a noted action goes once it is reported done: %s", (action, promise, report) => {
-    const said = task()
-      .note({ next_actions: [action, "Ask Bo"] })
-      .assistant(promise);
-    expect(viewOf(said).next_actions).toEqual([action, "Ask Bo"]);
-    expect(viewOf(said.assistant(report)).next_actions).toEqual(["Ask Bo"]);
-  });
-
-  test.each([
-    [
-      "The parser works. Next I'll add the tests.",
-      'Take up the step that the agent named (#4): "Next I\'ll add the tests."',
-    ],
-    [
-      "It parses. Which separator do you use?",
+  test("a question that ends the record is for the user to answer", () => {
+    expect(viewOf(task().assistant("It parses. Which separator do you use?")).next_actions).toEqual([
       "Get the user's answer to the agent's question (#4): \"Which separator do you use?\"",
-    ],
-    ["Done. Nothing is left.", "Check whether the reply at #4 settles the goal (#3). It names no next step."],
-  ])("without a plan, they follow from the last reply: %s", (reply, action) => {
-    expect(viewOf(task().assistant(reply)).next_actions).toEqual([action]);
-  });
-
-  test("a finished run that answered the request leaves nothing open", () => {
-    expect(viewOf(task().assistant("Now committed as:\n\n`f5cbb41`").finish()).next_actions).toEqual([
-      "Nothing is open: the agent answered the goal (#3) at #4. Ask the user what comes next.",
     ]);
   });
 
-  test("a yes to a question is the thing to act on", () => {
-    const said = task().assistant("Shall I drop the old table?").user("yes");
-    expect(viewOf(said).next_actions).toEqual(["Act on what the user agreed to (#5). No work on it is recorded yet."]);
+  test("any other ending is quoted, in whatever language", () => {
+    expect(viewOf(task().assistant("解析できました。次はテストです。").finish()).next_actions).toEqual([
+      expect.stringMatching(/^The agent answered the request \(#3\) at #4\..*"次はテストです。"$/),
+    ]);
+  });
+
+  test("a go-ahead is acted on with the proposal that it approves, also after an interruption", () => {
+    const said = task().assistant("I would stream the file.").user("sí, dale");
+    expect(viewOf(said).next_actions).toEqual([
+      "Act on the user's answer (#5) to the reply at #4. No work on it is recorded yet.",
+    ]);
+    said.assistant("Starting.").finish({ status: "partial", stop_reason: "usage_limit" }).user("continue");
+    expect(viewOf(said).in_reply_to?.text).toBe("I would stream the file.");
   });
 
   test("a call that never returned is pointed out", () => {
@@ -168,7 +131,8 @@ describe("the situation", () => {
         tree: "b".repeat(40),
         git_branch: "csv",
         unpushed_commits: 1,
-        changed_files: ["a.ts", "b.ts"],
+        changed_files: ["a.ts", "b.ts", "c.ts"],
+        uncommitted_files: ["a.ts", "b.ts"],
         withheld_files: [".env"],
       });
     const lease = { user: "bo", agent: "codex", expires_at: "2026-03-05T12:30:00.000Z" };
@@ -189,6 +153,9 @@ describe("the situation", () => {
     for (const fact of [...facts, "HEAD (cccccccc) differs", ".env", "side branch late-1", "Leased to codex (bo)"])
       expect(text).toContain(fact);
     expect(text).not.toMatch(/snap|private-mind/);
+    expect(text).toContain(`\`agent-continuity work apply ${testId("sess", 1)}\``);
+    expect(textOf(said, { hasBranches: true })).toContain(`${testId("sess", 1)} --branch ${testId("br", 1)}`);
+    expect(textOf(said, { workInTree: true, headCommit: "c".repeat(40) })).not.toMatch(/apply|differs/);
     expect(textOf(said, { headCommit: "a".repeat(40) })).not.toContain("differs");
   });
 
@@ -201,8 +168,9 @@ describe("the situation", () => {
   });
 });
 
-test("an agent's own compaction summary is used", () => {
-  const said = chatter(task().add({ type: "context.compacted", summary: "The parser is in csv.ts." }), 100);
+test("an agent's own compaction summary is used, without its scratch work", () => {
+  const summary = "Analysis:\nLet me think.\n\nSummary:\nThe parser is in csv.ts.";
+  const said = chatter(task().add({ type: "context.compacted", summary }), 100);
   expect(textOf(said)).toContain("#4 The parser is in csv.ts.");
 });
 
@@ -219,13 +187,19 @@ test("weeks of runs show their arc, from the first to the latest", () => {
 test("a text packet says nothing twice", () => {
   const said = task()
     .assistant("Sure.")
-    .user("Never use lodash.")
+    .user("Never use lodash in this shop.")
     .assistant("I decided to stream the file.")
     .user("Make the separator a setting as well");
   const text = textOf(said.plan({ text: "Write the parser", status: "in_progress" }), { title: "Add a CSV importer…" });
   for (const words of ["CSV importer", "lodash", "stream the file", "separator", "Write the parser"]) {
     expect([words, text.split(words).length - 1]).toEqual([words, 1]);
   }
+});
+
+test("a run with anything after its last end is running", () => {
+  const said = task().finish({ status: "partial", stop_reason: "usage_limit" });
+  expect(viewOf(said).last_run).toMatchObject({ status: "partial" });
+  expect(textOf(said.shell("ls"))).toContain("no end recorded");
 });
 
 test("a list that the budget cut short says so", () => {

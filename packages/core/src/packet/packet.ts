@@ -4,14 +4,13 @@ import { type Budget, fitsBudget, largestFitting } from "../tokens/budget.ts";
 import type { PacketFormat, TextPacket } from "../wire/budget.ts";
 import type { CheckpointView } from "../wire/checkpoint-view.ts";
 import type { ResumePacket } from "../wire/packets.ts";
-import { currentRequestPart } from "./asked.ts";
 import { contentsOf } from "./contents.ts";
 import { Draft } from "./draft.ts";
 import { jsonLayout, jsonPacket, viewOf } from "./json-layout.ts";
 import { needsFor } from "./needs.ts";
-import type { Part, Selection, Situation } from "./parts.ts";
-import { selectionOf, withOmissions } from "./selection.ts";
+import { type Selection, selectionOf, withOmissions } from "./selection.ts";
 import { cursorAfter } from "./shown.ts";
+import type { Situation } from "./situation.ts";
 import { textLayout } from "./text-layout.ts";
 
 export interface PacketOptions {
@@ -27,9 +26,9 @@ export interface Packet {
 }
 
 const TERSE_BELOW_TOKENS = 400;
+const ROOMY_FROM_TOKENS = 3000;
 /** English text has about this many bytes a token. A bound in bytes caps the tokens that are worth sharing out. */
 const BYTES_PER_TOKEN = 3;
-const RESUME_ONLY: Part[] = ["recent", "code"];
 
 /** The packet for a checkpoint. Printed, it never exceeds the budget. */
 export function buildPacket(
@@ -39,21 +38,27 @@ export function buildPacket(
 ): Packet {
   const tokens = Math.min(budget.tokens, Math.floor((budget.bytes ?? Infinity) / BYTES_PER_TOKEN));
   const terse = tokens < TERSE_BELOW_TOKENS;
-  const style = { nextFirst: budget.bytes !== undefined, terse };
+  const style = { nextFirst: budget.bytes !== undefined, terse, roomy: tokens >= ROOMY_FROM_TOKENS };
   const layout = format === "text" ? textLayout(situation, style) : jsonLayout(situation, kind === "resume");
-  const contents = contentsOf(checkpoint, situation, layout.partsStandAlone);
+  const contents = contentsOf(checkpoint, situation, {
+    partsStandAlone: layout.partsStandAlone,
+    withRecent: kind === "resume",
+    withBranches: false,
+  });
 
-  const reserved = layout.print(terse ? {} : { omitted: [{ files_changed: 0 }] }, CURSOR_PLACEHOLDER);
+  const always: Selection =
+    contents.files_changed.length === 0
+      ? {}
+      : { files_from: contents.files_from.map(({ item }) => item), omitted: [{ files_changed: 0 }] };
+  const reserved = layout.print(terse ? {} : always, CURSOR_PLACEHOLDER);
   const draft = new Draft(contents, layout, { ...budget, tokens }, reserved);
-  for (const [part, allowance] of needsFor(tokens, currentRequestPart(checkpoint))) {
-    if (kind === "resume" || !RESUME_ONLY.includes(part)) draft.offer(part, allowance);
-  }
+  for (const [part, allowance] of needsFor(tokens)) draft.offer(part, allowance);
 
   // A draft only adds up its items. What counts is what is printed, so the least needed go until that fits.
   const chosen = draft.entries();
   const firstOf = (count: number): Selection => {
     const selection = selectionOf(contents, chosen.slice(0, count));
-    return terse ? selection : withOmissions(selection, contents, draft.repeats);
+    return terse ? selection : withOmissions(selection, contents);
   };
   const fits = (count: number): boolean => fitsBudget(layout.print(firstOf(count), CURSOR_PLACEHOLDER), budget);
   const selection = firstOf(largestFitting(chosen.length, fits));
@@ -73,7 +78,7 @@ export function viewCheckpoint(
   checkpoint: Checkpoint,
   situation: Situation,
 ): { checkpoint: CheckpointView; next_actions: string[] } {
-  const contents = contentsOf(checkpoint, situation, true);
+  const contents = contentsOf(checkpoint, situation, { partsStandAlone: true, withRecent: false, withBranches: true });
   const everything = Object.values(contents).flatMap((entries) =>
     entries.map((entry) => ({ entry, item: entry.item })),
   );

@@ -1,51 +1,178 @@
-import type { SessionStatus } from "../events/fields.ts";
+// Each part of a packet, for both layouts: where it goes, how it reads, and how it is cut.
+import { abridgeReply, abridgeRequest } from "../checkpoint/abridge.ts";
+import { cutStart, cutText, oneLine } from "../text/cut.ts";
 import type { CheckpointView, RecentStep } from "../wire/checkpoint-view.ts";
+import { failureLine, itemLine, listed, omittedLine, passedLine, quoted, said, stepLine, withData } from "./lines.ts";
+import { lastRunLine } from "./run-lines.ts";
 
 type Whole = Required<CheckpointView> & { next_actions: string[]; recent: RecentStep[] };
 type ItemOf<T> = T extends (infer Item)[] ? Item : T;
 
-/** Each part of a packet, and the type of one item of it. */
-export type Items = { [P in keyof Whole]: NonNullable<ItemOf<Whole[P]>> };
+/** The type of one item of each part. */
+export type Items = { [P in keyof Whole]-?: NonNullable<ItemOf<Whole[P]>> };
 export type Part = keyof Items;
 
-export interface Entry<P extends Part = Part> {
-  item: Items[P];
-  /** Where it is read among entries from the same position. */
-  place?: number;
+interface Description<Item> {
+  /** Its heading in a text packet. Parts under one heading stand together in the table. */
+  heading?: string;
+  /** Words that lead its items in. Unless they end in a line break, the items share their line. */
+  label?: string;
+  line(item: Item): string;
+  /** The item with about `chars` characters. Without this it is whole or absent. */
+  cut?(item: Item, chars: number): Item;
+  /** Its items read in the order in which they happened, and not in their order of need. */
+  inOrder?: true;
+  /** A reader would take the list for complete, so the packet counts what it lacks. */
+  counted?: true;
 }
 
-/** All that a packet could say, each part with its most needed entry first. */
-export type Contents = { [P in Part]: Entry<P>[] };
+/** In JSON, a part is a list or else one value. */
+type Row<P extends Part> = Description<Items[P]> &
+  (NonNullable<Whole[P]> extends unknown[] ? { list: true } : { list?: never });
 
-/** What a packet says, each part in the order in which it is read. */
-export type Selection = { [P in Part]?: Items[P][] };
+/** What a command keeps of the room that it shares with its output. */
+const COMMAND_SHARE = 0.45;
+const SPEAKERS = { user: "user", assistant: "agent", note: "noted" };
 
-/** What a packet needs to know that is not in the branch's checkpoint. */
-export interface Situation {
-  sessionId: string;
-  branchId: string;
-  title: string;
-  status: SessionStatus;
-  /** The present time, from which ages are counted. */
-  now: string;
-  lease: { user: string; agent: string; expires_at: string } | null;
-  /** Side branches that took records which came too late for this one. */
-  lateBranches: string[];
-  /** The reader's git HEAD. */
-  headCommit?: string | undefined;
-  /** The latest recorded work is in the reader's tree. */
-  workInTree?: boolean | undefined;
-  notice?: string | undefined;
-  /** The reader has seen the history up to this position. */
-  since?: number | undefined;
+const cutWith =
+  (cut: typeof cutText) =>
+  <T extends { text: string }>(item: T, chars: number): T => ({ ...item, text: cut(item.text, chars) });
+const keepStart = cutWith(cutText);
+const asRequest = cutWith(abridgeRequest);
+const asReply = cutWith(abridgeReply);
+/** An agent's summary ends with the work in hand, which is what the rest of a packet is least likely to hold. */
+const keepEnd = cutWith(cutStart);
+
+function withOutput<T extends { text: string; output?: string | undefined }>(item: T, chars: number): T {
+  const { output } = item;
+  if (!output) return keepStart(item, chars);
+  const text = cutText(item.text, Math.max(chars - output.length, Math.ceil(chars * COMMAND_SHARE)));
+  return { ...item, text, output: cutText(output, chars - text.length) };
 }
 
-/** How a format prints a packet, and so what each item costs. */
-export interface Layout {
-  /** Scripts read one field at a time, so a field must not leave out what another one says. */
-  partsStandAlone: boolean;
-  print(selection: Selection, cursor: string): string;
-  printItem<P extends Part>(part: P, item: Items[P]): string;
-  /** The headings and labels that an item needs. Items that need the same words share them. */
-  framesOf<P extends Part>(part: P, item: Items[P]): string[];
+function cutStep(step: RecentStep, chars: number): RecentStep {
+  if (step.role === "tool") return withOutput(step, chars);
+  return step.role === "user" ? asRequest(step, chars) : asReply(step, chars);
+}
+
+const list = true;
+const path = (name: string): string => ` ${name}`;
+
+/** In the order of a text packet. */
+export const PARTS: { [P in Part]: Row<P> } = {
+  title: { line: (title) => `# ${title}`, cut: cutText },
+  status: { line: (status) => (status === "active" ? "" : `This session is ${status}.`) },
+  last_run: { line: lastRunLine, cut: (run, chars) => ({ ...run, detail: run.detail && cutText(run.detail, chars) }) },
+  notices: { list, line: (notice) => `Note: ${oneLine(notice)}`, cut: cutText },
+
+  goal: {
+    heading: "Goal",
+    line: (goal) => (goal.id ? `[${goal.id}] ${quoted(goal.text)}` : said(goal)),
+    cut: asRequest,
+  },
+  former_goal: { heading: "Goal", line: (first) => `The session began with ${said(first)}`, cut: asRequest },
+  latest_request: { heading: "Latest request", line: said, cut: asRequest },
+  in_reply_to: { heading: "Latest request", line: (reply) => `In reply to the agent's ${said(reply)}`, cut: asReply },
+  rules: { heading: "Rules from the user", list, line: itemLine, cut: keepStart, inOrder: true, counted: true },
+  earlier_rules: {
+    heading: "Rules from the user",
+    label: "Given for earlier work, and may still hold:\n",
+    list,
+    line: itemLine,
+    cut: keepStart,
+    inOrder: true,
+  },
+  refused: {
+    heading: "The user refused",
+    list,
+    line: (call) => itemLine(call, `\`${call.text}\``),
+    cut: keepStart,
+    inOrder: true,
+  },
+  handoff: {
+    heading: "Handoff",
+    line: ({ position, text, from, to }) =>
+      `#${position} from ${from}${to ? ` to ${to}` : ""}${text && `: ${quoted(text)}`}`,
+    cut: asRequest,
+  },
+  summary: { heading: "Summary", line: said, cut: asReply },
+  next_actions: { heading: "Next", list, line: (action) => `- ${oneLine(action)}`, cut: cutText, counted: true },
+  noted_actions: { heading: "Next", list, line: itemLine, cut: keepStart },
+  plan: {
+    heading: "Plan, still to do",
+    list,
+    line: (step) => `${itemLine(step)}${step.status === "in_progress" ? " (in progress)" : ""}`,
+    cut: keepStart,
+    counted: true,
+  },
+
+  latest_reply: { heading: "Latest reply", line: said, cut: asReply },
+  recent: {
+    heading: "Recent activity",
+    list,
+    line: stepLine,
+    cut: cutStep,
+    inOrder: true,
+  },
+  failures: { heading: "Still failing", list, line: failureLine, cut: withOutput, inOrder: true, counted: true },
+  last_passed: { heading: "Last check that passed", line: passedLine, cut: withOutput },
+  also_passed: { heading: "Last check that passed", label: "Also:", list, line: ({ text }) => ` \`${text}\`` },
+  commits: { heading: "Commits and pull requests", list, line: listed, cut: keepStart, inOrder: true },
+  pull_requests: { heading: "Commits and pull requests", list, line: listed, inOrder: true },
+  files_changed: { heading: "Files, latest first", label: "Changed:", list, line: path, counted: true },
+  files_from: {
+    heading: "Files, latest first",
+    line: (source) => (source === "git" ? "" : "(From the transcript, so the list may be incomplete.)"),
+  },
+  files_deleted: { heading: "Files, latest first", label: "Deleted:", list, line: path },
+  files_renamed: {
+    heading: "Files, latest first",
+    label: "Renamed:",
+    list,
+    line: ({ from, to }) => ` ${from} → ${to}`,
+  },
+  files_in_use: { heading: "Files, latest first", label: "Read:", list, line: path },
+  artifacts: {
+    heading: "Artifacts",
+    list,
+    line: (artifact) => `- ${artifact.kind}: ${artifact.path} (${artifact.artifact_id})`,
+    counted: true,
+  },
+
+  decisions: {
+    heading: "Decisions and dead ends",
+    list,
+    line: (decision) => itemLine(decision, `${SPEAKERS[decision.by]}: ${decision.text}`),
+    cut: keepStart,
+    inOrder: true,
+  },
+  dead_end: {
+    heading: "Decisions and dead ends",
+    line: ({ position, text, output }) => withData(`- #${position} led nowhere: \`${text}\``, output),
+    cut: withOutput,
+  },
+  done: { heading: "Done", list, line: itemLine, cut: keepStart },
+  earlier_plan: { heading: "Earlier plan, never ticked off and perhaps done", list, line: itemLine, cut: keepStart },
+  earlier_failures: {
+    heading: "Failed earlier, perhaps worked round",
+    list,
+    line: (failure) => itemLine(failure, `\`${failure.text}\``),
+    cut: keepStart,
+  },
+  earlier_requests: { heading: "Earlier, the user said", list, line: listed, cut: asRequest, inOrder: true },
+  agent_summary: { heading: "The agent's summary of earlier work", line: said, cut: keepEnd },
+  earlier_runs: {
+    heading: "Earlier runs",
+    list,
+    line: ({ position, agent, date, ended, text }) => `- #${position} ${date} ${agent}, ${ended}. ${text}`,
+    cut: keepStart,
+    inOrder: true,
+  },
+  omitted: { line: omittedLine },
+};
+
+export const PART_NAMES: Part[] = Object.keys(PARTS) as Part[];
+
+export function describePart<P extends Part>(part: P): Description<Items[P]> & { list?: true } {
+  return PARTS[part];
 }

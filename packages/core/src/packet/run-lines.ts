@@ -1,6 +1,7 @@
+import { nameOf } from "../checkpoint/attachments.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import { describeWork } from "../checkpoint/run-summary.ts";
-import { didSomething, type Run } from "../checkpoint/runs.ts";
+import { didSomething, folderOf, type Run } from "../checkpoint/runs.ts";
 import type { StopReason } from "../events/fields.ts";
 import { ageOf } from "./age.ts";
 import type { Items } from "./parts.ts";
@@ -20,13 +21,15 @@ const ENDS: Record<Run["status"], string> = {
   failed: "failed",
 };
 
-export function endingOf(status: Run["status"], stopReason: StopReason | null | undefined): string {
+function endingOf(status: Run["status"], stopReason: StopReason | null | undefined): string {
   return stopReason ? STOPS[stopReason] : ENDS[status];
 }
 
 export function lastRunOf(checkpoint: Checkpoint, now: string): Items["last_run"][] {
   const run = lastRun(checkpoint);
   if (!run) return [];
+  const { git, work } = checkpoint;
+  const folder = nameOf(folderOf(run)) || work?.folder;
   const item = {
     agent: run.agent,
     user: run.user,
@@ -34,23 +37,38 @@ export function lastRunOf(checkpoint: Checkpoint, now: string): Items["last_run"
     ...(run.stopReason !== null && { stop_reason: run.stopReason }),
     ...(run.detail !== null && { detail: run.detail }),
     ...(run.resetsAt !== null && { resets_at: run.resetsAt }),
-    ...(run.gitBranch !== null && { git_branch: run.gitBranch }),
+    ...(git.branch !== null && { git_branch: git.branch }),
+    ...(folder && { folder }),
     at: run.at,
     age: ageOf(run.at, now),
   };
   return [item];
 }
 
-/** The run before the last, then the first, then the rest from the newest back: even two of them show the arc. */
+export function lastRunLine(run: Items["last_run"]): string {
+  const facts = [
+    `${run.agent} (${run.user}), ${run.age} (${run.at.slice(0, "2000-01-01".length)})`,
+    run.git_branch && `git branch ${run.git_branch}`,
+    run.folder && `in the folder ${run.folder} (paths are from the top of the work tree)`,
+    endingOf(run.status, run.stop_reason) + (run.detail ? `: "${run.detail}"` : ""),
+    run.resets_at && `resets at ${run.resets_at}`,
+  ];
+  return `Last run: ${facts.filter(Boolean).join("; ")}.`;
+}
+
+/** The run before the last, then the first, then some between, then the rest: even a few of them show the arc. */
 export function earlierRunsOf(checkpoint: Checkpoint): Items["earlier_runs"][] {
   const last = lastRun(checkpoint);
   const newestFirst = checkpoint.runs.list.filter((run) => run !== last && didSomething(run)).reverse();
-  const runs = new Set([...newestFirst.slice(0, 1), ...newestFirst.slice(-1), ...newestFirst]);
+  const spread = newestFirst.filter((_, index) => index % 4 === 0);
+  const runs = new Set([...newestFirst.slice(0, 1), ...newestFirst.slice(-1), ...spread, ...newestFirst]);
   return [...runs].map((run) => ({
     position: run.position,
     // Where the run began with the goal, the packet has said so already.
     text: describeWork(
-      run.request?.position === checkpoint.requests.goal ? { ...run, request: null } : run,
+      run.request?.position === checkpoint.task.opener || run.request?.position === checkpoint.task.first
+        ? { ...run, request: null }
+        : run,
       QUOTE_CHARS,
     ),
     agent: run.agent,

@@ -1,51 +1,45 @@
-import type { Contents, Entry, Items, Part, Selection } from "./parts.ts";
+import type { Contents, Entry } from "./contents.ts";
+import { describePart, type Items, type Part, PART_NAMES } from "./parts.ts";
 
-/** An entry that got in, and its item as it will be printed. */
+/** What a packet says, each part in the order in which it is read. */
+export type Selection = { [P in Part]?: Items[P][] };
+
+/** An entry, and its item as it is printed. */
 export interface Chosen {
   entry: Entry;
   item: Items[Part];
 }
 
-/** These read in the order in which things happened. The other parts keep their order of need. */
-const CHRONOLOGICAL = new Set<Part>([
-  "earlier_requests",
-  "rules",
-  "decisions",
-  "failures",
-  "earlier_runs",
-  "code",
-  "recent",
-]);
-/** A reader would take these lists for complete, unless told. */
-const COUNTED: Part[] = ["next_actions", "rules", "plan", "failures", "files_changed", "artifacts"];
+/** How a format prints a packet, and so what each item costs. */
+export interface Layout {
+  /** Scripts read one field at a time, so a field must not leave out what another one says. */
+  partsStandAlone: boolean;
+  print(selection: Selection, cursor: string): string;
+  printItem<P extends Part>(part: P, item: Items[P]): string;
+  /** The headings and labels that an item needs. Items that need the same words share them. */
+  framesOf<P extends Part>(part: P, item: Items[P]): string[];
+}
 
 export function selectionOf(contents: Contents, chosen: readonly Chosen[]): Selection {
   const items = new Map(chosen.map(({ entry, item }) => [entry, item]));
-  const parts = Object.entries(contents) as [Part, Entry[]][];
-  const filled = parts.flatMap(([part, entries]) => {
-    const ordered = CHRONOLOGICAL.has(part) ? entries.toSorted(chronologically) : entries;
+  const filled = PART_NAMES.filter((part) => part !== "files_from" && part !== "omitted").flatMap((part) => {
+    const entries: Entry[] = contents[part];
+    const ordered = describePart(part).inOrder ? entries.toSorted((one, other) => one.place - other.place) : entries;
     const kept = ordered.flatMap((entry) => items.get(entry) ?? []);
     return kept.length === 0 ? [] : [[part, kept]];
   });
-  return Object.fromEntries(filled) as Selection;
+  const selection: Selection = Object.fromEntries(filled);
+  return selection.files_changed
+    ? { ...selection, files_from: contents.files_from.map(({ item }) => item) }
+    : selection;
 }
 
-/** Adds how many items each list lacks. Those in `saidElsewhere` are not missing. */
-export function withOmissions(selection: Selection, contents: Contents, saidElsewhere: ReadonlySet<Entry>): Selection {
-  const counts = COUNTED.map((part) => {
-    const entries: Entry[] = contents[part];
-    return [
-      part,
-      entries.filter((entry) => !saidElsewhere.has(entry)).length - (selection[part]?.length ?? 0),
-    ] as const;
-  }).filter(([, missing]) => missing > 0);
+/** Adds how many items each list lacks. `contents.omitted` counts those that the checkpoint itself had no room for. */
+export function withOmissions(selection: Selection, contents: Contents): Selection {
+  const beyond: Partial<Record<Part, number>> = contents.omitted[0]?.item ?? {};
+  const counts = PART_NAMES.filter((part) => describePart(part).counted).flatMap((part) => {
+    const missing = contents[part].length + (beyond[part] ?? 0) - (selection[part]?.length ?? 0);
+    return missing > 0 ? [[part, missing]] : [];
+  });
   return counts.length === 0 ? selection : { ...selection, omitted: [Object.fromEntries(counts)] };
-}
-
-export function positionOf(item: Items[Part]): number {
-  return typeof item === "object" && "position" in item ? item.position : 0;
-}
-
-function chronologically(one: Entry, other: Entry): number {
-  return positionOf(one.item) - positionOf(other.item) || (one.place ?? 0) - (other.place ?? 0);
 }

@@ -55,6 +55,12 @@ const anyStep = fc.oneof(
   step([anyText, anyText, anyText], (to, summary, one, next) =>
     to.note({ summary, decisions: [one], next_actions: [next] }),
   ),
+  step([anyText, fc.nat(30), fc.boolean()], (to, text, back, isGoal) =>
+    to.user(text, { follows: Math.max(2, to.position - back), occasion: isGoal ? "goal" : "answer", question: text }),
+  ),
+  step([anyText, anyText, fc.nat(30)], (to, goal, rule, at) =>
+    to.note({ goal, rules: [rule], drop: [`r${at}`, `p${at}`] }),
+  ),
   step([anyText], (to, summary) => to.add({ type: "context.compacted", summary })),
   step([anyText], (to, note) => to.add({ type: "handoff.offered", note })),
   step([anyText], (to, detail) => to.finish({ status: "partial", stop_reason: "usage_limit", detail })),

@@ -49,8 +49,8 @@ export class History {
     return this.add({ type: "run.finished", status: "completed", ...body });
   }
 
-  user(text: string): this {
-    return this.add({ type: "message.user", text, status: "completed" });
+  user(text: string, body: Partial<Body<"message.user">> = {}): this {
+    return this.add({ type: "message.user", text, status: "completed", ...body });
   }
 
   assistant(text: string): this {

@@ -1,10 +1,23 @@
 // A checkpoint as its readers get it. A part is absent when there is nothing to say, or no room to say it.
 import * as z from "zod";
-import { count, position, runStatus, sessionStatus, stopReason } from "../events/fields.ts";
+import { count, id, position, runStatus, sessionStatus, stopReason } from "../events/fields.ts";
 
 /** Words from the log. `…` marks a cut, and `expand --at` opens the position in full. */
 const quote = z.object({ position, text: z.string() });
-const said = quote.extend({ by: z.enum(["user", "assistant", "note"]) });
+/** Something asserted, which `checkpoint --drop` or `--done` ends by its `id`. */
+const item = z.object({
+  id: z.string(),
+  ...quote.shape,
+  source: z.enum(["stated", "observed", "guessed"]),
+  /** Set when it was an agent that stated it. */
+  stated_by: z.literal("agent").optional(),
+  /** A later position which suggests that it no longer holds. */
+  outdated_at: position.optional(),
+  /** The branch that it comes from, if that is another. Packets leave it out. */
+  branch_id: id("br").optional(),
+});
+const planItem = item.extend({ status: z.enum(["pending", "in_progress"]) });
+const result = { output: z.string().optional(), edited_since: z.literal(true).optional() };
 
 export const checkpointView = z
   .object({
@@ -18,49 +31,62 @@ export const checkpointView = z
       stop_reason: stopReason.optional(),
       detail: z.string().optional(),
       resets_at: z.string().optional(),
+      /** The git branch that the task was last seen on. */
       git_branch: z.string().optional(),
+      /** The task's folder, from the top of the work tree. */
+      folder: z.string().optional(),
       at: z.string(),
       age: z.string(),
     }),
     /** What to know before starting: a lease, work to apply, late records on a side branch. */
     notices: z.array(z.string()),
-    goal: quote,
-    /** The first request, once another goal has taken its place. */
+    /** The stated goal, which has an `id`, or else the request that opened the task in hand. */
+    goal: item.partial({ id: true }),
+    /** The first request, once another has opened a task. */
     former_goal: quote,
     earlier_requests: z.array(quote),
-    /** The reply that a short latest request answers. */
+    /** The reply that a brief latest request answers. */
     in_reply_to: quote,
     latest_request: quote,
-    rules: z.array(quote),
+    /** Only where there is no `recent`. */
+    latest_reply: quote,
+    rules: z.array(item),
+    /** Orders that were given for an earlier task, and may have ended with it. */
+    earlier_rules: z.array(item),
+    /** Calls that the user refused. */
+    refused: z.array(item),
     handoff: quote.extend({ from: z.string(), to: z.string().optional() }),
     /** From the latest `checkpoint --summary`. */
     summary: quote,
     /** What an agent wrote when it shortened its own context. */
     agent_summary: quote,
+    /** The next actions that were stated, with their ids. */
+    noted_actions: z.array(item),
     /** The items that are still open. */
-    plan: z.array(quote.extend({ status: z.enum(["pending", "in_progress"]) })),
-    done: z.array(quote),
-    decisions: z.array(said),
+    plan: z.array(planItem),
+    /** Items that were never ticked off, though the work has moved on. */
+    earlier_plan: z.array(planItem),
+    done: z.array(item),
+    decisions: z.array(item.extend({ by: z.enum(["user", "assistant", "note"]) })),
     /** Commands that failed and have not passed since. `output` is a tool's, and so is data. */
-    failures: z.array(
-      quote.extend({
-        exit_code: z.number().optional(),
-        output: z.string().optional(),
-        edited_since: z.literal(true).optional(),
-      }),
-    ),
-    /** Commands that failed under an earlier request and were not run again, though other checks have passed since. */
-    earlier_failures: z.array(quote),
-    /** The latest command that found nothing, was mistyped or was refused. */
+    failures: z.array(item.extend({ exit_code: z.number().optional(), ...result })),
+    /** Commands that failed and were not run again, though the work has moved on. */
+    earlier_failures: z.array(item),
+    /** The latest command that found nothing or was mistyped. */
     dead_end: quote.extend({ output: z.string().optional() }),
-    last_passed: quote.extend({ edited_since: z.literal(true).optional() }),
-    /** The latest first, as is `files_in_use`. */
+    last_passed: quote.extend(result),
+    /** Other checks that passed, and that no edit has come after. */
+    also_passed: z.array(quote),
+    commits: z.array(quote),
+    pull_requests: z.array(quote),
+    /** From the top of the work tree, the latest first. */
     files_changed: z.array(z.string()),
+    /** A transcript does not show what scripts changed, or what was reverted. */
+    files_from: z.enum(["git", "transcript"]),
+    files_deleted: z.array(z.string()),
+    files_renamed: z.array(z.object({ from: z.string(), to: z.string() })),
+    /** Those read lately. */
     files_in_use: z.array(z.string()),
-    /** Lines that show the names in use, as they were written or read at that position: in `path`, or else by `call`. */
-    code: z.array(
-      quote.extend({ path: z.string().optional(), call: z.string().optional(), source: z.enum(["written", "read"]) }),
-    ),
     artifacts: z.array(z.object({ artifact_id: z.string(), kind: z.string(), path: z.string() })),
     earlier_runs: z.array(quote.extend({ agent: z.string(), date: z.string(), ended: z.string() })),
     /** For each list that the budget cut short, how many of its items are missing. */
@@ -79,11 +105,12 @@ export const checkpointView = z
 
 export const recentStep = quote.extend({
   role: z.enum(["user", "assistant", "tool"]),
-  /** `partial` is a reply that was cut short; `no_result` a call that never returned. */
-  status: z.enum(["partial", "failed", "no_result"]).optional(),
+  /** `partial` is a reply that was cut short; `no_result` a call that never returned. The others are calls' too. */
+  status: z.enum(["partial", "failed", "no_result", "refused", "cancelled", "timed_out", "background"]).optional(),
   exit_code: z.number().optional(),
   output: z.string().optional(),
 });
 
 export type CheckpointView = z.infer<typeof checkpointView>;
 export type RecentStep = z.infer<typeof recentStep>;
+export type ItemView = z.infer<typeof item>;

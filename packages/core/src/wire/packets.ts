@@ -33,6 +33,8 @@ const packetRequest = onBranch.extend({
   notice: z.string().max(500).optional(),
 });
 
+const words = z.string().regex(/\S/, "must not be empty");
+
 const branchCheckpoint = z.object({
   session_id: id("sess"),
   branch_id: id("br"),
@@ -49,9 +51,14 @@ export const packetOperations = {
     output: branchCheckpoint,
   },
   noteCheckpoint: {
-    summary: "Record a summary, decisions or next actions, and show the checkpoint",
+    summary: "Add to a checkpoint or correct it, and show the checkpoint",
     role: "writer",
-    input: onBranch.extend({ ...stamp, ...sessionBodies["checkpoint.noted"].shape }),
+    input: onBranch.extend({
+      ...stamp,
+      ...sessionBodies["checkpoint.noted"].shape,
+      goal: words.optional(),
+      rules: z.array(words).optional(),
+    }),
     output: branchCheckpoint,
   },
   probe: {

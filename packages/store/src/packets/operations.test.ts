@@ -18,7 +18,9 @@ describeStore((t) => {
     const before = await resume(session_id);
     await t.runJobs();
     expect(JSON.stringify(await resume(session_id))).toBe(JSON.stringify(before));
-    expect(before.checkpoint.rules).toEqual([{ position: 3, text: "Never lock the table." }]);
+    expect(before.checkpoint.rules).toEqual([
+      { id: "r3.1", position: 3, text: "Never lock the table.", source: "guessed" },
+    ]);
   });
 
   test("a note shows in the checkpoint and the probe, and a retry or an empty note adds no event", async () => {
@@ -41,6 +43,19 @@ describeStore((t) => {
     const probe = await t.alice.probe({ session_id });
     expect(probe).toMatchObject(expected);
     expect(probe).not.toHaveProperty("recent");
+  });
+
+  test("a correction names an item that is there, may be retried, and reaches no other branch", async () => {
+    const { session_id, say } = await startTask(t.alice);
+    await say("Add an index. Never lock the table.");
+    await t.alice.createBranch({ session_id, name: "trial", switch: false });
+    const wrong = { session_id, rules: ["Use SQL"], drop: ["r99"] };
+    await expect(t.alice.noteCheckpoint(wrong)).rejects.toMatchObject({ code: "not_found" });
+    const correction = { session_id, event_id: randomId("evt"), drop: ["r3.1"] };
+    const { branch_id } = await t.alice.noteCheckpoint(correction);
+    expect((await t.alice.noteCheckpoint(correction)).checkpoint.rules).toBeUndefined();
+    const { checkpoint } = await t.alice.getCheckpoint({ session_id, branch: "trial" });
+    expect(checkpoint.rules).toMatchObject([{ id: "r3.1", branch_id }]);
   });
 
   test("a fork has the session's present title, and nothing that its parent says afterwards", async () => {

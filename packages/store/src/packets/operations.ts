@@ -1,5 +1,7 @@
 import type { Checkpoint } from "@agent-continuity/core/checkpoint/fold";
 import { eventsWantedFor, withLongerRecent } from "@agent-continuity/core/checkpoint/longer-recent";
+import { checkNote } from "@agent-continuity/core/checkpoint/notes";
+import type { Body } from "@agent-continuity/core/events/event";
 import { buildPacket, viewCheckpoint } from "@agent-continuity/core/packet/packet";
 import type { Output, Request } from "@agent-continuity/core/wire/contract";
 import type { Caller } from "../access/caller.ts";
@@ -36,11 +38,22 @@ async function noteCheckpoint(
   caller: Caller,
   request: Request<"noteCheckpoint">,
 ): Promise<Output<"noteCheckpoint">> {
-  const { session_id, branch, event_id, at, ...note } = request;
-  if (note.summary !== undefined || note.decisions.length > 0 || note.next_actions.length > 0) {
+  const { session_id, branch, event_id, at, rules, drop, done, ...rest } = request;
+  const lists = Object.entries({ rules, drop, done }).filter(([, list]) => list?.length);
+  const note: Body<"checkpoint.noted"> = { ...rest, ...Object.fromEntries(lists) };
+  const { by: _, ...said } = note;
+  if (
+    Object.values(said)
+      .flat()
+      .some((value) => value !== undefined)
+  ) {
+    const corrects = note.goal !== undefined || note.drop !== undefined || note.done !== undefined;
+    const before = corrects && (await currentCheckpoint(store, await openLine(store.db, caller, request)));
     await writeSession(store, caller, session_id, async (writer) => {
       if (await writer.earlierAttempt(event_id, "checkpoint.noted")) return;
-      writer.append(await writer.writableBranch(branch), { type: "checkpoint.noted", ...note }, { event_id, at });
+      const target = await writer.writableBranch(branch);
+      if (before) checkNote(before, note);
+      writer.append(target, { type: "checkpoint.noted", ...note }, { event_id, at });
     });
   }
   return getCheckpoint(store, caller, { session_id, branch });

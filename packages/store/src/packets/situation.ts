@@ -1,4 +1,4 @@
-import type { Situation } from "@agent-continuity/core/packet/parts";
+import type { Situation } from "@agent-continuity/core/packet/situation";
 import { liveLease } from "@agent-continuity/core/session/lease";
 import type { Line } from "../log/read.ts";
 import type { Db } from "../schema.ts";
@@ -10,12 +10,24 @@ export async function situationOf(db: Db, line: Line): Promise<Situation> {
   return {
     sessionId: session.session_id,
     branchId: branch.branch_id,
+    hasBranches: await hasOtherBranches(db, line),
     title: session.title,
     status: session.status,
     now,
     lease: liveLease(branch, now),
     lateBranches: await lateBranchNames(db, line),
   };
+}
+
+async function hasOtherBranches(db: Db, { session, branch }: Line): Promise<boolean> {
+  const other = await db
+    .selectFrom("branches")
+    .select("branch_id")
+    .where("session_id", "=", session.session_id)
+    .where("branch_id", "!=", branch.branch_id)
+    .limit(1)
+    .executeTakeFirst();
+  return other !== undefined;
 }
 
 async function lateBranchNames(db: Db, { session, branch }: Line): Promise<string[]> {

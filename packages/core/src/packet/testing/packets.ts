@@ -4,7 +4,7 @@ import { type History, testId } from "../../testing/history.ts";
 import type { TextPacket } from "../../wire/budget.ts";
 import type { ResumePacket } from "../../wire/packets.ts";
 import { buildPacket, type PacketOptions, viewCheckpoint } from "../packet.ts";
-import type { Situation } from "../parts.ts";
+import type { Situation } from "../situation.ts";
 
 type Options = Partial<Situation> & { tokens?: number; bytes?: number; kind?: PacketOptions["kind"] };
 
@@ -15,6 +15,7 @@ export function situation(given: Partial<Situation> = {}): Situation {
     title: "A task",
     status: "active",
     now: "2026-03-05T12:00:00Z",
+    hasBranches: false,
     lease: null,
     lateBranches: [],
     ...given,

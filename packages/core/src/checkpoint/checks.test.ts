@@ -7,7 +7,14 @@ test("a failure keeps its telling lines, not its noise", () => {
   const output =
     "> jest\nPASS a.test.ts\nFAIL b.test.ts\n  Expected: 3\n  Received: 2\n    at run (b.test.ts:4:1)\nTime: 1 s";
   expect(viewOf(failing("npm test", output)).failures).toEqual([
-    { position: 5, text: "npm test", exit_code: 1, output: "FAIL b.test.ts\nExpected: 3\nReceived: 2" },
+    {
+      id: "f5",
+      source: "observed",
+      position: 5,
+      text: "npm test",
+      exit_code: 1,
+      output: "FAIL b.test.ts\nExpected: 3\nReceived: 2",
+    },
   ]);
 });
 
@@ -33,7 +40,7 @@ test.each([
   ["npm test", "npm test -- cart.test.ts"],
   ["go test ./...", "go test ./... -run TestOne"],
   ["pytest a.py", "pytest b.py"],
-  ["node migrate.js", "node seed.js"],
+  ["pnpm --filter a test", "pnpm --filter a build"],
   ["npm test", 'git commit -m "Mend it\n\nnpm test"'],
 ])("%j still fails after %j passes", (failed, passed) => {
   expect(texts(viewOf(failing(failed).shell(passed)).failures)).toEqual([failed]);
@@ -60,7 +67,6 @@ test("a command with no exit code settles nothing, unless it says that it passed
 test.each([
   ["grep -rn legacy src", ""],
   ["npm test -- --fast", "error: unknown option '--fast'"],
-  ["npm install", "The user doesn't want to proceed with this tool use."],
 ])("%j led nowhere, but broke nothing", (command, output) => {
   const view = viewOf(failing(command, output));
   expect([view.failures, view.dead_end?.text]).toEqual([undefined, command]);
@@ -78,4 +84,56 @@ test("a failure from before an edit is to be run again, not fixed", () => {
   const edited = viewOf(failing("npm test").edit("a.ts"));
   expect(edited.failures).toMatchObject([{ edited_since: true }]);
   expect(edited.next_actions).toContain("Run `npm test` again: it failed (#5) before the latest edits.");
+});
+
+test.each([
+  ["git push origin main", "gh pr create --fill"],
+  ["npm test", "bun test"],
+])("%j is not asserted once %j has gone round it", (failed, passed) => {
+  const view = viewOf(failing(failed).shell(passed));
+  expect([view.failures, texts(view.earlier_failures)]).toEqual([undefined, [failed]]);
+});
+
+test.each([{ no_outcome: "refused" }, { is_error: true, output: "The user doesn't want to proceed." }] as const)(
+  "a refusal is no failure, and stands until the call is allowed: %j",
+  (result) => {
+    const task = history().run().user("Commit").tool("Bash", { command: "git add ." }, result);
+    const view = viewOf(task);
+    expect([view.failures, texts(view.refused)]).toEqual([undefined, ["git add ."]]);
+    expect(view.next_actions.join()).not.toContain("git add");
+    expect(viewOf(task.shell("git add .")).refused).toBeUndefined();
+  },
+);
+
+test.each(["timed_out", "cancelled", "background"] as const)("a call that is %s settles nothing", (no_outcome) => {
+  const view = viewOf(failing("npm test").tool("Bash", { command: "npm test" }, { no_outcome, output: "3 passed" }));
+  expect([texts(view.failures), view.last_passed]).toEqual([["npm test"], undefined]);
+});
+
+test("a command in the background counts when it ends", () => {
+  const task = failing("npm test").tool("Bash", { command: "npm test" }, { no_outcome: "background" });
+  task.add({ type: "tool.returned", call_id: "call_6", output: "", exit_code: 0 });
+  expect(viewOf(task).failures).toBeUndefined();
+});
+
+test("the last check comes with its result, and with the others that no edit has outdated", () => {
+  const task = history().run().shell("npm run build").edit("a.ts").shell("npm run lint");
+  expect(viewOf(task.shell("npm test", "> jest\nTests: 9 passed\nTime: 1 s"))).toMatchObject({
+    last_passed: { text: "npm test", output: "Tests: 9 passed" },
+    also_passed: [{ text: "npm run lint" }],
+  });
+});
+
+test("commits, pull requests and the git branch are taken from what git and its host report", () => {
+  const task = history().run("claude", { git_branch: "main" }).shell("git checkout -b csv");
+  expect(viewOf(task).last_run?.git_branch).toBe("csv");
+  task
+    .shell("git commit -m Draft", "[csv 1111111] Draft")
+    .shell("git commit --amend -m Parse", "[csv 2222222] Parse\n 1 file changed")
+    .shell('git commit -qm "Add a test"')
+    .shell("cat notes.txt", "[csv 3333333] Not made\nhttps://example.test/a/b/pull/1")
+    .shell("gh pr create --fill", "https://example.test/a/b/pull/2");
+  const { commits, pull_requests } = viewOf(task);
+  expect(texts(commits)).toEqual(["2222222 Parse", "Add a test"]);
+  expect(texts(pull_requests)).toEqual(["https://example.test/a/b/pull/2"]);
 });

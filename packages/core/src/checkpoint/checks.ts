@@ -1,0 +1,150 @@
+// How the commands stand: what fails, what passed, and what the user refused.
+import type { LogEvent } from "../events/event.ts";
+import { cutText, oneLine } from "../text/cut.ts";
+import { covers, type Invocation, invocationsOf, type Parsed } from "./commands.ts";
+import { type Item, itemOf } from "./item.ts";
+import { pushBounded, type Quote, quoteOf } from "./quote.ts";
+import { resultLines, tellingLines } from "./telling-lines.ts";
+
+/** A command that failed and has not passed since. `position` is that of its result. */
+export interface Failure extends Item {
+  exitCode: number | null;
+  /** The lines of its output that say what went wrong. */
+  output: string;
+  /** What has yet to pass. */
+  open: Invocation[];
+}
+
+export interface Checks {
+  failures: Failure[];
+  /** Calls that the user refused, and that have not been allowed since. */
+  refused: Item[];
+  /** The latest command that broke nothing and led nowhere: it found nothing, or was mistyped. */
+  deadEnd: (Quote & { output: string }) | null;
+  /** The latest test, build or lint that passed: how this work is verified. */
+  passed: (Quote & { output: string }) | null;
+  /** Other checks that passed before it, oldest first. */
+  alsoPassed: Quote[];
+}
+
+export type Outcome = "passed" | "failed" | "unknown" | NonNullable<LogEvent<"tool.returned">["no_outcome"]>;
+
+const MAX_FAILURES = 6;
+const MAX_ALSO_PASSED = 4;
+const MAX_REFUSED = 6;
+/** Counted in events. */
+const LAPSES_AFTER = 60;
+const WHOLE_COMMAND_CHARS = 100;
+const COMMAND_CHARS = 240;
+const BRIEF_OUTPUT_CHARS = 200;
+const NOT_FOUND_EXIT = 127;
+
+/** Where the event has no `no_outcome`, as from a script, only the output tells. */
+const REFUSED = /^.{0,20}\buser (?:doesn't want|rejected|denied)|^.{0,80}rejected by (?:the )?user/i;
+const MISTYPED = /(?:unknown|unrecognized|invalid) (?:option|flag|argument)|missing script/i;
+/** A pipe hides a check's exit code, and then only its report tells. */
+const REPORTS_FAILURE =
+  /^(?:FAIL(?:ED)?\b|--- FAIL|panic:|error(?:\[\w+\])?: )|\b[1-9]\d{0,5} (?:fail(?:ed|ing)?|errors?|issues?)\b|\berror TS\d|^\S{1,200}\.go:\d+:\d+: /m;
+/** Without an exit code a command may still be running, unless it has said that it passed. */
+const REPORTS_PASS = /^(?:PASS|OK|ok)\b|\b(?:passed|passing)\b/m;
+const PURPOSE = /test|lint|build|type/;
+
+export function outcomeOf({ exit_code, is_error, no_outcome, output }: LogEvent<"tool.returned">): Outcome {
+  if (no_outcome) return no_outcome;
+  if (is_error && exit_code === null && REFUSED.test(output.slice(0, BRIEF_OUTPUT_CHARS))) return "refused";
+  if (is_error || (exit_code ?? 0) !== 0) return "failed";
+  return exit_code === 0 || is_error === false ? "passed" : "unknown";
+}
+
+/** A refusal stands until the same call goes through. */
+export function foldRefusal(checks: Checks, event: LogEvent<"tool.returned">, call: string): void {
+  const text = cutText(oneLine(call), COMMAND_CHARS);
+  const outcome = outcomeOf(event);
+  if (outcome !== "cancelled") checks.refused = checks.refused.filter((each) => each.text !== text);
+  if (outcome !== "refused") return;
+  pushBounded(checks.refused, itemOf("refusal", event, { text, source: "observed", by: "user" }), MAX_REFUSED);
+}
+
+/** Takes in a command's result, and says whether it failed. One with no outcome changes nothing. */
+export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, command: string, output: string): boolean {
+  const { position, exit_code: exitCode } = event;
+  const outcome = outcomeOf(event);
+  if (outcome !== "passed" && outcome !== "failed" && outcome !== "unknown") return false;
+  const invocations = invocationsOf(command);
+  const ranChecks = invocations.filter(({ kind }) => kind === "check");
+  const reportsFailure = ranChecks.length > 0 && REPORTS_FAILURE.test(output);
+  const exitIsHidden = outcome === "unknown" || invocations.at(-1)?.kind !== "check";
+  if (outcome !== "failed" && !(reportsFailure && exitIsHidden)) {
+    if (outcome === "unknown" && !REPORTS_PASS.test(output)) return false;
+    settle(checks, invocations, position);
+    for (const failure of checks.failures) if (isWorkedRound(failure, invocations)) failure.outdatedAt ??= position;
+    if (ranChecks.length === 0) return false;
+    if (checks.passed) pushBounded(checks.alsoPassed, quoteOf(checks.passed), MAX_ALSO_PASSED);
+    forgetPasses(checks, ranChecks);
+    checks.passed = { position, text: shortened(command, ranChecks), output: resultLines(output) };
+    return false;
+  }
+
+  const blamed = reportsFailure ? ranChecks : purposeOf(invocations.filter(({ decidesExit }) => decidesExit));
+  const text = shortened(command, blamed);
+  const neverRan = exitCode === NOT_FOUND_EXIT || MISTYPED.test(output.slice(0, 2 * BRIEF_OUTPUT_CHARS));
+  if (neverRan || blamed.every(({ kind }) => kind === "lookup")) {
+    // A look-up that printed a lot did its job, whatever its last part returned.
+    if (neverRan || output.length <= BRIEF_OUTPUT_CHARS)
+      checks.deadEnd = { position, text, output: tellingLines(output, 1) };
+    return true;
+  }
+  settle(checks, invocations, position);
+  forgetPasses(checks, blamed);
+  const item = itemOf("failure", event, { text, source: "observed", by: "agent" });
+  const open = blamed.map(({ action, targets, kind }) => ({ action, targets, kind }));
+  pushBounded(
+    checks.failures,
+    { ...item, exitCode: exitCode || null, output: tellingLines(output), open },
+    MAX_FAILURES,
+  );
+  return true;
+}
+
+export function isCheck({ open }: Failure): boolean {
+  return open.some(({ kind }) => kind === "check");
+}
+
+/** Whether it passed or failed, an attempt stands in for the earlier ones that it covers. */
+function settle(checks: Checks, attempt: readonly Invocation[], position: number): void {
+  for (const failure of checks.failures) {
+    failure.open = failure.open.filter((earlier) => !attempt.some((later) => covers(later, earlier)));
+  }
+  const isRecent = (quote: Quote): boolean => position - quote.position <= LAPSES_AFTER;
+  checks.failures = checks.failures.filter((each) => isCheck(each) || (each.open.length > 0 && isRecent(each)));
+  if (checks.deadEnd && !isRecent(checks.deadEnd)) checks.deadEnd = null;
+}
+
+function forgetPasses(checks: Checks, rerun: readonly Invocation[]): void {
+  const stands = ({ text }: Quote): boolean =>
+    !invocationsOf(text).some((old) => rerun.some((later) => covers(later, old) || covers(old, later)));
+  checks.alsoPassed = checks.alsoPassed.filter(stands);
+  if (checks.passed && !stands(checks.passed)) checks.passed = null;
+}
+
+/** A check, when another program has passed for the same purpose. Any other command, when the work has gone on. */
+function isWorkedRound(failure: Failure, passed: readonly Invocation[]): boolean {
+  if (!isCheck(failure)) return passed.some(({ kind }) => kind !== "lookup");
+  const purpose = ({ action, targets }: Invocation): string | undefined =>
+    PURPOSE.exec([action, ...targets].join(" "))?.[0];
+  return failure.open.every((failed) =>
+    passed.some((each) => each.kind === "check" && each.action !== failed.action && purpose(each) === purpose(failed)),
+  );
+}
+
+/** The parts of a command line that are its purpose: its checks, or else whatever does more than read. */
+function purposeOf(invocations: Parsed[]): Parsed[] {
+  const ofKind = (kind: Invocation["kind"]): Parsed[] => invocations.filter((each) => each.kind === kind);
+  return [ofKind("check"), ofKind("other")].find((some) => some.length > 0) ?? invocations;
+}
+
+/** A long command line is given by the parts that matter. */
+function shortened(command: string, parts: Parsed[]): string {
+  const isLong = command.length > WHOLE_COMMAND_CHARS && parts.length > 0;
+  return cutText(oneLine(isLong ? parts.map(({ text }) => text).join(" && ") : command), COMMAND_CHARS);
+}

@@ -1,0 +1,94 @@
+import { chatter, textOf, texts, viewOf } from "../packet/testing/packets.ts";
+import { type History, history } from "../testing/history.ts";
+
+const FIRST = "Add a CSV importer to the shop, with a preview";
+const built = () => history().run().user(FIRST).edit("csv.ts").assistant("It imports.");
+const goalOf = (task: History) => viewOf(task).goal?.text;
+
+test.each([
+  "Give the login page a dark theme like the shop has",
+  "Dale a la página de inicio un tema oscuro como el de la tienda",
+  "ログイン画面にもショップと同じダークテーマを追加してください",
+  "给登录页面也加上和商店一样的深色主题",
+])("a request opens a task once the agent works on it: %s", (request) => {
+  const task = built().user(request);
+  expect(goalOf(task)).toBe(FIRST);
+  expect(viewOf(task.read("login.ts"))).toMatchObject({
+    goal: { text: request },
+    latest_request: { text: request },
+    former_goal: { text: FIRST },
+  });
+});
+
+test("a first errand gives way to what was then discussed and approved", () => {
+  const task = history().run().user("switch to the phase 12 branch").shell("git switch p12").assistant("Done.");
+  task.user("Would a cache speed up the search?").assistant("Yes: I would cache by query.").user("go ahead");
+  expect(viewOf(task.edit("cache.ts"))).toMatchObject({
+    goal: { text: "Would a cache speed up the search?" },
+    in_reply_to: { text: "Yes: I would cache by query." },
+  });
+});
+
+test.each<[string, (task: History) => History]>([
+  [
+    "a question that is only looked into",
+    (task) => task.user("Where does the importer keep its temporary files?").read("a"),
+  ],
+  ["an errand", (task) => task.user("run the tests once more").shell("npm test")],
+  ["a bare command", (task) => task.user("/commit").shell("git commit -m x", "[main 1234567] x")],
+  ["a rule", (task) => task.user("Never write to the orders table from inside the importer.").edit("a")],
+  ["a follow-up", (task) => task.user("It still drops the last row of every file that I try").edit("a")],
+  ["words in mid-turn", (task) => task.read("a").user("Use the other parser, the one in the lib folder").edit("a")],
+  ["talk of a new task", (task) => task.user("The new task is not showing in the list").assistant("Odd.")],
+  ["any amount of talk", (task) => chatter(task, 200)],
+])("the goal outlasts %s", (_, then) => {
+  expect(goalOf(then(built()))).toBe(FIRST);
+});
+
+test("the answer to the agent's first question belongs to the task", () => {
+  const task = history().run().user(FIRST).assistant("Which separator?");
+  expect(goalOf(task.user("Semicolons between the fields, and commas inside of numbers").edit("a"))).toBe(FIRST);
+});
+
+test.each([
+  "Forget the importer. Instead, fix the login page.",
+  "New goal: fix the login page.",
+  "换个任务：修复登录页面。",
+])("a goal that is changed in so many words leaves the old plan behind: %s", (change) => {
+  const view = viewOf(history().run().user(FIRST).plan({ text: "Write the parser" }).user(change));
+  expect([view.goal?.text, view.plan, texts(view.earlier_plan)]).toEqual([change, undefined, ["Write the parser"]]);
+});
+
+test("a greeting is not the goal", () => {
+  const view = viewOf(history().run().user("hi").assistant("Hello!").user("Fix the cart"));
+  expect([view.goal?.text, view.former_goal]).toEqual(["Fix the cart", undefined]);
+});
+
+test("a plan that was never ticked off is not offered as still to do", () => {
+  const task = history().run().user(FIRST).plan({ text: "Parse", status: "in_progress" }).assistant("All done.");
+  expect(viewOf(task).next_actions.join()).not.toContain("Finish");
+  task.user("Commit it.").assistant("Committed.").user("Open a pull request.").assistant("It is open.");
+  expect(textOf(task)).toMatch(/^(?![^]*still to do)[^]*never ticked off.*\n- \[p4\] Parse/);
+});
+
+test("what was stored late counts at its true place", () => {
+  const task = built()
+    .plan({ text: "Test" })
+    .shell("npm test", "", 1)
+    .user("You can use lodash now.")
+    .assistant("Good.")
+    .finish();
+  task.user("Never use lodash. Never drop a row.", { follows: 5, occasion: "mid_turn" });
+  task.add({ type: "plan.updated", mode: "replace", items: [{ text: "Old" }], follows: task.position });
+  task.add({ type: "tool.called", name: "sh", input: { command: "npm test" }, follows: 5 });
+  task.add({ type: "tool.returned", output: "", exit_code: 0, follows: task.position });
+  const view = viewOf(task);
+  expect(view).toMatchObject({
+    latest_request: { text: "You can use lodash now." },
+    rules: [{ text: "Never drop a row." }],
+    plan: [{ text: "Test" }],
+    failures: [{ text: "npm test" }],
+    last_run: { status: "completed" },
+  });
+  expect(textOf(task)).toMatch(/#13 user:[^]*#6 agent:/);
+});

@@ -1,0 +1,73 @@
+// Every pattern for people's words. They only ever make guesses: what they miss is still quoted in the packet.
+
+/** A cue may not use `\p`: with the Unicode flag as well, V8 matches `\b` many times more slowly. */
+function anyOf(...cues: RegExp[]): RegExp {
+  return new RegExp(cues.map((cue) => cue.source).join("|"), "i");
+}
+
+/** An order begins a sentence or a clause, after any polite or linking words. */
+function order(verbs: RegExp): RegExp {
+  return new RegExp(
+    String.raw`(?:^|[,:;—] ?| - |\b(?:and|but|please) )\**(?:(?:also|just|please) )?(?:${verbs.source})`,
+  );
+}
+
+export const GREETING: RegExp =
+  /^(?:\/[\w:-]{1,40}|(?:hi|hello|hey|hola|你好|您好|こんにちは)(?: \w{1,12})?[\s\p{P}]{0,3})$/iu;
+export const NEW_GOAL: RegExp =
+  /^(?:(?:new|next|different) (?:goal|task)|change of plans?) ?[:,.—-]|^(?:新的?|换个)(?:目标|任务)[：:，]/i;
+/** What a request gives up. That changes the goal only if the goal is about it. */
+export const GIVES_UP: RegExp =
+  /^(?:forget|scrap|abandon)(?: about)? ([^.,;]{1,60})[.,;]|^(?:不做|放弃)([^，。]{1,30})[，。]/i;
+/** In a short request: it agrees to, or points at, what was said before. */
+export const POINTS_BACK: RegExp = anyOf(
+  /^(?:yes|yeah|yep|no|ok(?:ay)?|sure|agreed|sounds good|thanks?|option \w|s[ií],|vale)(?![\w-])/,
+  /\b(?:go ahead|continue|proceed|carry on|keep going|(?:do|fix|try|apply|implement) (?:it|that|them|those|both))\b/,
+  /^(?:好|是的|对[，的]|可以|同意|就[这按]|按你|はい|お願い)|继续|続け|進めて/,
+);
+/** It goes on from what was said before, and so opens no task. */
+export const CARRIES_ON: RegExp = anyOf(
+  /^(?:(?:it|that|this) (?:is|was|does|did|should|can|also|still|\w+s\b)|(?:and|but|or|no|hmm+|wait|actually|i mean)\b)/,
+  /^(?:还是|不对|但是|不是|でも|まだ|いや|pero\b)/,
+);
+
+/** An order that is worded to outlast the task. "It never returns" and "never seen that" only report. */
+export const LASTING_ORDER: RegExp = anyOf(
+  order(/(?:(?:you|we) (?:must|should) )?(?:never|always) (?!mind|\w+(?<!e|emb)ed\b|\w+[^sua]s\b|been|seen|had|got)/),
+  /\b(?:from now on|going forward|under no circumstances)\b|^(?:before|when(?:ever)?|every time) you (?!said|say|\w+ed\b)/,
+  /(?:^|[，,：请])(?:禁止|严禁|切勿|千万[别不]|绝对?不[要能许]|永远[不别]|始终[要使用保])|从现在起|以后(?:都|不要|别)/,
+  /^(?:nunca|jamás|siempre|niemals|никогда|всегда) |(?:絶対に|必ず|常に|今後は).*(?:ないで|ください|こと|して)。?$/,
+);
+/** An order that holds for the task in which it is given. */
+export const ORDER: RegExp = anyOf(
+  order(/(?:do not|don.?t) (?!know|think|worry|see|understand|have|care|mind|get|need|like|remember)/),
+  /^(?:please )?(?:avoid|only use|keep .{1,60} (?:unchanged|intact|as is)|no new|use .{1,40}, not)\b|\bmust (?!have|be an? )/,
+  /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不])|只能)|必须|务必|ないで(?:ください|ね)?。?$|禁止/,
+);
+export const FOR_THE_MOMENT: RegExp =
+  /\b(?:yet|for now|right now|this time|for the moment|until)\b|暂时|暂不|先别|先不|这次|まだ|今は|とりあえず/i;
+/** Words that a reader may need even where no rule is made of them. */
+export const INSTRUCTS: RegExp = anyOf(
+  LASTING_ORDER,
+  ORDER,
+  /\b(?:never|should|only|without|prefer|make sure|ensure|(?:do not|don.?t) want|stop|wait)\b|不能|应该|确保|注意|记得/,
+);
+
+/** Takes back a rule that it names. */
+export const WITHDRAWAL: RegExp = anyOf(
+  /\b(?:forget|ignore|scratch|drop|lift)\b.{0,40}\b(?:rule|restriction|what i said)\b|\bno longer (?:need|have|appl)\w*/,
+  /(?:规则|规定|限制|要求).{0,6}(?:取消|作废)|(?:取消|撤销).{0,30}(?:规则|规定|限制)|不用再|不再需要/,
+);
+/** Lifts a ban that it names. */
+export const PERMISSION: RegExp =
+  /\b(?:(?:you|we) (?:can|may)(?! ?not|.t)|(?:is|.s) (?:ok|okay|fine))\b.*\bnow\b|现在可以/i;
+export const BAN: RegExp = /\b(?:never|not|no|avoid)\b|n.t\b|[不别勿禁]|ないで/i;
+
+export const CHOICE: RegExp = anyOf(
+  /\b(?:i|we)(?:.ve| have)? (?:decided|chose|settled on)\b|\b(?:let.?s|we.ll|i.ll) (?:use|go with|stick with|switch)\b/,
+  /\b(?:did(?:n.t| not)|won.t) (?:work|help)\b|\bruled out\b|决定|改用|行不通|ことにし/,
+);
+/** What a sentence turns away from, as in "instead of Redis", "from Redis to" or "不用 Redis". */
+export const REJECTED: RegExp =
+  /\b(?:instead of|rather than|switch\w{0,3} from) (.{1,60}?)(?: to | for |[,;:]|\.?$)|(?:不再?用|而不是)([^，。；,]{1,30})/i;
+export const QUESTION: RegExp = /[?？]["*)]{0,3}$|(?:吗|ですか|ますか)。?$/;

@@ -1,0 +1,21 @@
+import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Lists } from "./contents.ts";
+
+type FileParts = "files_changed" | "files_from" | "files_deleted" | "files_renamed" | "files_in_use" | "omitted";
+
+/** Git's list where work was recorded, after the files that the agent has edited since. */
+export function filesOf({ files, work }: Checkpoint, since: number): Lists<FileParts> {
+  const recorded = work?.changes && work.position > since ? work.changes : { list: [], count: 0 };
+  const recordedAt = work?.changes ? work.position : 0;
+  const edited = files.changed.filter(({ position }) => position > Math.max(since, recordedAt)).map(({ path }) => path);
+  const changed = new Set([...edited.toReversed(), ...recorded.list.map(({ path }) => path)]);
+  const untouched = recorded.list.filter(({ path }) => !edited.includes(path));
+  return {
+    files_changed: [...changed],
+    files_from: [recordedAt > 0 && edited.length === 0 && work?.unrecorded === null ? "git" : "transcript"],
+    files_deleted: untouched.filter(({ deleted }) => deleted).map(({ path }) => path),
+    files_renamed: recorded.list.flatMap(({ from, path }) => (from === null ? [] : { from, to: path })),
+    files_in_use: files.read.filter((path) => !changed.has(path)).reverse(),
+    omitted: [{ files_changed: recorded.count - recorded.list.length }],
+  };
+}

@@ -1,0 +1,62 @@
+// How items read in a text packet. Stored text never starts a line, so it cannot pass for a heading.
+import type { Quote } from "../checkpoint/quote.ts";
+import { oneLine } from "../text/cut.ts";
+import type { ItemView } from "../wire/checkpoint-view.ts";
+import type { Items } from "./parts.ts";
+
+const STATUS_MARKS = {
+  partial: " (cut short)",
+  failed: " → failed",
+  no_result: " → no result",
+  refused: " → refused by the user",
+  cancelled: " → cancelled",
+  timed_out: " → timed out",
+  background: " → left running",
+};
+
+export function said({ position, text }: Quote): string {
+  return `#${position} ${quoted(text)}`;
+}
+
+export function listed({ position, text }: Quote): string {
+  return `- #${position} ${oneLine(text)}`;
+}
+
+export function itemLine(item: ItemView, words: string = item.text): string {
+  const author = item.stated_by ? " (noted by an agent)" : "";
+  const doubt = item.outdated_at ? ` (perhaps outdated: see #${item.outdated_at})` : "";
+  return `- [${item.id}] ${oneLine(words)}${author}${doubt}`;
+}
+
+export function failureLine(failure: Items["failures"]): string {
+  const { text, exit_code, output, edited_since } = failure;
+  const ending = `${exit_code ? `exited ${exit_code}` : "failed"}${edited_since ? "; not rerun since later edits" : ""}`;
+  return withData(itemLine(failure, `\`${text}\` ${ending}`), output);
+}
+
+export function passedLine({ position, text, output, edited_since }: Items["last_passed"]): string {
+  return withData(`- #${position} \`${text}\` passed${edited_since ? ", before later edits" : ""}`, output);
+}
+
+export function stepLine({ position, role, text, status, exit_code, output }: Items["recent"]): string {
+  const mark = exit_code && status === "failed" ? ` → exit ${exit_code}` : status ? STATUS_MARKS[status] : "";
+  if (role === "tool") return withData(`#${position} ${text}${mark}`, output);
+  return `#${position} ${role === "user" ? "user" : "agent"}${mark}: ${quoted(text)}`;
+}
+
+export function omittedLine(counts: Items["omitted"]): string {
+  const missing = Object.entries(counts).map(([part, count]) => `${part.replace("_", " ")} ${count}`);
+  return `Not shown: ${missing.join(", ")}.`;
+}
+
+export function quoted(text: string): string {
+  return linesOf(text).join("\n> ");
+}
+
+export function withData(line: string, output = ""): string {
+  return [line, ...linesOf(output)].join("\n| ");
+}
+
+function linesOf(text: string): string[] {
+  return text.split("\n").map(oneLine).filter(Boolean);
+}

@@ -1,0 +1,64 @@
+import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Item } from "../checkpoint/item.ts";
+import { type Quote, quoteOf } from "../checkpoint/quote.ts";
+import { openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
+import { INSTRUCTS, QUESTION } from "../checkpoint/wording.ts";
+import type { ItemView } from "../wire/checkpoint-view.ts";
+import type { Contents, Entry } from "./contents.ts";
+import type { Items, Part } from "./parts.ts";
+
+export type Requests = Pick<Contents, "goal" | "former_goal" | "latest_request" | "in_reply_to" | "earlier_requests">;
+
+/** A goal this short is said again, where it is the latest request too. */
+const REPEATED_CHARS = 80;
+
+/** The user's requests, each under one part. Of the earlier ones, those up to `since` are left out. */
+export function requestsOf(
+  checkpoint: Checkpoint,
+  since: number,
+  view: (item: Item) => ItemView,
+  partsStandAlone: boolean,
+): Requests {
+  const { task, notes } = checkpoint;
+  const said = (request: Request): Quote => markWithdrawn(checkpoint, request);
+  const opener = openerOf(task);
+  const goal: Items["goal"] | undefined = notes.goal
+    ? view(notes.goal)
+    : opener && { ...said(opener), source: "guessed" };
+  const isGoal = ({ position }: Quote): boolean => position === goal?.position;
+  const first = task.requests.find((request) => request.position === task.first && !isGoal(request));
+  const latest = task.requests.slice(-1).find((request) => request.position !== task.first || !isGoal(request));
+  const former = first === latest ? undefined : first;
+
+  const standing = standingRequest(task);
+  const others = task.requests.filter((request) => !isGoal(request) && request !== former && request !== latest);
+  const earlier = others
+    .filter((request) => request === standing || (request.weight !== "brief" && request.position > since))
+    .filter(({ text }, index, all) => !all.slice(index + 1).some((later) => later.text === text))
+    .map((request): Entry<"earlier_requests"> => {
+      const instructs = request.place >= (opener?.place ?? 0) || INSTRUCTS.test(request.text);
+      const group = QUESTION.test(request.text) && !request.opened ? "narration" : "talk";
+      return { item: said(request), place: request.place, group: instructs ? "instruction" : group };
+    });
+
+  const one = <P extends Part>(item: Items[P] | null | undefined): Entry<P>[] => (item ? [{ item, place: 0 }] : []);
+  const repeated = (quote: Quote): Quote =>
+    partsStandAlone || quote.text.length <= REPEATED_CHARS ? quote : { ...quote, text: "(the goal, above)" };
+  return {
+    goal: one<"goal">(goal),
+    former_goal: one<"former_goal">(former && said(former)),
+    latest_request: one<"latest_request">(latest && (isGoal(latest) ? repeated(said(latest)) : said(latest))),
+    in_reply_to: one<"in_reply_to">(latest?.answers && quoteOf(latest.answers)),
+    earlier_requests: earlier.reverse(),
+  };
+}
+
+/** A rule that has ended must not come back with a quote of its message. Where that is a guess, the words stay. */
+export function markWithdrawn({ withdrawn, task }: Checkpoint, { position, text }: Quote): Quote {
+  let marked = text;
+  for (const rule of withdrawn.filter((each) => each.position === position)) {
+    const wordsStay = rule.source === "guessed" || (position === task.opener && rule.text === text);
+    marked = marked.replace(rule.text, () => `[rule withdrawn at #${rule.at}${wordsStay ? `: ${rule.text}` : ""}]`);
+  }
+  return { position, text: marked };
+}
