@@ -18,6 +18,8 @@ const SPOOL_CHECK_MS = 1000;
 const REST_FACTOR = 5;
 const SLOW_FAILURE_MS = 200;
 const SCRUB_EVERY_MS = 60_000;
+/** Each answer to `ingest` has the redaction settings, and the store applies any newer ones before it stores. */
+const CONFIRMED_FRESH_MS = 3_600_000;
 
 /** Gets each call to the store: after what the spool holds, with its id made and its secrets removed. */
 export class Courier {
@@ -46,6 +48,7 @@ export class Courier {
     const prepared = carriesText(operation) ? await this.#redacted(operation, input, this.#patient) : input;
     const output = await this.#patient(operation, withId(operation, prepared));
     if (operation === "setSetting") await this.profile.refresh(this.#patient);
+    if (operation === "ingest") await this.profile.confirm((output as Output<"ingest">).redaction, this.#patient);
     if (operation === "erase") await this.#scrubSetAside(0);
     return output;
   }
@@ -112,7 +115,7 @@ export class Courier {
   }
 
   async #redacted<O extends Operation>(operation: O, input: Input<O>, call: Call): Promise<Input<O>> {
-    await this.profile.refreshIfStale(call);
+    await this.profile.refreshIfStale(call, operation === "ingest" ? CONFIRMED_FRESH_MS : undefined);
     const { redactor } = this.profile;
     return mapTexts(operation, input, (json) => redactor.value(json));
   }

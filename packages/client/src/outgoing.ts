@@ -30,10 +30,11 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
   beginRun: ["agent", "model", "cwd", "work_tree", "git_branch"],
   appendEvents: ["events"],
   appendToRun: ["events"],
+  ingest: ["agent", "model", "cwd", "work_tree", "git_branch", "records"],
   createBranch: ["name"],
   acquireLease: ["agent"],
   releaseLease: ["agent"],
-  noteCheckpoint: ["summary", "decisions", "next_actions"],
+  noteCheckpoint: ["goal", "rules", "summary", "decisions", "next_actions"],
   addArtifact: ["kind", "path", "meta"],
   recordWorkspace: [
     "git_branch",
@@ -41,6 +42,7 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
     "withheld_files",
     "left_out",
     "included_files",
+    "excluded_paths",
     "uncommitted_files",
     "changes",
     "work_tree",
@@ -51,6 +53,7 @@ const TEXTS: { [O in Operation]?: Field<O>[] } = {
 
 const EXACT_EVENT_FIELDS = new Set([
   "event_id",
+  "before",
   "type",
   "at",
   "status",
@@ -80,7 +83,8 @@ export function mapTexts<O extends Operation>(operation: O, input: Input<O>, cha
 }
 
 function mapField(field: string, value: unknown, change: Redactor["value"]): unknown {
-  if (field === "events" && Array.isArray(value)) return value.map((event: NewEvent) => mapEvent(event, change));
+  if ((field === "events" || field === "records") && Array.isArray(value))
+    return value.map((event: NewEvent) => mapEvent(event, change));
   // A marker may be longer than the secret that it replaces, and must not get a title refused.
   if (field === "title" && typeof value === "string")
     return change(value).slice(0, Math.max(MAX_TITLE_LENGTH, value.length));

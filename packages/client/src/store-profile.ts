@@ -44,8 +44,13 @@ export class StoreProfile {
     return (this.#redactor ??= createRedactor(this.#known?.redaction ?? { patterns: this.#everyKnownPattern() }));
   }
 
-  async refreshIfStale(call: Call): Promise<void> {
-    if (Math.abs(Date.now() - (this.#known?.fetched_at ?? 0)) > FRESH_MS) await this.refresh(call);
+  async refreshIfStale(call: Call, freshMs: number = FRESH_MS): Promise<void> {
+    if (Math.abs(Date.now() - (this.#known?.fetched_at ?? 0)) > freshMs) await this.refresh(call);
+  }
+
+  /** Checks this copy against the settings in an answer that has them anyway. */
+  async confirm(redaction: Profile["redaction"], call: Call): Promise<void> {
+    if (JSON.stringify(redaction) !== JSON.stringify(this.#known?.redaction)) await this.refresh(call);
   }
 
   async refresh(call: Call): Promise<void> {

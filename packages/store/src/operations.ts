@@ -9,6 +9,7 @@ import { leaseOperations } from "./branches/leases.ts";
 import { branchOperations } from "./branches/operations.ts";
 import { erasureOperations } from "./erasure/operations.ts";
 import type { Handlers } from "./handlers.ts";
+import { ingestOperations } from "./ingest/operations.ts";
 import { logOperations } from "./log/operations.ts";
 import { packetOperations } from "./packets/operations.ts";
 import { rebuildOperations } from "./projections/rebuild.ts";
@@ -30,6 +31,7 @@ export const operations: Handlers<Operation> = {
   ...completionOperations,
   ...sessionOperations,
   ...runOperations,
+  ...ingestOperations,
   ...logOperations,
   ...branchOperations,
   ...leaseOperations,

@@ -1,10 +1,10 @@
 import { ContinuityError } from "../errors.ts";
 import type { EventType, LogEvent } from "../events/event.ts";
 import { type Branch, evolveBranch, startFork, startMainBranch } from "./branch.ts";
-import { finishRun, type Run, startRun } from "./run.ts";
+import { evolveRun, type Run, startRun } from "./run.ts";
 import { evolveSession, type Session, startSession } from "./session.ts";
 
-/** The bulk of any log. These events move a branch's head, and change nothing else that a decision rests on. */
+/** The bulk of any log. These events change nothing but a branch's head, and whether their run is at work. */
 export const PLAIN_TYPES: readonly EventType[] = [
   "message.user",
   "message.assistant",
@@ -56,8 +56,9 @@ export class Ledger {
     this.#session = evolveSession(this.session, event, epoch, branch);
 
     if (event.run_id === null) return;
-    if (event.type === "run.started") this.runs.set(event.run_id, startRun(event, event.run_id, epoch));
-    if (event.type === "run.finished") this.runs.set(event.run_id, finishRun(this.run(event.run_id), event));
+    const run =
+      event.type === "run.started" ? startRun(event, event.run_id, epoch) : evolveRun(this.run(event.run_id), event);
+    this.runs.set(event.run_id, run);
   }
 
   #missing(what: string): never {

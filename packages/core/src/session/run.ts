@@ -1,4 +1,4 @@
-import type { LogEvent } from "../events/event.ts";
+import type { EventType, Fact, LogEvent } from "../events/event.ts";
 import type { RunView } from "../wire/runs.ts";
 
 export interface Run extends Omit<RunView, "session_id" | "fenced"> {
@@ -28,8 +28,16 @@ export function startRun(event: LogEvent<"run.started">, runId: string, epoch: n
   };
 }
 
-/** A run may finish more than once: the last status counts. */
-export function finishRun(run: Run, event: LogEvent<"run.finished">): Run {
-  const end = { branch_id: event.branch_id, position: event.position };
-  return { ...run, status: event.status, stop_reason: event.stop_reason ?? null, finished_at: event.at, end };
+/** These show that a run is at work. A tool's result or a reply's cost may still come after its turn has ended. */
+export const WORKING_TYPES: readonly EventType[] = ["message.user", "message.assistant", "tool.called"];
+
+/** A run finishes at the end of each turn, and runs again with the next. It is the same object if nothing changed. */
+export function evolveRun(run: Run, event: Fact & Pick<LogEvent, "branch_id" | "position" | "at">): Run {
+  if (event.type === "run.finished") {
+    const end = { branch_id: event.branch_id, position: event.position };
+    return { ...run, status: event.status, stop_reason: event.stop_reason ?? null, finished_at: event.at, end };
+  }
+  const isLate = "follows" in event && event.follows !== undefined;
+  const beginsTurn = run.status === "completed" && WORKING_TYPES.includes(event.type) && !isLate;
+  return beginsTurn ? { ...run, status: "running", finished_at: null } : run;
 }

@@ -3,6 +3,7 @@ import { adminOperations } from "./admin.ts";
 import { attachmentOperations } from "./attachments.ts";
 import { branchOperations } from "./branches.ts";
 import type { Operation } from "./endpoints.ts";
+import { ingestOperations } from "./ingest.ts";
 import { maintenanceOperations } from "./maintenance.ts";
 import type { OperationSchema } from "./operation.ts";
 import { packetOperations } from "./packets.ts";
@@ -15,6 +16,7 @@ import { workspaceOperations } from "./workspace.ts";
 export const contract = {
   ...sessionOperations,
   ...runOperations,
+  ...ingestOperations,
   ...branchOperations,
   ...packetOperations,
   ...searchOperations,

@@ -16,6 +16,7 @@ export const ENDPOINTS = {
   listRuns: "GET /v1/sessions/{session_id}/runs",
   appendEvents: "POST /v1/sessions/{session_id}/runs/{run_id}/events",
   appendToRun: "POST /v1/runs/{run_id}/events",
+  ingest: "POST /v1/sessions/{session_id}/ingest",
   readLog: "GET /v1/sessions/{session_id}/events",
   locateEvents: "POST /v1/sessions/{session_id}/events/locate",
 

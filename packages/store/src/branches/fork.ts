@@ -40,9 +40,11 @@ async function freeName({ db, session }: SessionWriter, { name, reason, branch_i
   });
 }
 
-async function hashAt({ db, session }: SessionWriter, branch: Branch, position: number): Promise<string> {
+async function hashAt(writer: SessionWriter, branch: Branch, position: number): Promise<string> {
   if (position === branch.head_position) return branch.head_hash;
-  const hash = await storedHashAt(db, session.session_id, branch.branch_id, position);
+  // The event may be one of this commit's own.
+  await writer.save();
+  const hash = await storedHashAt(writer.db, writer.session.session_id, branch.branch_id, position);
   if (!hash) throw new ContinuityError("integrity_failure", `The event at position ${position} is missing.`);
   return hash;
 }

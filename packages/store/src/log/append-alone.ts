@@ -9,10 +9,15 @@ import { branchForRun } from "../runs/admission.ts";
 import { startRun } from "../runs/start-run.ts";
 import type { Store } from "../store.ts";
 import { assertSameEvent, type KnownEvent, locateEvents } from "./locate.ts";
+import type { Head } from "./seal.ts";
 import { writeSession } from "./write-session.ts";
 import type { SessionWriter } from "./writer.ts";
 
-export type Append = Request<"appendEvents"> & { caller: Caller };
+export type Append = Request<"appendEvents"> & {
+  caller: Caller;
+  /** For one that is only offered to a group: asked about its run and head, at the epoch that the commit checks. */
+  onlyIf?: (run: Run, head: Head) => boolean;
+};
 
 export function appendAlone(store: Store, append: Append): Promise<Appended> {
   const { caller, session_id, run_id, events } = append;

@@ -23,7 +23,9 @@ interface Queued {
 
 interface Waiting<Append> {
   append: Append;
-  answer: (appended: Appended | Promise<Appended>) => void;
+  answer: (appended: Appended) => void;
+  /** What to do if the group does not admit it. */
+  otherwise: () => Promise<unknown>;
 }
 
 /** Group commit: the requests that arrive during one commit share the next. */
@@ -39,15 +41,22 @@ export class AppendQueue<Append extends Queued> {
   }
 
   submit(append: Append): Promise<Appended> {
-    if (this.#waiting.length >= MAX_WAITING) {
-      return Promise.reject(
-        new ContinuityError("overloaded", "The store has too many appends waiting.", { hint: "Try again." }),
-      );
-    }
-    return new Promise((answer) => {
-      this.#waiting.push({ append, answer });
-      this.#drain();
+    return new Promise((answer, fail) => {
+      this.#enqueue({ append, answer, otherwise: () => this.#committer.alone(append).then(answer, fail) });
     });
+  }
+
+  /** For a caller that has a thorough way of its own. Undefined if a group does not admit the request. */
+  offer(append: Append): Promise<Appended | undefined> {
+    return new Promise((answer) => this.#enqueue({ append, answer, otherwise: async () => answer(undefined) }));
+  }
+
+  #enqueue(waiting: Waiting<Append>): void {
+    if (this.#waiting.length >= MAX_WAITING) {
+      throw new ContinuityError("overloaded", "The store has too many appends waiting.", { hint: "Try again." });
+    }
+    this.#waiting.push(waiting);
+    this.#drain();
   }
 
   #drain(): void {
@@ -84,22 +93,23 @@ export class AppendQueue<Append extends Queued> {
     for (const append of appends) this.#count(append, 1);
     // Whatever went wrong, each request then gets a try of its own, so none fails for its neighbour's sake.
     const answers = await this.#committer.together(appends).catch(() => undefined);
-    for (const { append, answer } of group) {
-      const appended = answers?.get(append);
-      if (appended) this.#count(append, -1);
-      answer(appended ?? this.#commitAlone(append));
+    for (const waiting of group) {
+      const appended = answers?.get(waiting.append);
+      if (appended) {
+        this.#count(waiting.append, -1);
+        waiting.answer(appended);
+      } else {
+        void this.#commitAlone(waiting);
+      }
     }
     this.#groupsCommitting--;
     this.#drain();
   }
 
-  async #commitAlone(append: Append): Promise<Appended> {
-    try {
-      return await this.#committer.alone(append);
-    } finally {
-      this.#count(append, -1);
-      this.#drain();
-    }
+  async #commitAlone({ append, otherwise }: Waiting<Append>): Promise<void> {
+    await otherwise();
+    this.#count(append, -1);
+    this.#drain();
   }
 
   #count({ session_id }: Append, change: number): void {

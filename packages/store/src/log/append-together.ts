@@ -3,6 +3,7 @@ import type { Redactor } from "@agent-continuity/core/redaction/redactor";
 import type { Branch } from "@agent-continuity/core/session/branch";
 import { admit } from "@agent-continuity/core/session/lease";
 import { PLAIN_TYPES } from "@agent-continuity/core/session/ledger";
+import { evolveRun, type Run } from "@agent-continuity/core/session/run";
 import { custodianOf } from "@agent-continuity/core/session/session";
 import type { Appended } from "@agent-continuity/core/wire/runs";
 import { maySee } from "../access/caller.ts";
@@ -20,7 +21,7 @@ interface Share extends Claim {
 }
 
 export async function appendTogether(store: Store, appends: Append[]): Promise<Map<Append, Appended>> {
-  const plain = appends.filter(({ events }) => events.every((event) => PLAIN_TYPES.includes(event.type)));
+  const plain = appends.filter(({ events }) => events.every(isPlain));
   const { redactor } = await store.policy.get();
   await loadMissingRuns(store, plain);
 
@@ -41,6 +42,11 @@ export async function appendTogether(store: Store, appends: Append[]): Promise<M
   return answers;
 }
 
+/** A turn that ends by itself changes its run, and nothing of its session. */
+function isPlain(event: Append["events"][number]): boolean {
+  return event.type === "run.finished" ? event.stop_reason === undefined : PLAIN_TYPES.includes(event.type);
+}
+
 async function loadMissingRuns({ sessions }: Store, appends: Append[]): Promise<void> {
   const missing = appends.filter(({ session_id, run_id }) => !sessions.get(session_id)?.runs.has(run_id));
   const distinct = new Map(missing.map((append) => [append.session_id + append.run_id, append]));
@@ -50,7 +56,8 @@ async function loadMissingRuns({ sessions }: Store, appends: Append[]): Promise<
 function addToShare(store: Store, shares: Map<string, Share>, append: Append, redactor: Redactor): void {
   const { session_id, run_id, caller } = append;
   const cached = store.sessions.get(session_id);
-  const branch = cached && openBranchFor(cached, append);
+  const known = cached?.runs.get(run_id);
+  const branch = cached && known && openBranchFor(cached, known, append);
   if (!branch) return;
 
   const { epoch } = cached.session;
@@ -59,6 +66,7 @@ function addToShare(store: Store, shares: Map<string, Share>, append: Append, re
     epoch,
     cached,
     heads: new Map(),
+    runs: new Map(),
     events: [],
     answers: new Map(),
   };
@@ -70,15 +78,19 @@ function addToShare(store: Store, shares: Map<string, Share>, append: Append, re
     now: new Date().toISOString(),
   };
   let head = share.heads.get(branch.branch_id) ?? branch;
+  let run = share.runs.get(run_id) ?? known;
+  if (append.onlyIf?.(run, head) === false) return;
   try {
     const sealed = append.events.map(({ event_id, at, ...fact }) => {
       const event = seal(origin, head, censor(fact, redactor, cached.scrub), { event_id, run_id, at });
       head = { branch_id: event.branch_id, head_position: event.position, head_hash: event.hash };
+      run = evolveRun(run, { ...fact, branch_id: event.branch_id, position: event.position, at: event.occurred_at });
       return event;
     });
     const events = sealed.map(({ event_id, branch_id, position }) => ({ event_id, branch_id, position, added: true }));
     share.events.push(...sealed);
     share.heads.set(branch.branch_id, head);
+    if (run !== known) share.runs.set(run_id, run);
     share.answers.set(append, { session_id, events });
     shares.set(session_id, share);
   } catch {
@@ -87,9 +99,10 @@ function addToShare(store: Store, shares: Map<string, Share>, append: Append, re
 }
 
 /** The run's branch, when nothing at all stands in the way. */
-function openBranchFor({ session, runs, branches }: CachedSession, { run_id, caller }: Append): Branch | undefined {
-  const run = runs.get(run_id);
-  const branch = run && branches.get(run.branch_id);
+function openBranchFor({ session, branches }: CachedSession, run: Run, { caller, events }: Append): Branch | undefined {
+  const branch = branches.get(run.branch_id);
+  // The session shows why its latest run stopped, and another ending would change that.
+  if (run.stop_reason !== null && events.some(({ type }) => type === "run.finished")) return undefined;
   if (!branch || session.status === "archived" || session.moved_to !== null) return undefined;
   if (!maySee(caller, session) || custodianOf(session, run, run.user) !== caller.user) return undefined;
   // Only the holder is admitted outright, and for the holder the time does not matter.
@@ -97,7 +110,8 @@ function openBranchFor({ session, runs, branches }: CachedSession, { run_id, cal
   return admit(branch, writer, branch.renewed_at).kind === "admitted" ? branch : undefined;
 }
 
-function advanceCache({ cached, epoch, heads }: Share): void {
+function advanceCache({ cached, epoch, heads, runs }: Share): void {
+  for (const [runId, run] of runs) cached.runs.set(runId, run);
   cached.session.epoch = epoch + 1;
   for (const [branchId, head] of heads) Object.assign(cached.branches.get(branchId) ?? {}, head);
 }

@@ -1,6 +1,8 @@
-import { sql } from "kysely";
+import type { Run } from "@agent-continuity/core/session/run";
+import { type RawBuilder, sql } from "kysely";
 import { PLANNED_ONCE } from "../engines/over-pool.ts";
 import type { Db } from "../schema.ts";
+import { runRow } from "../sessions/rows.ts";
 import { EVENT_COLUMNS, eventsAsTable } from "./event-rows.ts";
 import type { Head, SealedEvent } from "./seal.ts";
 
@@ -11,6 +13,8 @@ export interface Claim {
   events: SealedEvent[];
   /** Where they leave each branch, by its id. */
   heads: Map<string, Head>;
+  /** The runs whose turn they begin or end, by id. */
+  runs: Map<string, Run>;
 }
 
 /**
@@ -20,6 +24,7 @@ export interface Claim {
 export async function commitClaims(db: Db, claims: Claim[]): Promise<Set<string>> {
   if (claims.length === 0) return new Set();
   const heads = claims.flatMap(({ session_id, heads }) => [...heads.values()].map((head) => ({ session_id, ...head })));
+  const runs = claims.flatMap(({ session_id, runs }) => [...runs.values()].map((run) => runRow(session_id, run)));
   const { rows } = await sql<{ session_id: string }>`${PLANNED_ONCE}
     with clock as (
       select clock_timestamp()::timestamptz(3) as now
@@ -43,7 +48,7 @@ export async function commitClaims(db: Db, claims: Claim[]): Promise<Set<string>
         as head (session_id text, branch_id text, head_position integer, head_hash text), clock
       where (branches.session_id, branches.branch_id) = (head.session_id, head.branch_id)
         and branches.session_id = any(array(select session_id from claimed))
-    ), stored as (
+    )${runs.length > 0 ? moveRuns(runs) : sql``}, stored as (
       insert into events (${EVENT_COLUMNS}, recorded_at)
       select ${EVENT_COLUMNS}, clock.now from ${eventsAsTable(claims.flatMap((claim) => claim.events))}, clock
       where incoming.session_id = any(array(select session_id from claimed))
@@ -51,6 +56,16 @@ export async function commitClaims(db: Db, claims: Claim[]): Promise<Set<string>
     select session_id from claimed
   `.execute(db);
   return new Set(rows.map((row) => row.session_id));
+}
+
+/** Left out of most commits, which would pay for it with nothing to change. */
+function moveRuns(rows: object[]): RawBuilder<unknown> {
+  return sql`, moved_runs as (
+    update runs set (end_branch_id, end_position, state) = (run.end_branch_id, run.end_position, run.state)
+    from json_populate_recordset(null::runs, ${JSON.stringify(rows)}::json) as run
+    where (runs.session_id, runs.run_id) = (run.session_id, run.run_id)
+      and runs.session_id = any(array(select session_id from claimed))
+  )`;
 }
 
 function latestTime(events: SealedEvent[]): string {

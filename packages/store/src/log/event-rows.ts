@@ -70,6 +70,10 @@ export function ofType(...types: readonly EventType[]): Expression<SqlBool> {
   return sql<SqlBool>`events.type in (${sql.join(types.map((type) => sql.lit(type)))})`;
 }
 
+/** Whether the body has `follows`. Keys are sorted, so it stands near the start, before any key of a tool's input. */
+export const IS_LATE: RawBuilder<SqlBool> = sql<SqlBool>`
+  (split_part(left(events.body, 2000), '"input":', 1) like '%"follows":%')`;
+
 export function within(segments: readonly Segment[]): Expression<SqlBool> {
   if (segments.length === 0) return sql<SqlBool>`false`;
   const ranges = segments.map(

@@ -114,6 +114,17 @@ export class SessionWriter {
     return this.#appendAfter(this.#ledger.branch(branch.branch_id), fact, stamp) as LogEvent<T>;
   }
 
+  /** Puts all that follows after all that was appended. Within one epoch, events of different branches have no order. */
+  nextEpoch(): void {
+    const { origin } = this.#context;
+    origin.epoch = this.session.epoch + 1;
+  }
+
+  /** A fact as it would be stored. */
+  censored<F extends Fact>(fact: F): F {
+    return censor(fact, this.#context.redactor, this.#context.scrub);
+  }
+
   /** Stores the content of an event that this writer appends. */
   async attach(blob: Blob): Promise<void> {
     const { scrub } = this.#context;
@@ -154,8 +165,8 @@ export class SessionWriter {
   }
 
   #appendAfter(head: Head, given: Fact, stamp: Stamp): LogEvent {
-    const { origin, redactor, scrub } = this.#context;
-    const fact = censor(given, redactor, scrub);
+    const { origin } = this.#context;
+    const fact = this.censored(given);
     const stored = { ...seal(origin, head, fact, stamp), recorded_at: this.now };
     const { position, event_id, branch_id, run_id, occurred_at: at, recorded_at, hash } = stored;
     const event = { ...fact, position, event_id, branch_id, run_id, author: this.caller.user, at, recorded_at, hash };

@@ -1,7 +1,8 @@
 import { Ledger, PLAIN_TYPES } from "@agent-continuity/core/session/ledger";
+import { WORKING_TYPES } from "@agent-continuity/core/session/run";
 import type { Session } from "@agent-continuity/core/session/session";
 import { sql, type SqlBool } from "kysely";
-import { ofType, selectEvents, toLogEvent } from "../log/event-rows.ts";
+import { IS_LATE, ofType, selectEvents, toLogEvent } from "../log/event-rows.ts";
 import type { Db } from "../schema.ts";
 import { dropIndex } from "../search/drop.ts";
 import { saveLedger } from "../sessions/save.ts";
@@ -16,11 +17,14 @@ export interface ReplayOptions {
 /** Makes a session's rows again from its events alone, and throws away what jobs made. Needs the session's lock. */
 export async function replaySession(db: Db, sessionId: string, options: ReplayOptions = {}): Promise<Session> {
   const arrival = options.arrival ?? (await lastArrival(db, sessionId));
-  // Of the plain events, only each author's last on each branch leaves a trace: the head, and the lease's renewal.
-  const isLastOfAuthor = sql<SqlBool>`(branch_id, position) in (
-    select branch_id, max(position) from events where session_id = ${sessionId} group by branch_id, author_id)`;
+  // Few plain events leave a trace: each author's last on a branch, and the last that shows a run to be at work.
+  const leavesTrace = sql<SqlBool>`(branch_id, position) in (
+    select branch_id, max(position) from events where session_id = ${sessionId} group by branch_id, author_id
+    union all
+    select branch_id, max(position) from events
+    where session_id = ${sessionId} and ${ofType(...WORKING_TYPES)} and not ${IS_LATE} group by branch_id, run_id)`;
   const rows = await selectEvents(db, sessionId)
-    .where((where) => where.or([where.not(ofType(...PLAIN_TYPES)), isLastOfAuthor]))
+    .where((where) => where.or([where.not(ofType(...PLAIN_TYPES)), leavesTrace]))
     .orderBy("epoch")
     .orderBy("position")
     .execute();

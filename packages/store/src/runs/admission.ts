@@ -28,6 +28,8 @@ export async function branchForRun(writer: SessionWriter, run: Entrant, late: bo
 /** One for each run, forked where the run last wrote, so that it reads as the run saw it. */
 async function sideBranch(writer: SessionWriter, parent: Branch, run: Entrant): Promise<Branch> {
   const branch_id = idFromHex("br", sha256Hex(`late ${run.run_id}`));
+  // The run may have begun, or been put aside, in this very commit.
+  await writer.save();
   if (await findBranch(writer.db, writer.session.session_id, branch_id)) return writer.branch(branch_id);
   const position = run.position === undefined ? parent.head_position : await lastPositionOf(writer, run);
   return fork(writer, parent, {
