@@ -216,6 +216,7 @@ describe("a hook never stands in the agent's way", () => {
     "when the server's answer is a %s, and catches up once it is back",
     async (fault) => {
       const gateway = await gatewayTo(product);
+      await product.text(["create", "--title", "The server has this project"], { cwd: alone.root });
       gateway.become(fault);
       const env = { AGENT_CONTINUITY_URL: gateway.url, AGENT_CONTINUITY_HOOK_WAIT_MS: "" };
       const claude = new ClaudeConversation(alone, alone.root).user(`Go on through a ${fault}.`);

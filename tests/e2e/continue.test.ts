@@ -1,7 +1,6 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { laneOf } from "@agent-continuity/capture/live/hook/layout";
-import { leaveNote } from "@agent-continuity/capture/live/hook/notes";
+import { laneOf, leaveNote } from "@agent-continuity/capture/live/hook/inbox";
 import {
   caughtUp,
   ClaudeConversation,

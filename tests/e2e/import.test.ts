@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { ClaudeRows } from "@agent-continuity/agents/transcript/testing/claude-rows";
 import { fixture, jsonLines, sampleFile, textsOf } from "@agent-continuity/agents/transcript/testing/files";
+import { allConversations, updateConversation } from "@agent-continuity/capture/ingest/conversations";
 import { useProduct } from "@agent-continuity/tests/product";
 import { folderContents } from "@agent-continuity/workspace/testing/folder-contents";
 
@@ -15,7 +16,10 @@ const importFile = async (file: string, ...flags: string[]) =>
 const logOf = ({ session_id, branch_id }: any) => product.log(session_id, ["--branch", branch_id]);
 const said = async (imported: any) => (await logOf(imported)).flatMap(({ text }) => text ?? []);
 const branchesOf = async ({ session_id }: any) => (await product.json(["branch-list", session_id])).branches;
-const loseBookmarks = () => rmSync(path.join(product.home, "bookmarks"), { recursive: true });
+const loseBookmarks = () => {
+  for (const record of allConversations(product.home))
+    updateConversation(product.home, record, { progress: undefined });
+};
 const chatLog = (...texts: string[]) => jsonLines(texts.map((text) => ({ role: "user", text })));
 
 async function writeAsCodex({ session_id }: any, text: string) {
@@ -231,7 +235,7 @@ test("a secret reaches neither the title, the log nor the bookmark", async () =>
     },
   ];
   const imported = await importFile(product.write("secret.jsonl", jsonLines(rows)));
-  const kept = JSON.stringify([await logOf(imported), folderContents(path.join(product.home, "bookmarks"))]);
+  const kept = JSON.stringify([await logOf(imported), folderContents(path.join(product.home, "capture"))]);
   expect(kept).toContain("login");
   expect(kept).not.toContain(secret.slice(0, 10));
 });
@@ -276,7 +280,7 @@ describe("--from", () => {
       (await product.json(["list"], { cwd: shop })).sessions.filter(({ project }: any) =>
         project.includes("team/shop"),
       ),
-    ).toHaveLength(2);
+    ).toHaveLength(3);
   });
 
   test("knows where Codex, Gemini CLI and OpenCode keep theirs, and counts no subagent", async () => {

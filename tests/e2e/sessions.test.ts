@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { newId } from "@agent-continuity/client/new-id";
 import { countTokens } from "@agent-continuity/core/tokens/count";
 import { installedPath } from "@agent-continuity/home/installation";
+import path from "node:path";
 import { useProduct } from "@agent-continuity/tests/product";
 import { beginSession, messagesOf, newRepository } from "@agent-continuity/tests/scripted-session";
 
@@ -101,7 +102,9 @@ test("without SESS, resume takes this repository's stopped session and says so",
   const printed = await product.text(["resume"], here);
   expect(JSON.parse(printed).session_id).toBe(stopped.session);
   expect(printed).toContain("Chose this session from 2: a usage limit stopped it.");
-  expect(await product.failure(["resume"])).toMatchObject({ exit: 2 });
+  expect(await product.failure(["resume"], { cwd: path.dirname(product.write("other/file", "")) })).toMatchObject({
+    exit: 3,
+  });
 });
 
 test("resume imports a file first, once", async () => {
@@ -153,7 +156,7 @@ test("settings are validated, and each is kept where it belongs", async () => {
     project: "github.com/acme/upstream",
   });
   expect(await cli("config", "show")).toMatchObject({
-    project: "default",
+    project: expect.stringMatching(/^folder\//),
     retention: { idle_archive_days: 30, completed_days: 180 },
   });
   expect(await product.json(set("retention.idle_archive_days", "off"))).toMatchObject({

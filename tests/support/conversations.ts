@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { captureStatus } from "@agent-continuity/capture/live/catch-up/status";
 import { claimant } from "@agent-continuity/capture/live/hook/claim";
-import { laneOf } from "@agent-continuity/capture/live/hook/layout";
+import { laneOf } from "@agent-continuity/capture/live/hook/inbox";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { eventually } from "./eventually.ts";
 import type { Product } from "./product.ts";

@@ -18,6 +18,8 @@ export interface Context {
   readonly env: NodeJS.ProcessEnv;
   /** Connects on first use, to the store that the global options and the login choose. */
   readonly client: Client;
+  /** Makes `client` the embedded store's, for a session that is kept there under a login. */
+  turnTo(client: Client): void;
   /** A client of its own, such as one that never waits for the daemon. */
   connect(options: ConnectOptions): Client;
   /** Writes a line to standard output, and waits while its reader is behind. */
@@ -46,6 +48,9 @@ export function createContext(
     env: process.env,
     get client() {
       return (client ??= connectWith({}));
+    },
+    turnTo(other) {
+      client = other;
     },
     connect: connectWith,
     print(line) {

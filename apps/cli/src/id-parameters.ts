@@ -16,10 +16,11 @@ export type IdKind = keyof typeof KINDS;
 /** The whole id that `typed` is, or is the unique start of. The `sess_` may be left out. */
 export async function resolveId(kind: IdKind, typed: string, context: Context): Promise<string> {
   const prefix = typed.startsWith(`${kind}_`) ? typed : `${kind}_${typed}`;
+  const couldMatch = /^[a-z]+_[0-9a-f]{1,32}$/.test(prefix);
+  if (kind === "sess" && couldMatch) await turnToStoreOf(prefix, context);
   if (idPattern(kind).test(prefix)) return prefix;
 
   const { noun, listedBy } = KINDS[kind];
-  const couldMatch = /^[a-z]+_[0-9a-f]{1,31}$/.test(prefix);
   const ids = couldMatch ? await idsStartingWith(prefix, context) : [];
   const [only, ...others] = ids;
   if (only === undefined) {
@@ -31,6 +32,13 @@ export async function resolveId(kind: IdKind, typed: string, context: Context): 
   throw new ContinuityError("invalid_input", `More than one ${noun} starts with ${typed}.`, {
     hint: `Type more of the id: ${ids.join(", ")}.`,
   });
+}
+
+/** Under a login, a conversation that was kept on this machine is found there with no `--local`. */
+async function turnToStoreOf(session: string, context: Context): Promise<void> {
+  if (context.globals.server !== undefined || context.client.store.kind !== "remote") return;
+  const { storeOfSession } = await import("@agent-continuity/capture/ingest/two-stores");
+  context.turnTo(storeOfSession(context.client, session));
 }
 
 async function idsStartingWith(prefix: string, { client }: Context): Promise<string[]> {

@@ -1,7 +1,4 @@
-import { projectAt } from "@agent-continuity/client/project";
-import { chooseSession, findCandidates } from "@agent-continuity/client/choose-session";
-import { ContinuityError } from "@agent-continuity/core/errors";
-import { repositoryKey } from "@agent-continuity/home/config-repository";
+import { chooseStoredTask } from "@agent-continuity/capture/handoff/stored-tasks";
 import type { Context } from "./context.ts";
 
 export interface SessionChoice {
@@ -10,17 +7,23 @@ export interface SessionChoice {
   notice?: string;
 }
 
-/** The session that was named, or else the one that the caller most likely means in this repository. */
+/** The session that was named, or else the one that the caller most likely means here. `context.client` then has it. */
 export async function sessionOrChosen(named: string | undefined, context: Context): Promise<SessionChoice> {
   if (named !== undefined) return { sessionId: named };
-  const { home, cwd } = context;
-  if (repositoryKey(cwd) === null) {
-    throw new ContinuityError("invalid_input", "Outside a repository, SESS cannot be left out.", {
-      hint: "See `agent-continuity list`.",
-    });
-  }
-  const candidates = await findCandidates(context.client, projectAt(home, cwd));
-  const { session, reason } = chooseSession(candidates);
-  const among = candidates.length > 1 ? ` from ${candidates.length}` : "";
-  return { sessionId: session.session_id, notice: `Chose this session${among}: ${reason}.` };
+  const { session, reason, among } = await chooseStoredTask(context.client, context.cwd);
+  context.turnTo(session.client);
+  return {
+    sessionId: session.session_id,
+    notice: `Chose this session${among > 1 ? ` from ${among}` : ""}: ${reason}.`,
+  };
+}
+
+/** The same for a command that writes. Run by an agent, it means that agent's own conversation. */
+export async function sessionOrOwn(named: string | undefined, context: Context): Promise<SessionChoice> {
+  if (named !== undefined) return { sessionId: named };
+  const { ownSession } = await import("@agent-continuity/capture/live/own-conversation");
+  const own = await ownSession(context.client, context.cwd, context.env);
+  if (own === null) return sessionOrChosen(undefined, context);
+  context.turnTo(own.client);
+  return { sessionId: own.session_id };
 }

@@ -14,6 +14,8 @@ export interface Choice<C> {
 export const JUST_NOW_MS = 6 * 3_600_000;
 /** Two sessions that stopped within this of each other were running side by side. */
 const SIDE_BY_SIDE_MS = 10 * 60_000;
+/** Among tasks that were active within this of the latest, where the user stands says more than which came last. */
+const IN_HAND_MS = 3_600_000;
 
 /** The project's sessions that the caller owns or was handed. Completed ones count only if there is no other. */
 export async function findCandidates(client: Client, project: string): Promise<SessionView[]> {
@@ -23,7 +25,10 @@ export async function findCandidates(client: Client, project: string): Promise<S
 }
 
 /** The session that a limit has just stopped or that was just handed over, else the latest. It refuses to guess among equals. */
-export function chooseSession<C extends Candidate>(candidates: C[]): Choice<C> {
+export function chooseSession<C extends Candidate>(
+  candidates: C[],
+  nearness: (candidate: C) => number = () => 0,
+): Choice<C> {
   const byRecency = candidates.toSorted((a, b) => timeOf(b) - timeOf(a));
   const [latest] = byRecency;
   if (!latest) {
@@ -32,13 +37,19 @@ export function chooseSession<C extends Candidate>(candidates: C[]): Choice<C> {
     });
   }
   const waiting = byRecency.filter((session) => waitReason(session) && timeOf(latest) - timeOf(session) < JUST_NOW_MS);
-  const [session = latest] = waiting;
+  const recent = byRecency.filter((session) => timeOf(latest) - timeOf(session) < IN_HAND_MS);
+  const [session = latest] = waiting.length > 0 ? waiting : recent.toSorted((a, b) => nearness(b) - nearness(a));
   const rivals = waiting.filter((other) => timeOf(session) - timeOf(other) < SIDE_BY_SIDE_MS);
   if (rivals.length > 1) throw unclear(rivals);
-  return { session, reason: waitReason(session) ?? "it is the latest here" };
+  return {
+    session,
+    reason:
+      waitReason(session) ??
+      (session === latest ? "it is the latest here" : "it is the latest in this folder and on this git branch"),
+  };
 }
 
-function timeOf({ updated_at }: Candidate): number {
+export function timeOf({ updated_at }: Candidate): number {
   return Date.parse(updated_at);
 }
 

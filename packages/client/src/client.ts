@@ -5,6 +5,7 @@ import { resolveHome } from "@agent-continuity/home/paths";
 import { Courier } from "./courier.ts";
 import { type DurableWrites, durableWrites } from "./durable.ts";
 import type { ConnectOptions } from "./options.ts";
+import { withFolderDefaults } from "./project.ts";
 import { type Recovery, type RecoveryOptions, recover } from "./recover.ts";
 import { chooseTarget, isExposed, type Target } from "./target.ts";
 import type { RawRequest, RawResponse } from "./transport/raw.ts";
@@ -32,6 +33,8 @@ export interface Client extends Operations {
   stream(request: RawRequest): Promise<RawResponse>;
   /** Redacts as this store's settings said when it last answered. */
   redactor(): Redactor;
+  /** A client with these options changed, such as for another folder, or with `local` for the embedded store. */
+  with(changes: Pick<ConnectOptions, "cwd" | "local">): Client;
 }
 
 /**
@@ -54,16 +57,27 @@ export function connect(options: ConnectOptions = {}): Client {
     name,
     (input = {}) => courier.call(name, input),
   ]);
+  const operations = Object.fromEntries(methods) as Operations;
+  const durable = durableWrites(home, courier);
+  const others = new Map<string, Client>();
+  const inThisFolder = (input: Input<"createSession">) => withFolderDefaults(input, home, options.cwd ?? process.cwd());
   return {
-    ...(Object.fromEntries(methods) as Operations),
+    ...operations,
+    createSession: async (input) => operations.createSession(inThisFolder(input)),
     home,
     store: { kind: target.kind, address: target.address },
-    durable: durableWrites(home, courier),
+    durable: { ...durable, createSession: async (input) => durable.createSession(inThisFolder(input)) },
     recover: (recovery = {}) => recover(home, courier, recovery),
     async stream(request) {
       await courier.catchUp();
       return transport.stream(request);
     },
     redactor: () => courier.profile.redactor,
+    with(changes) {
+      const key = JSON.stringify(changes);
+      const other = others.get(key) ?? connect({ ...options, ...(changes.local && { server: undefined }), ...changes });
+      others.set(key, other);
+      return other;
+    },
   };
 }

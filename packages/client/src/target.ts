@@ -4,6 +4,8 @@ import { readCredentials } from "@agent-continuity/home/credentials";
 import { type NamedDatabase, namedDatabase } from "@agent-continuity/home/named-database";
 import type { ConnectOptions } from "./options.ts";
 
+export const EMBEDDED = "embedded";
+
 /** The store that a client talks to. `address` names it, and holds no secret. */
 export type Target = LocalTarget | RemoteTarget;
 
@@ -47,7 +49,7 @@ function loggedIn(home: string, cwd = process.cwd()): string | undefined {
 
 /** The embedded store, or a database that a local daemon serves. */
 export function localTarget(database: NamedDatabase | undefined): LocalTarget {
-  if (!database) return { kind: "local", address: "embedded", databaseUrl: undefined };
+  if (!database) return { kind: "local", address: EMBEDDED, databaseUrl: undefined };
   const address = database.url.replace(/^\w+:\/\/(?:.*@)?/, "postgres://").replace(/\?.*/, "");
   return {
     kind: "local",

@@ -20,9 +20,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The object in a versioned JSON file. A missing or blank file reads as an empty one. */
+/** The object in a versioned JSON file. A missing file reads as an empty one. */
 export function readConfigFile(file: string): Record<string, unknown> {
-  const text = unlessMissing(() => decodeText(readFileSync(file))) ?? "";
+  const text = unlessMissing(() => decodeText(readFileSync(file))) ?? "{}";
+  // We never write a blank one, and what it held may have kept something private.
+  if (text.trim() === "") throw unusableFile(file, "it is empty");
   const content = parse(file, text);
   if (!isObject(content)) throw unusableFile(file, "it does not hold a JSON object");
   const { version = FORMAT_VERSION, ...fields } = content;
@@ -39,7 +41,7 @@ export function writeConfigFile(file: string, fields: object): void {
 
 function parse(file: string, text: string): unknown {
   try {
-    return text.trim() === "" ? {} : JSON.parse(text);
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the file, which may hold a token.
     throw unusableFile(file, "it is not valid JSON");

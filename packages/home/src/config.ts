@@ -7,6 +7,8 @@ export interface Binding {
   project?: string | undefined;
   /** The server that `login` chose. */
   server?: string | undefined;
+  /** When it did. A conversation that began earlier stays on this machine. */
+  since?: string | undefined;
 }
 
 /** The settings in the home folder. At the top, `project` holds outside repositories and `server` in all unbound places. */
@@ -24,14 +26,16 @@ export function readConfig(home: string): Config {
   const file = configPath(home);
   const { capture = {}, repositories = {}, ...rest } = readConfigFile(file);
   if (!isObject(capture)) throw unusableFile(file, "capture must be an object");
-  const { visibility = "project" } = capture;
+  const { visibility = "project", ...unknown } = capture;
+  const [misspelt] = Object.keys(unknown);
+  if (misspelt !== undefined) throw unusableFile(file, `capture has no setting ${JSON.stringify(misspelt)}`);
   if (visibility !== "project" && visibility !== "private") {
     throw unusableFile(file, "capture.visibility must be project or private");
   }
   if (!isBinding(rest) || !isObject(repositories) || !Object.values(repositories).every(isBinding)) {
     throw unusableFile(file, "each project and server must be a string");
   }
-  return { ...rest, capture: { ...capture, visibility }, repositories: repositories as Record<string, Binding> };
+  return { ...rest, capture: { visibility }, repositories: repositories as Record<string, Binding> };
 }
 
 function isBinding(value: unknown): value is Binding {

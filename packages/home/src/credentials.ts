@@ -7,7 +7,7 @@ export interface Credential {
   ca_file?: string | undefined;
 }
 
-function credentialsPath(home: string): string {
+export function credentialsPath(home: string): string {
   return path.join(home, "credentials.json");
 }
 

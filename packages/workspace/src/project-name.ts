@@ -1,4 +1,6 @@
+import path from "node:path";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
+import { realPath } from "./work-tree.ts";
 
 const MAX_NAME_LENGTH = 200;
 
@@ -24,6 +26,13 @@ export function normaliseProject(nameOrUrl: string): string {
   if (address === null) return given;
   const name = withoutGitSuffix(address.toLowerCase());
   return fitted(SPELLINGS.reduce((spelt, [pattern, usual]) => spelt.replace(pattern, usual), name));
+}
+
+/** For a folder that has neither a remote nor a commit to be known by. */
+export function folderProject(folder: string): string {
+  const place = realPath(folder);
+  const name = path.basename(place).replace(/[^\p{L}\p{N}_-]+/gu, "-");
+  return `folder/${Array.from(name).slice(0, 40).join("")}-${sha256Hex(place).slice(0, 12)}`;
 }
 
 function addressIn(text: string): string | null {

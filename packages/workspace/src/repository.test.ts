@@ -61,9 +61,13 @@ test("a remote's shorthand is expanded, whatever the remote is called", () => {
   expect(clone.repository.project).toBe("github.com/acme/api");
 });
 
-test("without a remote the project is the root commit, and before that the default", () => {
+test("without a remote the project is the root commit, and before that the folder's own", () => {
   const clone = init();
-  expect(clone.repository).toMatchObject({ project: "default", head: null, branch: "main" });
+  expect(clone.repository).toMatchObject({
+    project: expect.stringMatching(/^folder\/repo-/),
+    head: null,
+    branch: "main",
+  });
 
   const first = clone.commit("first", { a: "1" });
   const second = clone.commit("second", { a: "2" });

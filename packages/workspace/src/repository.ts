@@ -2,14 +2,12 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { gitEnvironment } from "./git-environment.ts";
-import { normaliseProject } from "./project-name.ts";
+import { folderProject, normaliseProject } from "./project-name.ts";
 import { findWorkTree, OBJECT_ID, readGitFile, realPath, type WorkTree } from "./work-tree.ts";
-
-export const DEFAULT_PROJECT = "default";
 
 /** `project`, `head` and `branch` are worked out each time they are read. */
 export interface Repository extends WorkTree {
-  /** Its remote, normalised; without one its root commit; with neither, `default`. */
+  /** Its remote, normalised; without one its root commit; with neither, its folder. */
   readonly project: string;
   /** Null before the first commit. */
   readonly head: string | null;
@@ -23,7 +21,7 @@ export function findRepository(cwd: string): Repository | null {
   return {
     ...tree,
     get project() {
-      return remoteProject(tree) ?? rootCommit(tree) ?? DEFAULT_PROJECT;
+      return remoteProject(tree) ?? rootCommit(tree) ?? folderProject(tree.root);
     },
     get head() {
       return headCommit(tree);

@@ -1,6 +1,6 @@
 // Started by a hook, with its lane as the one argument.
 import { catchUp } from "@agent-continuity/capture/live/catch-up/catch-up";
-import type { Lane } from "@agent-continuity/capture/live/hook/layout";
+import type { Lane } from "@agent-continuity/capture/live/hook/inbox";
 
 process.title = "agent-continuity catch-up";
 // A request to a store that hangs must not keep the process alive.

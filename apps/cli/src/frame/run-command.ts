@@ -1,3 +1,5 @@
+import type { Client } from "@agent-continuity/client/client";
+import { isContinuityError } from "@agent-continuity/core/errors";
 import { printableJson } from "@agent-continuity/core/text/terminal";
 import type { Command, Outcome } from "../command.ts";
 import { type Context, createContext, type GlobalOptions } from "../context.ts";
@@ -18,14 +20,31 @@ export async function runCommand(name: string, command: Command, argv: string[])
       const { commandHelp } = await import("./help.ts");
       return await context.print(commandHelp(name, command));
     }
-    const values = await readValues(assign(typed, name, command), command, context);
-    const outcome = await command.run(values, context).finally(() => context.progress(""));
+    const assigned = assign(typed, name, command);
+    const run = async (within: Context) => command.run(await readValues(assigned, command, within), within);
+    const outcome = await run(context)
+      .catch(async (error: unknown) => {
+        if (!(await isKeptLocally(error, assigned, context))) throw error;
+        return run(createContext({ ...globals, local: true }));
+      })
+      .finally(() => context.progress(""));
     if (!outcome) return;
     await context.print(await render(outcome, globals));
     process.exitCode = outcome.exitCode;
   } catch (error) {
     process.exitCode = reportFailure(error, globals.format);
   }
+}
+
+/** Under a login, a session that the server lacks may be the embedded store's. Standard input cannot be read again. */
+async function isKeptLocally(error: unknown, assigned: Map<string, string[]>, context: Context): Promise<boolean> {
+  const [session] = ["session", "source"].flatMap((key) => assigned.get(key) ?? []);
+  const mayRetry = isContinuityError(error, "not_found") && !assigned.get("input")?.length && !context.globals.server;
+  if (!mayRetry || !session || !/^(?:sess_)?[0-9a-f]{1,32}$/.test(session)) return false;
+  const { embeddedBeside } = await import("@agent-continuity/capture/ingest/two-stores");
+  const has = async (client: Client | undefined) =>
+    (await client?.completeId({ prefix: session.replace(/^(?:sess_)?/, "sess_") }))?.ids.length;
+  return Boolean(await has(embeddedBeside(context.client))) && !(await has(context.client));
 }
 
 export function globalsOf({ options }: Typed): GlobalOptions {

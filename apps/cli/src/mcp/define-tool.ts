@@ -1,6 +1,6 @@
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import type * as z from "zod";
-import type { Context } from "../context.ts";
+import { type Context, createContext } from "../context.ts";
 import { explain } from "../frame/failure.ts";
 
 interface Tool<Input extends z.ZodObject> {
@@ -18,15 +18,11 @@ export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Regist
   const inputSchema: z.ZodObject = tool.input;
   const annotations = { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false };
   return (server, context) => {
+    // Each call gets a context of its own: the server lives as long as the agent, and the user may log in or out.
     server.registerTool(tool.name, { description: tool.description, inputSchema, annotations }, (input) =>
-      answer(() => tool.run(input as z.infer<Input>, withNewClient(context))),
+      answer(() => tool.run(input as z.infer<Input>, createContext(context.globals))),
     );
   };
-}
-
-/** The server lives as long as the agent does, and the user may log in or out meanwhile. */
-function withNewClient(context: Context): Context {
-  return Object.create(context, { client: { value: context.connect({}) } }) as Context;
 }
 
 async function answer(run: () => Promise<string>): Promise<CallToolResult> {

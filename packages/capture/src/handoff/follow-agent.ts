@@ -3,10 +3,10 @@ import type { Ending } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { newId } from "@agent-continuity/client/new-id";
 import { type Conversation, readConversation, updateConversation } from "../ingest/conversations.ts";
-import { finishRun, recordConversation, transcriptStamp } from "../live/catch-up/record-conversation.ts";
-import { keyOf } from "../live/hook/layout.ts";
+import { finishRun, TranscriptWatcher } from "../ingest/watcher.ts";
+import { keyOf } from "../layout.ts";
 import type { BranchRef } from "../live/leases.ts";
-import { type LocalTranscript, transcriptsOfSession } from "../ingest/local-transcripts.ts";
+import { transcriptsOfSession } from "../ingest/local-transcripts.ts";
 
 const POLL_MS = 1000;
 /** File systems keep time more coarsely than the clock does. */
@@ -20,7 +20,7 @@ export class AgentFollower {
   readonly #client: Client;
   readonly #target: BranchRef & { agent: string; cwd: string };
   readonly #startedAtMs = Date.now();
-  readonly #followed = new Map<string, { source: LocalTranscript; stamp: string | null }>();
+  readonly #followed = new Map<string, TranscriptWatcher>();
 
   constructor(client: Client, target: BranchRef & { agent: string; cwd: string }) {
     this.#client = client;
@@ -43,7 +43,7 @@ export class AgentFollower {
   async finish(ending: Ending): Promise<Conversation | null> {
     await this.#search();
     await this.#record();
-    const [latest] = [...this.#followed.values()].toSorted((a, b) => b.source.updatedAt - a.source.updatedAt);
+    const latest = [...this.#followed.values()].at(-1);
     const conversation = latest && readConversation(this.#client.home, latest.source);
     if (!conversation?.link) return this.#recordEmptyRun(ending);
     await finishRun(this.#client, conversation, ending, `exit ${this.#startedAtMs}`);
@@ -53,20 +53,18 @@ export class AgentFollower {
   async #search(): Promise<void> {
     const { session_id, agent, cwd } = this.#target;
     const search = { cwd, agent, since: this.#startedAtMs - CLOCK_SLACK_MS };
-    for (const source of await transcriptsOfSession(this.#client.home, session_id, search)) {
+    for (const source of (await transcriptsOfSession(this.#client.home, session_id, search)).toReversed()) {
       // An older conversation of the same agent may have been written to just before.
       const isOlder = readConversation(this.#client.home, source)?.link && source.updatedAt < this.#startedAtMs;
-      if (!isOlder) this.#followed.set(keyOf(source), { source, stamp: null });
+      if (!isOlder && !this.#followed.has(keyOf(source)))
+        this.#followed.set(keyOf(source), new TranscriptWatcher(source));
     }
   }
 
   async #record(): Promise<void> {
-    for (const followed of this.#followed.values()) {
-      const stamp = transcriptStamp(followed.source.transcript);
-      if (stamp === followed.stamp) continue;
-      await recordConversation(this.#client, followed.source);
-      updateConversation(this.#client.home, followed.source, { seenAtMs: Date.now() });
-      followed.stamp = stamp;
+    for (const watcher of this.#followed.values()) {
+      if (await watcher.record(this.#client))
+        updateConversation(this.#client.home, watcher.source, { seenAtMs: Date.now() });
     }
   }
 

@@ -1,89 +1,110 @@
 // Finds the session to pass on, and brings its record up to date. Hooks need never have been installed.
-import { type Candidate, chooseSession, findCandidates, JUST_NOW_MS } from "@agent-continuity/client/choose-session";
+import { existsSync } from "node:fs";
+import { type Choice, chooseSession, JUST_NOW_MS, timeOf } from "@agent-continuity/client/choose-session";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { conversationsOf } from "../ingest/conversations.ts";
-import { type ConversationSource, recordConversation, transcriptStamp } from "../live/catch-up/record-conversation.ts";
-import { keyOf } from "../live/hook/layout.ts";
-import { peekTranscript } from "../ingest/peek.ts";
-import { projectAt } from "@agent-continuity/client/project";
 import { type LocalTranscript, localTranscripts } from "../ingest/local-transcripts.ts";
+import { standingOf } from "../ingest/peek.ts";
+import { embeddedBeside, findSession, moveToServer, storeOfSession, storesOf } from "../ingest/two-stores.ts";
+import { type ConversationSource, TranscriptWatcher } from "../ingest/watcher.ts";
+import { keyOf } from "../layout.ts";
+import { nearnessTo, type PlacedTask, tasksNear } from "./nearby.ts";
+import { storedTasks } from "./stored-tasks.ts";
 
 export interface PickedUp {
-  /** For the store that has the session. */
+  /** For the store that has the session. Under a login, that may be the embedded one. */
   client: Client;
   session: SessionView;
   /** Why this one, if the user did not name it. */
   reason: string | null;
 }
 
-export async function pickUp(client: Client, cwd: string, sessionId: string | undefined): Promise<PickedUp> {
-  const transcripts = await localTranscripts(client.home, { cwd });
-  const choice = sessionId === undefined ? chooseSession(await candidates(client, cwd, transcripts)) : null;
+export async function pickUp(given: Client, cwd: string, sessionId: string | undefined): Promise<PickedUp> {
+  const transcripts = await localTranscripts(given.home, { cwd });
+  const choice = sessionId === undefined ? await choose(given, cwd, transcripts) : null;
   const session_id = sessionId ?? choice?.session.session_id ?? "";
   const chosen = transcripts.filter((transcript) => transcript.session_id === session_id);
-  for (const source of sourcesOf(client.home, session_id, chosen)) await recordConversation(client, source);
-  return { client, session: await client.getSession({ session_id }), reason: choice?.reason ?? null };
-}
+  for (const source of sourcesOf(given.home, session_id, chosen)) await new TranscriptWatcher(source).record(given);
 
-/** The store's sessions, and the recent conversations that it does not have, or does not have the end of. */
-async function candidates(client: Client, cwd: string, transcripts: LocalTranscript[]): Promise<Candidate[]> {
-  const stored = await findCandidates(client, projectAt(client.home, cwd));
-  const open = new Map<string, Candidate>(stored.filter(isOpen).map((session) => [session.session_id, session]));
-  let latestMs = 0;
-  for (const transcript of transcripts) {
-    const { session_id, updatedAt } = transcript;
-    if (latestMs - updatedAt > JUST_NOW_MS) break;
-    const known = open.get(session_id) ?? (await storedElsewhere(client, session_id));
-    if (known === "closed") continue;
-    const isCurrent = known !== null && Date.parse(known.updated_at) >= updatedAt;
-    open.set(session_id, isCurrent ? known : await candidateOf(client, transcript));
-    latestMs ||= updatedAt;
+  const reason = choice?.reason ?? null;
+  for (const client of new Set([storeOfSession(given, session_id), ...storesOf(given)])) {
+    const session = await findSession(client, session_id);
+    if (session?.moved_to === null) return { client, session, reason };
   }
-  return open.size > 0 ? [...open.values()] : stored;
+  return { client: given, session: await given.getSession({ session_id }), reason };
 }
 
-async function candidateOf(client: Client, local: LocalTranscript): Promise<Candidate> {
-  const { session_id, agent, transcript: file, conversationId, updatedAt } = local;
-  const seen = await peekTranscript(
-    client.home,
-    { file, conversationId },
-    { redact: (text) => client.redactor().text(text) },
-  );
-  const stop_reason = seen?.ending?.stop_reason ?? null;
-  return {
-    session_id,
-    title: seen?.title ?? "",
-    agent,
-    stop_reason,
-    handoff: null,
-    updated_at: new Date(updatedAt).toISOString(),
-  };
+/** Moves a task that was kept in the embedded store to the team's server, where there is one. */
+export async function moveToTeam(server: Client, picked: PickedUp): Promise<PickedUp> {
+  if (picked.client !== embeddedBeside(server)) return picked;
+  const { session_id } = await moveToServer(server, picked.session.session_id);
+  return { ...picked, client: server, session: await server.getSession({ session_id }) };
 }
 
-function isOpen({ status, moved_to }: SessionView): boolean {
-  return status === "active" && moved_to === null;
+/** Among the stores' sessions, and the recent conversations that they do not have, or do not have the end of. */
+async function choose(client: Client, cwd: string, transcripts: LocalTranscript[]): Promise<Choice<PlacedTask>> {
+  const stored = await storedTasks(client, cwd);
+  const tasks = new Map<string, PlacedTask & { unread?: LocalTranscript }>();
+  for (const task of stored) if (task.isOpen) tasks.set(task.session_id, task);
+  for (const transcript of transcripts.toReversed()) {
+    const { session_id, agent, cwd: folder, updatedAt } = transcript;
+    const known = tasks.get(session_id);
+    const headless = transcript.headless && known?.headless !== false;
+    const updated_at = new Date(updatedAt).toISOString();
+    const unrecorded = {
+      session_id,
+      title: "",
+      agent,
+      stop_reason: null,
+      handoff: null,
+      updated_at,
+      unread: transcript,
+    };
+    const isCurrent = known !== undefined && timeOf(known) >= updatedAt;
+    tasks.set(session_id, isCurrent ? known : { ...unrecorded, folder: known?.folder ?? folder, headless });
+  }
+
+  // Reading a transcript whole is slow, so only the latest are, and a next one only when those turn out to be closed.
+  for (;;) {
+    const near = tasksNear([...tasks.values()], cwd);
+    const latestMs = Math.max(...near.map(timeOf));
+    const unread = near.flatMap((task) =>
+      task.unread && latestMs - timeOf(task) <= JUST_NOW_MS ? [{ ...task, unread: task.unread }] : [],
+    );
+    if (unread.length === 0) return chooseSession(near.length > 0 ? near : stored, nearnessTo(cwd));
+    for (const { unread: transcript, ...task } of unread) {
+      const standing = (await isClosed(client, task.session_id)) ? undefined : await standingIn(client, transcript);
+      if (standing) tasks.set(task.session_id, { ...task, ...standing });
+      else tasks.delete(task.session_id);
+    }
+  }
+}
+
+async function standingIn(client: Client, { transcript: file, conversationId }: LocalTranscript) {
+  const standing = await standingOf(client.home, { file, conversationId }, (text) => client.redactor().text(text));
+  return standing && { ...standing, stop_reason: standing.ending?.stop_reason ?? null };
 }
 
 /** A session that the list left out may be new, in another project, or one that the user is done with. */
-async function storedElsewhere(client: Client, session_id: string): Promise<SessionView | "closed" | null> {
+async function isClosed(client: Client, session_id: string): Promise<boolean> {
   try {
-    const session = await client.getSession({ session_id });
-    return isOpen(session) ? session : "closed";
+    const { status, moved_to } = await storeOfSession(client, session_id).getSession({ session_id });
+    return status !== "active" || (moved_to !== null && moved_to !== client.store.address);
   } catch (error) {
-    if (isContinuityError(error, "not_found")) return null;
-    if (isContinuityError(error, "gone", "denied")) return "closed";
-    throw error;
+    if (!isContinuityError(error, "not_found", "gone", "denied")) throw error;
+    return error.code !== "not_found";
   }
 }
 
 /** Oldest first, with the session's conversations that hooks found in other folders. */
 function sourcesOf(home: string, sessionId: string, here: LocalTranscript[]): ConversationSource[] {
   const keys = new Set(here.map(keyOf));
-  const elsewhere = conversationsOf(home, sessionId).flatMap(({ transcript, ...conversation }) => {
-    const isReadable = transcript !== undefined && transcriptStamp(transcript) !== null;
-    return isReadable && !keys.has(keyOf(conversation)) ? [{ ...conversation, transcript }] : [];
-  });
+  const elsewhere = conversationsOf(home, sessionId).flatMap(({ transcript, ...conversation }) =>
+    transcript !== undefined && existsSync(transcript) && !keys.has(keyOf(conversation))
+      ? { ...conversation, transcript }
+      : [],
+  );
   return [...elsewhere, ...here.toReversed()];
 }

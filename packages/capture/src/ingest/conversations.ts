@@ -1,9 +1,20 @@
-// What this machine knows about each conversation that it has captured. It holds ids and paths, and no text.
-import { rmSync } from "node:fs";
+// One record for each conversation: all that this machine knows of it. Every change goes through `updateConversation`.
+import { existsSync, rmSync } from "node:fs";
+import type { ReaderPlace } from "@agent-continuity/agents/transcript/reader";
 import type { StopReason } from "@agent-continuity/core/events/fields";
-import { forgetBriefings, markDue } from "../live/hook/briefings.ts";
-import { ageMs, filesIn, readJson, writeJson } from "../live/hook/files.ts";
-import { captureFolder, conversationFile, type ConversationName } from "../live/hook/layout.ts";
+import { ageMs, asOnlyWriter, filesIn, readIfThere, readJson, writeJson } from "../files.ts";
+import { captureFolder, conversationFile, type ConversationName } from "../layout.ts";
+import type { RunEnding } from "./imported.ts";
+import { takeVersion1Bookmarks } from "./version-1.ts";
+import type { Erased, ScreenState } from "./screen.ts";
+import type { SenderState } from "./sender.ts";
+import type { Span } from "./spans.ts";
+
+/** Where a conversation's first event goes. Without a branch, that is the caller's current one. */
+export interface Destination {
+  session_id: string;
+  branch_id?: string | undefined;
+}
 
 export interface Link {
   session_id: string;
@@ -11,63 +22,135 @@ export interface Link {
   run_id: string;
 }
 
-export interface Conversation extends ConversationName {
+/** From a prompt to the last record before the next one, in epoch milliseconds. */
+export type Turn = Required<Span> & { toMs: number };
+
+/** How far its transcript has been recorded. This only saves time: the store decides what is new. */
+export interface Progress {
+  /** The address of the store. */
+  store: string;
+  session_id: string;
+  file: string;
+  stamp: string | null;
+  readAtMs: number;
+  reader: ReaderPlace | undefined;
+  screen: ScreenState;
+  sender: SenderState;
+  ending: RunEnding | null;
+  turns: Turn[];
+  /** Over the whole file: the records that were not understood by kind, and the damaged ones. */
+  unknown: Record<string, number>;
+  damaged: number;
+  /** Of the title that the user gave it, to notice a new one. */
+  titleDigest?: string | undefined;
+}
+
+/** Where a conversation may go, and what must stay out. A fork repeats its parent's records, so it inherits these. */
+export interface Terms {
+  /** The address of the store that it is kept in. */
+  store?: string | undefined;
+  boundTo?: Destination | undefined;
+  /** A hook, `continue` or `handoff` has recorded it, and not only an import. */
+  captured?: boolean | undefined;
+  /** What was said while capture was paused or uninstalled. */
+  keptOut?: Span[] | undefined;
+  /** The user imported what was said in pauses before this. */
+  pausesIncludedMs?: number | undefined;
+  erased?: Erased | undefined;
+}
+
+export interface Conversation extends ConversationName, Terms {
+  version: typeof VERSION;
   cwd: string;
   transcript?: string | undefined;
+  gitBranch?: string | undefined;
+  /** A script or a plugin started it, and no person. */
+  headless?: boolean | undefined;
+  /** The session that its first record names, which its forks share. */
+  ownSessionId?: string | undefined;
+  /** What a wrapper has recorded already. */
+  wrapped?: Span[] | undefined;
   /** Where it is recorded. It has none before its first message. */
   link?: Link | undefined;
+  progress?: Progress | undefined;
+  /** Since when it has been recorded in another store than its own, as after a logout. */
+  divertedAtMs?: number | undefined;
+  /** When it was found that turns were waiting, and their transcript was gone. */
+  lostAtMs?: number | undefined;
+
   /** When it last did anything. */
   seenAtMs: number;
   /** A prompt was given, and no hook has yet said that its turn is over. */
   midTurn?: boolean | undefined;
   /** Why its run ended, if the run's last event is a `run.finished`. */
   finished?: StopReason | "completed" | undefined;
-  /** The same, as far as its transcript tells. */
-  transcriptEnding?: Conversation["finished"];
   /** When another agent, or a handoff, last took the session on from it. */
   leftAtMs?: number | undefined;
   /** A lease was taken in its name, which nothing else will give up. */
   leased?: boolean | undefined;
   /** The latest run of another conversation's that a briefing has told it about. */
   briefedOnRun?: string | undefined;
-  unknown?: number | undefined;
-  damaged?: number | undefined;
+  /** Since when there is likely to be something to tell it, which its next prompt then waits to hear. */
+  dueAtMs?: number | undefined;
+  /** The hooks that asked for a briefing up to this time need wait no longer. */
+  answeredAtMs?: number | undefined;
 }
 
+const VERSION = 2;
 /** For how long silence in the middle of a turn is taken for thought, or for a slow tool. */
 export const MID_TURN_PATIENCE_MS = 60_000;
 const KEPT_FOR_MS = 90 * 86_400_000;
 
 export function readConversation(home: string, name: ConversationName): Conversation | null {
-  return readJson<Conversation>(conversationFile(home, name));
+  upgradeHome(home);
+  return upgraded(readJson(conversationFile(home, name)));
 }
 
-/** Changes only the given fields, since `continue` and the catch-up process may both be following it. */
+/** Changes only the given fields, of the record as it is now: several processes may be following one conversation. */
 export function updateConversation(
   home: string,
   { agent, conversationId, cwd }: ConversationName & { cwd: string },
-  changes: Partial<Conversation>,
+  changes: Partial<Conversation> | ((known: Conversation) => Partial<Conversation>),
 ): Conversation {
-  const name = { agent, conversationId };
-  const known = readConversation(home, name);
-  const conversation = { ...name, cwd, seenAtMs: 0, ...known, ...changes };
-  if (JSON.stringify(conversation) !== JSON.stringify(known)) writeJson(conversationFile(home, name), conversation);
-  return conversation;
+  upgradeHome(home);
+  const file = conversationFile(home, { agent, conversationId });
+  return asOnlyWriter(file, () => {
+    const stored = upgraded(readJson(file));
+    const known = stored ?? { version: VERSION, agent, conversationId, cwd, seenAtMs: 0 };
+    const conversation = { ...known, ...(typeof changes === "function" ? changes(known) : changes) };
+    if (JSON.stringify(conversation) !== JSON.stringify(stored)) writeJson(file, conversation);
+    return conversation;
+  });
 }
 
-export function allConversations(home: string): Conversation[] {
-  return filesIn(captureFolder(home, "conversations")).flatMap((file) => readJson<Conversation>(file) ?? []);
+/** With `mentioning`, only the records that have that id or name in them, which is far quicker than reading all. */
+export function allConversations(home: string, mentioning = ""): Conversation[] {
+  return recordFiles(home).flatMap((file) =>
+    readIfThere(file)?.includes(mentioning) ? (upgraded(readJson(file)) ?? []) : [],
+  );
 }
 
+/** The captured conversations of a session. */
 export function conversationsOf(home: string, sessionId: string): Conversation[] {
-  return allConversations(home).filter(({ link }) => link?.session_id === sessionId);
+  return allConversations(home, sessionId).filter(({ link, captured }) => captured && link?.session_id === sessionId);
+}
+
+/** By file. It never changes once it is set, so an import of thousands need not read each record for each of them. */
+const ownSessionIds = new Map<string, string>();
+
+/** The conversations that began with the same record: copies, parents and forks of each other. */
+export function relativesOf(home: string, ownSessionId: string): Conversation[] {
+  return recordFiles(home).flatMap((file) => {
+    const id = ownSessionIds.get(file) ?? readJson<Conversation>(file)?.ownSessionId;
+    if (id !== undefined) ownSessionIds.set(file, id);
+    return id === ownSessionId ? (upgraded(readJson(file)) ?? []) : [];
+  });
 }
 
 /** Another agent is taking the session on, so the next prompt in each older conversation should wait for the news. */
 export function expectReturns(home: string, sessionId: string): void {
   for (const conversation of conversationsOf(home, sessionId)) {
-    updateConversation(home, conversation, { leftAtMs: Date.now() });
-    markDue(home, conversation);
+    updateConversation(home, conversation, { leftAtMs: Date.now(), dueAtMs: Date.now() });
   }
 }
 
@@ -75,12 +158,31 @@ export function isWorking({ midTurn, finished, seenAtMs }: Conversation): boolea
   return midTurn === true && !finished && Date.now() - seenAtMs < MID_TURN_PATIENCE_MS;
 }
 
-/** Nothing is lost: the importer keeps its own bookmarks, and a conversation that comes back is known again. */
-export function forgetOldConversations(home: string): void {
-  for (const file of filesIn(captureFolder(home, "conversations"))) {
-    if (ageMs(file) < KEPT_FOR_MS) continue;
-    const conversation = readJson<Conversation>(file);
-    if (conversation !== null) forgetBriefings(home, conversation);
+/** A record says what must stay out of the store, so it is kept for as long as its transcript. Gives those removed. */
+export function forgetOldConversations(home: string): Conversation[] {
+  return recordFiles(home).flatMap((file) => {
+    const conversation = ageMs(file) > KEPT_FOR_MS ? upgraded(readJson(file)) : null;
+    if (conversation === null || existsSync(conversation.transcript ?? "")) return [];
     rmSync(file, { force: true });
-  }
+    return [conversation];
+  });
+}
+
+function recordFiles(home: string): string[] {
+  upgradeHome(home);
+  return filesIn(captureFolder(home, "conversations"));
+}
+
+/** Version 1 had a record only for a conversation that was captured, and no `version` in it. */
+function upgraded(stored: Omit<Conversation, "version"> | null): Conversation | null {
+  if (typeof stored?.conversationId !== "string") return null;
+  return { captured: !("version" in stored), ...stored, version: VERSION };
+}
+
+const upgradedHomes = new Set<string>();
+
+function upgradeHome(home: string): void {
+  if (upgradedHomes.has(home)) return;
+  upgradedHomes.add(home);
+  takeVersion1Bookmarks(home, (conversation, changes) => updateConversation(home, conversation, changes));
 }

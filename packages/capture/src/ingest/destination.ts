@@ -1,100 +1,74 @@
+// The session that a conversation's first records go to.
 import { existsSync } from "node:fs";
-import type { Conversation, Step } from "@agent-continuity/agents/transcript/format";
+import type { Conversation as Heading } from "@agent-continuity/agents/transcript/format";
 import type { Client } from "@agent-continuity/client/client";
+import { projectAt } from "@agent-continuity/client/project";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { twinId } from "@agent-continuity/core/ids";
-import { readConfig } from "@agent-continuity/home/config";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import { projectAt } from "@agent-continuity/client/project";
-import { derivedId } from "./identity.ts";
+import type { Conversation, Destination } from "./conversations.ts";
 import type { ImportOptions } from "./imported.ts";
-import { bindConversation, readLink } from "./links.ts";
+import type { Opening } from "./opening.ts";
 
 const MAX_TITLE_LENGTH = 80;
 /** Enough that a secret which starts within the title is seen whole. */
 const TITLE_SOURCE_LENGTH = 20_000;
 
-/** Where a conversation's first event goes. Without a branch, that is the caller's current one. */
-export interface Destination {
-  session_id: string;
-  branch_id?: string | undefined;
-}
-
-/** What is known of a conversation when its first events are about to be stored. */
-export interface Opening {
-  format: string;
-  conversation: Conversation;
-  first: Step;
-  steps: readonly Step[];
-}
-
-/** A fork starts with the same message as its parent, and so finds the same session whichever is imported first. */
-export function ownSessionId(format: string, first: Step): string {
-  return derivedId("sess", format, first.key);
-}
-
-/** The session that a conversation was put in, or that it took over. */
-export function boundDestination(home: string, { format, conversation, first }: Opening): Destination | undefined {
-  const ids = [ownSessionId(format, first), conversation.id].filter((id) => id !== undefined);
-  for (const id of ids) {
-    const { session_id, branch_id } = readLink(home, { agent: format, id });
-    if (session_id !== undefined) return { session_id, branch_id };
-  }
-  return "origin" in first ? first.origin : undefined;
-}
-
+/** `exists` is false for a session of its own, which may not have been made yet. */
 export async function chooseDestination(
   client: Client,
-  opening: Opening,
-  options: ImportOptions,
-): Promise<Destination> {
-  const ownId = ownSessionId(opening.format, opening.first);
-  if (options.sessionId !== undefined) {
-    const { session_id } = await client.getSession({ session_id: options.sessionId });
-    const destination = { session_id, branch_id: options.branch };
-    bindConversation(client.home, { agent: opening.format, id: ownId }, destination);
-    return destination;
-  }
+  { ownSessionId }: Opening,
+  { boundTo }: Partial<Conversation>,
+  { sessionId, branch, revive }: ImportOptions,
+): Promise<Destination & { exists: boolean }> {
+  const wanted = sessionId === undefined ? boundTo : { session_id: sessionId, branch_id: branch };
   try {
-    const bound = boundDestination(client.home, opening);
-    if (bound && (await isOpen(client, bound, options))) return bound;
-    await client.createSession({
-      session_id: ownId,
-      title: titleOf(opening, (text) => client.redactor().text(text)),
-      project: options.project ?? projectOf(client.home, opening.conversation, options.cwd ?? process.cwd()),
-      visibility: readConfig(client.home).capture.visibility,
-      at: opening.first.at,
-      revive: options.revive,
-    });
-    return { session_id: ownId, branch_id: twinId("br", ownId) };
-  } catch (cause) {
-    if (!isContinuityError(cause, "gone")) throw cause;
-    throw new ContinuityError("gone", cause.message, { hint: "Pass --revive to import its transcript again.", cause });
-  }
-}
-
-/** A packet may have come from another store, or from a session that this user cannot see. */
-async function isOpen(client: Client, { session_id }: Destination, { revive }: ImportOptions): Promise<boolean> {
-  try {
-    await client.getSession({ session_id });
-    return true;
+    if (wanted && (await client.getSession({ session_id: wanted.session_id }))) return { ...wanted, exists: true };
   } catch (error) {
-    if (isContinuityError(error, "not_found", "denied") || (revive && isContinuityError(error, "gone"))) return false;
-    throw error;
+    // A packet may have come from another store, or from a session that this user cannot see.
+    const isOutOfReach =
+      isContinuityError(error, "not_found", "denied") || (revive && isContinuityError(error, "gone"));
+    if (sessionId !== undefined || !isOutOfReach) throw withRevivalHint(error);
   }
+  return { session_id: ownSessionId, branch_id: twinId("br", ownSessionId), exists: false };
 }
 
-export function titleOf({ format, conversation, steps }: Opening, redact: (text: string) => string): string {
-  const [prompt] = steps.flatMap((step) => ("fact" in step && step.fact.type === "message.user" ? step.fact.text : []));
-  const text = redact((conversation.title ?? prompt ?? "").slice(0, TITLE_SOURCE_LENGTH));
+export async function createOwnSession(
+  client: Client,
+  { name, heading, first, ownSessionId }: Opening,
+  { store, link }: Partial<Conversation>,
+  { title, project, revive, cwd }: ImportOptions & { title: string },
+): Promise<void> {
+  // A server that has lost the session has lost its privacy too, and cannot be asked what that was.
+  const wasLost = client.store.kind === "remote" && store === client.store.address && link !== undefined && !revive;
+  await client
+    .createSession({
+      session_id: ownSessionId,
+      title,
+      project: project ?? projectOf(client.home, { ...heading, cwd: name.cwd }, cwd),
+      visibility: wasLost ? "private" : undefined,
+      at: first.at,
+      revive,
+    })
+    .catch((error: unknown) => Promise.reject(withRevivalHint(error)));
+}
+
+function withRevivalHint(cause: unknown): unknown {
+  if (!isContinuityError(cause, "gone")) return cause;
+  return new ContinuityError("gone", cause.message, { hint: "Pass --revive to import its transcript again.", cause });
+}
+
+export function titleOf(words: string | undefined, format: string, redact: (text: string) => string): string {
+  const text = redact((words ?? "").slice(0, TITLE_SOURCE_LENGTH));
   const letters = Array.from(text.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim());
   if (letters.length === 0) return `Imported ${format} conversation`;
   return letters.length > MAX_TITLE_LENGTH ? `${letters.slice(0, MAX_TITLE_LENGTH - 1).join("")}…` : letters.join("");
 }
 
-function projectOf(home: string, { cwd, remote }: Conversation, currentFolder: string): string {
-  if (cwd !== undefined && existsSync(cwd) && findRepository(cwd)) return projectAt(home, cwd);
+/** Only a file that the user named falls back on the folder that they named it in. */
+function projectOf(home: string, { cwd, remote }: Heading & { cwd: string }, namedIn: string | undefined): string {
+  if (existsSync(cwd) && findRepository(cwd)) return projectAt(home, cwd);
   const isUrl = remote !== undefined && /^(?:\w+:\/\/|\w+@)[!-~]{1,190}$/.test(remote);
-  return isUrl ? normaliseProject(remote) : projectAt(home, currentFolder);
+  return isUrl ? normaliseProject(remote) : projectAt(home, namedIn ?? cwd);
 }

@@ -2,19 +2,8 @@ import { createHmac, randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Fingerprint } from "@agent-continuity/agents/transcript/reader";
-import { idFromHex, type IdPrefix } from "@agent-continuity/core/ids";
-import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
-
-export function digestOf(...parts: (string | undefined)[]): string {
-  return sha256Hex(JSON.stringify(parts));
-}
-
-/** The same parts give the same id on every machine, which is what makes an import safe to repeat. */
-export function derivedId(prefix: IdPrefix, ...parts: (string | undefined)[]): string {
-  return idFromHex(prefix, digestOf(prefix, ...parts));
-}
 
 /** Hashes under a key that stays in the home folder, so that no one can test a guess at a text against an id. */
 export function homeFingerprint(home: string): Fingerprint {
@@ -26,7 +15,7 @@ export function homeFingerprint(home: string): Fingerprint {
   };
 }
 
-function homeKey(home: string): Buffer {
+export function homeKey(home: string): Buffer {
   const file = path.join(privateFolder(home), "import.key");
   try {
     if (!existsSync(file)) writeDurably(file, randomBytes(32), { overwrite: false });

@@ -1,145 +1,151 @@
-import type { Conversation, Step } from "@agent-continuity/agents/transcript/format";
+// Reads one conversation on from where it was left, and sends what may be stored.
+import { recordedName } from "@agent-continuity/agents/agents";
 import type { OpenTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import type { Client } from "@agent-continuity/client/client";
-import { twinId } from "@agent-continuity/core/ids";
-import { inBatches } from "./batches.ts";
-import { type Bookmark, readBookmark, saveBookmark } from "./bookmarks.ts";
-import { chooseDestination, type Opening } from "./destination.ts";
+import { derivedId } from "@agent-continuity/core/ingest/derived-id";
+import { transcriptStamp } from "../files.ts";
+import type { Destination, Progress } from "./conversations.ts";
 import { homeFingerprint } from "./identity.ts";
-import type { Imported, ImportOptions, RunEnding } from "./imported.ts";
-import { fallsIn, readLink } from "./links.ts";
-import { endingAfter, isOnMainLine } from "./main-line.ts";
+import type { Imported } from "./imported.ts";
 import { notesOn } from "./notes.ts";
-import { Recorder } from "./recorder.ts";
-import { SessionLog } from "./session-log.ts";
-import { turnsAfter } from "./turns.ts";
+import { placeAfter, type WorkPlace } from "./place.ts";
+import { Screen, type ScreenRules } from "./screen.ts";
+import { type Heading, Sender, type SenderState } from "./sender.ts";
+import { endingAfter, noteTurn, promptIn } from "./turns.ts";
 
 export interface Job {
   client: Client;
   transcript: OpenTranscript;
-  options: ImportOptions;
-  /** For a subagent: the recorder of the conversation that started it. */
-  parent?: Recorder | undefined;
+  destination: Destination;
+  rules: ScreenRules;
+  place: WorkPlace;
+  /** Without it, or if the file has changed before that point, the transcript is read from its start. */
+  from: Progress | undefined;
+  /** For a subagent. */
+  parent?: SenderState | undefined;
+  /** Asks the store even if nothing is new, to learn whether it still has what was sent. */
+  verify?: boolean | undefined;
+  /** Called before the first request, with the title that the agent gave and the first prompt that may be stored. */
+  prepare?: ((title: string | undefined, prompt: string | undefined, screen: Screen) => Promise<void>) | undefined;
+  onProgress?: ((file: string, share: number) => void) | undefined;
 }
 
-export interface Recorded {
-  imported: Imported;
-  recorder: Recorder;
-  conversation: Conversation;
-}
-
-interface Begun {
+export interface Outcome {
+  /** Undefined when nothing of the conversation is stored yet. */
+  imported: Imported | undefined;
+  progress: Progress;
+  place: WorkPlace;
+  screen: Screen;
   reader: TranscriptReader;
-  recorder?: Recorder | undefined;
-  bookmark?: Bookmark | undefined;
 }
 
-/** Stores what is new in one conversation, without its subagents' files. Undefined when it has nothing to store yet. */
-export async function importConversation(job: Job): Promise<Recorded | undefined> {
-  const { client, transcript, options } = job;
-  const format = transcript.format.name;
-  const { reader, bookmark, recorder: restored } = await begin(job);
-  const { conversation } = reader;
-  let recorder = restored;
-  let ending = bookmark?.ending ?? null;
-  let turns = bookmark?.turns ?? [];
-  let first: Step | undefined;
+/** These frame the conversation, and are no part of it. */
+const UNCOUNTED = ["run.finished", "usage.reported"];
 
-  for await (const batch of inBatches(reader.steps())) {
-    first ??= batch.find(isOnMainLine) ?? batch[0];
-    const spans = [
-      ...(options.skip ?? []),
-      ...readLink(client.home, { agent: format, id: conversation.id ?? "" }).skip,
-    ];
-    const steps = batch.filter(({ at }) => !fallsIn(at, spans));
-    if (first === undefined || steps.length === 0) continue;
-    recorder ??= await startRecorder(job, { format, conversation, first, steps });
-    await recorder.write(steps);
-    ending = endingAfter(steps, ending);
-    turns = turnsAfter(steps, turns);
-    options.onProgress?.(transcript.file, transcript.source.progress());
+export async function importConversation(job: Job): Promise<Outcome> {
+  const { client, transcript, destination } = job;
+  const { file, format } = transcript;
+  const stamp = transcriptStamp(file);
+  const reader = await TranscriptReader.start(transcript, homeFingerprint(client.home), job.from?.reader);
+  const from = reader.resumed ? job.from : undefined;
+  const eventId = (key: string) => derivedId("evt", destination.session_id, format.name, key);
+  const screen = new Screen(job.rules, from?.screen);
+  let { place, prepare } = job;
+  let prompt: string | undefined;
+  const heading = async () => {
+    await prepare?.(reader.conversation.title, prompt, screen);
+    prepare = undefined;
+    return headingOf(job, reader, place);
+  };
+  const sender = new Sender(client, { heading, eventId, parent: job.parent }, from?.sender);
+  const turns = structuredClone(from?.turns) ?? [];
+  let ending = from?.ending ?? null;
+  let [passed, followsGap] = [0, false];
+
+  for await (const read of reader.steps()) {
+    const step = screen.pass(read, eventId);
+    // A conversation of which nothing may be stored gets no session.
+    if (step === undefined || ("before" in step && passed === 0 && !sender.state.last)) {
+      followsGap = true;
+      continue;
+    }
+    const nextPlace = placeAfter(place, reader.conversation);
+    if (sender.isFull || (nextPlace !== place && passed > 0)) {
+      await sender.send(true);
+      job.onProgress?.(file, transcript.source.progress());
+    }
+    place = nextPlace;
+    prompt ??= promptIn(step);
+    sender.add(step);
+    noteTurn(turns, step, followsGap);
+    ending = endingAfter(step, ending);
+    [passed, followsGap] = [passed + 1, false];
   }
-  if (!recorder) return undefined;
-  if (first) await recorder.settle();
+  if (passed > 0 || (job.verify && sender.state.last)) await sender.send(false);
 
-  const imported = summary(transcript, reader, recorder, ending);
-  const recorded = { imported, recorder, conversation };
-  const place = reader.place();
-  const hasMoved = first !== undefined || place?.mark.offset !== bookmark?.place?.mark.offset;
-  if (hasMoved) saveBookmark(client, transcript, { ...bookmarkAfter(recorded, reader, bookmark), turns, place });
-  return recorded;
+  const unknown = new Map(Object.entries(from?.unknown ?? {}));
+  for (const [kind, count] of reader.unknown) unknown.set(kind, count + (unknown.get(kind) ?? 0));
+  const readTo = reader.place();
+  const progress: Progress = {
+    store: client.store.address,
+    session_id: destination.session_id,
+    file,
+    stamp,
+    readAtMs: Date.now(),
+    // A reader's state can hold the command of a call that is still open.
+    reader: readTo && { ...readTo, state: client.redactor().value(readTo.state) },
+    screen: screen.state,
+    sender: sender.state,
+    ending,
+    turns,
+    unknown: Object.fromEntries(unknown),
+    damaged: reader.flaws.damaged + (from?.damaged ?? 0),
+  };
+  return { imported: summary(job, reader, sender, screen, progress), progress, place, screen, reader };
 }
 
-/** Its counts go on from those of the bookmark that this import started at. */
-function bookmarkAfter(
-  { imported, recorder }: Recorded,
-  reader: TranscriptReader,
-  before: Bookmark | undefined,
-): Omit<Bookmark, "place"> {
-  const unknown = new Map(Object.entries(before?.unknown ?? {}));
-  for (const [kind, count] of reader.unknown) unknown.set(kind, count + (unknown.get(kind) ?? 0));
+function headingOf({ destination, transcript }: Job, { conversation }: TranscriptReader, place: WorkPlace): Heading {
   return {
-    file: imported.file,
-    agent: imported.agent,
-    conversation_id: imported.conversation_id,
-    session_id: imported.session_id,
-    imported_at: new Date().toISOString(),
-    unknown: Object.fromEntries(unknown),
-    damaged: imported.damaged + (before?.damaged ?? 0),
-    ending: imported.ending,
-    recorder: recorder.state(),
+    session_id: destination.session_id,
+    branch: destination.branch_id,
+    agent: agentOf(transcript, conversation.agent),
+    conversation_id: asName(conversation.id),
+    model: asName(conversation.model),
+    cwd: conversation.cwd && place.cwd.slice(0, 4000),
+    work_tree: place.workTree?.slice(0, 4000),
+    git_branch: place.gitBranch?.slice(0, 900),
   };
 }
 
-/** Reads on from the bookmark only if both the file and the store are still as it remembers them. */
-async function begin(job: Job): Promise<Begun> {
-  const { client, transcript, options, parent } = job;
-  const fingerprint = homeFingerprint(client.home);
-  const bookmark = readBookmark(client, transcript);
-  const wanted = parent?.log.sessionId ?? options.sessionId ?? bookmark?.session_id;
-  if (bookmark && bookmark.session_id === wanted) {
-    const reader = await TranscriptReader.start(transcript, fingerprint, bookmark.place);
-    if (!reader.resumed) return { reader };
-    const recorder = newRecorder(job, reader.conversation, wanted, options.branch);
-    if (await recorder.restore(bookmark.recorder)) return { reader, recorder, bookmark };
-  }
-  return { reader: await TranscriptReader.start(transcript, fingerprint) };
+function agentOf({ format }: OpenTranscript, named: string | undefined): string {
+  return recordedName(asName(named) ?? format.name);
 }
 
-async function startRecorder(job: Job, opening: Opening): Promise<Recorder> {
-  if (job.parent) return newRecorder(job, opening.conversation, job.parent.log.sessionId);
-  const { session_id, branch_id } = await chooseDestination(job.client, opening, job.options);
-  return newRecorder(job, opening.conversation, session_id, branch_id);
+function asName(text: string | undefined): string | undefined {
+  return text?.slice(0, 150).replace(/[\p{Cc}\p{Cs}]/gu, "") || undefined;
 }
 
-function newRecorder(job: Job, conversation: Conversation, sessionId: string, branchId?: string): Recorder {
-  const { client, transcript, parent } = job;
-  const log = new SessionLog(client, sessionId, transcript.format.name, conversation);
-  return new Recorder(log, parent ? { parent: (at) => parent.forkPoint(at) } : { branchId });
-}
-
-function summary(
-  { file }: OpenTranscript,
-  reader: TranscriptReader,
-  recorder: Recorder,
-  ending: RunEnding | null,
-): Imported {
+function summary(job: Job, reader: TranscriptReader, sender: Sender, screen: Screen, progress: Progress) {
   const { flaws, unknown, conversation } = reader;
-  const { log, place, added, compacted } = recorder;
+  const { last } = sender.state;
+  if (!last) return undefined;
+  const total = (counts: Iterable<number>) => [...counts].reduce((sum, count) => sum + count, 0);
   return {
-    session_id: log.sessionId,
-    branch_id: place?.branch_id ?? twinId("br", log.sessionId),
-    run_id: place?.run_id ?? null,
-    agent: log.agent,
+    session_id: progress.session_id,
+    branch_id: last.branch_id,
+    run_id: last.run_id,
+    store: progress.store,
+    agent: agentOf(job.transcript, conversation.agent),
     conversation_id: conversation.id ?? null,
-    file,
-    added,
-    unknown: [...unknown.values()].reduce((sum, count) => sum + count, 0),
+    file: progress.file,
+    added: total([...sender.added].map(([type, count]) => (UNCOUNTED.includes(type) ? 0 : count))),
+    withheld: screen.withheld,
+    unknown: total(unknown.values()),
     damaged: flaws.damaged,
     truncated: flaws.clipped,
-    ending,
-    compacted,
-    notes: notesOn(flaws, unknown),
-  };
+    ending: progress.ending,
+    compacted: sender.added.has("context.compacted"),
+    notes: notesOn(flaws, unknown, screen.withheld),
+  } satisfies Imported;
 }

@@ -1,15 +1,13 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
 import { conversationsIn, type OpenTranscript, withTranscript } from "@agent-continuity/agents/transcript/open";
-import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
-import { listBookmarks } from "./bookmarks.ts";
-import { homeFingerprint } from "./identity.ts";
-import { importConversation, type Recorded } from "./import-conversation.ts";
 import type { Imported, ImportOptions } from "./imported.ts";
-import { Recorder } from "./recorder.ts";
-import { SessionLog } from "./session-log.ts";
+import { readConversation } from "./conversations.ts";
+import { readOpening } from "./opening.ts";
+import { type Recorded, recordConversation, recordSubagent } from "./record-conversation.ts";
 
 /** Subagents start subagents, but not this deep: files that name each other do. */
 const MAX_DEPTH = 6;
@@ -18,13 +16,14 @@ const MAX_DEPTH = 6;
  * Stores what is new in a transcript, with the work of its subagents on branches of their own. It gives one result for
  * each conversation that has a message, the latest first. It is safe to repeat, and to run twice at once.
  */
-export async function importTranscript(client: Client, file: string, options: ImportOptions = {}): Promise<Imported[]> {
+export async function importTranscript(client: Client, file: string, options: ImportOptions): Promise<Imported[]> {
   const results: Imported[] = [];
-  const refs = await conversationsIn(file, options.conversationId);
+  const { conversationId } = options;
+  const refs = await conversationsIn(file, conversationId);
   for (const ref of refs) {
     try {
-      const recorded = await importUnderParent(client, ref, options, 0);
-      if (recorded) results.unshift(recorded.imported);
+      const recorded = await importUnderParent(client, { conversationId, ...ref }, options, 0);
+      if (recorded?.imported) results.unshift(recorded.imported);
     } catch (error) {
       // One deleted session must not keep the rest of a database out.
       if (refs.length === 1 || !isContinuityError(error, "gone")) throw error;
@@ -37,12 +36,12 @@ export async function importTranscript(client: Client, file: string, options: Im
 export async function importNamedFile(
   client: Client,
   file: string,
-  options: ImportOptions = {},
+  options: ImportOptions,
 ): Promise<[Imported, ...Imported[]]> {
   const [first, ...others] = await importTranscript(client, file, options);
   if (first) return [first, ...others];
-  throw new ContinuityError("invalid_input", `${file} holds no messages, so there is nothing to import.`, {
-    hint: "If an agent is still writing it, import it again after the first prompt.",
+  throw new ContinuityError("invalid_input", `${file} holds no messages that may be recorded.`, {
+    hint: "If an agent is still writing it, wait for the first prompt. What was said in a pause needs `import --include-paused`.",
   });
 }
 
@@ -53,61 +52,53 @@ async function importUnderParent(
   depth: number,
 ): Promise<Recorded | undefined> {
   return withTranscript(ref, async (transcript) => {
-    const parent = depth < MAX_DEPTH ? await parentRecorder(client, transcript, options, depth) : undefined;
-    const recorded = await importConversation({ client, transcript, options, parent });
-    if (recorded && depth === 0) await importSubagents(client, transcript, recorded, options, 0);
+    const opening = await readOpening(client.home, transcript, options.heldIn);
+    if (!opening) return undefined;
+    const parentRef = depth < MAX_DEPTH ? await parentOf(client.home, transcript, opening.heading.parentId) : undefined;
+    const parent = parentRef && (await importUnderParent(client, parentRef, options, depth + 1));
+    // A subagent of a conversation that stays out does too.
+    if (parent && !parent.imported) return undefined;
+    const recorded = await (parent
+      ? recordSubagent(parent, transcript, opening)
+      : recordConversation(client, transcript, opening, options));
+    if (depth === 0) await importSubagents(transcript, recorded, 0);
     return recorded;
   });
 }
 
 /** A subagent belongs in its parent's session, if the parent's transcript is at hand or was imported before. */
-async function parentRecorder(
-  client: Client,
-  transcript: OpenTranscript,
-  options: ImportOptions,
-  depth: number,
-): Promise<Recorder | undefined> {
-  if (!transcript.owner) return undefined;
-  const reader = await TranscriptReader.start(transcript, homeFingerprint(client.home));
-  const id = (await reader.opening()).parentId;
-  if (id === undefined) return undefined;
-
-  const ref = await transcript.owner.parent(transcript, id);
-  if (ref) return (await importUnderParent(client, ref, options, depth + 1))?.recorder;
-  for (const bookmark of listBookmarks(client.home).filter(({ conversation_id }) => conversation_id === id)) {
-    if (bookmark.session_id !== (options.sessionId ?? bookmark.session_id)) continue;
-    const log = new SessionLog(client, bookmark.session_id, transcript.format.name, { id });
-    const recorder = new Recorder(log, { branchId: undefined });
-    if (await recorder.restore(bookmark.recorder)) return recorder;
-  }
-  return undefined;
+async function parentOf(
+  home: string,
+  child: OpenTranscript,
+  id: string | undefined,
+): Promise<TranscriptRef | undefined> {
+  if (id === undefined || !child.owner) return undefined;
+  const file = readConversation(home, { agent: child.format.name, conversationId: id })?.transcript;
+  const imported = file !== undefined && existsSync(file) ? { file, conversationId: id } : undefined;
+  return (await child.owner.parent(child, id)) ?? imported;
 }
 
-async function importSubagents(
-  client: Client,
-  transcript: OpenTranscript,
-  parent: Recorded,
-  options: ImportOptions,
-  depth: number,
-): Promise<void> {
-  const { id } = parent.conversation;
-  if (id === undefined || !parent.recorder.hasDelegated || depth >= MAX_DEPTH) return;
-  for (const ref of (await transcript.owner?.subagents(transcript, id)) ?? []) {
+async function importSubagents(transcript: OpenTranscript, parent: Recorded, depth: number): Promise<void> {
+  const { imported, progress, job } = parent;
+  if (!imported?.conversation_id || progress.sender.delegations.length === 0 || depth >= MAX_DEPTH) return;
+  for (const ref of (await transcript.owner?.subagents(transcript, imported.conversation_id)) ?? []) {
     try {
       await withTranscript(ref, async (child) => {
-        const recorded = await importConversation({ client, transcript: child, options, parent: parent.recorder });
-        if (!recorded) return;
-        await importSubagents(client, child, recorded, options, depth + 1);
-        addSubagent(parent.imported, recorded.imported);
+        const opening = await readOpening(job.client.home, child);
+        const recorded = opening && (await recordSubagent(parent, child, opening));
+        if (!recorded?.imported) return;
+        await importSubagents(child, recorded, depth + 1);
+        addSubagent(imported, recorded.imported);
       });
     } catch (error) {
       if (!isContinuityError(error, "invalid_input", "limit_exceeded", "not_found")) throw error;
-      parent.imported.notes.push(`A subagent was left out: ${error.message}`);
+      imported.notes.push(`A subagent was left out: ${error.message}`);
     }
   }
 }
 
 function addSubagent(total: Imported, subagent: Imported): void {
-  for (const count of ["added", "unknown", "damaged", "truncated"] as const) total[count] += subagent[count];
+  for (const count of ["added", "withheld", "unknown", "damaged", "truncated"] as const)
+    total[count] += subagent[count];
   total.notes.push(...subagent.notes.map((note) => `${path.basename(subagent.file)}: ${note}`));
 }

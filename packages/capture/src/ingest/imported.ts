@@ -1,10 +1,13 @@
 import type { RunStatus, StopReason } from "@agent-continuity/core/events/fields";
-import type { Span } from "./links.ts";
 
 export interface ImportOptions {
-  /** The folder whose project a new session gets when the transcript's own repository is not known. */
+  /** Only what the user `sent` goes to a team's server whatever folder and time it is from. */
+  cause: "sent" | "discovered" | "captured";
+  /** For a file that the user named: the folder whose project it gets, if its own repository is not known. */
   cwd?: string | undefined;
-  /** Picks one conversation out of a database. */
+  /** The folder that a hook says the conversation is held in. */
+  heldIn?: string | undefined;
+  /** The id that the agent knows it by, which picks it out of a database. */
   conversationId?: string | undefined;
   project?: string | undefined;
   /** Record into this session, and on this branch of it, now and on later imports. */
@@ -12,8 +15,8 @@ export interface ImportOptions {
   branch?: string | undefined;
   /** Start again a session that was deleted or pruned. */
   revive?: boolean | undefined;
-  /** Records from these times are passed over. */
-  skip?: readonly Span[] | undefined;
+  /** Record what was said while capture was paused or uninstalled too. */
+  includePaused?: boolean | undefined;
   /** `share` is how much of the file has been read, from 0 to 1. */
   onProgress?: ((file: string, share: number) => void) | undefined;
 }
@@ -29,11 +32,15 @@ export interface Imported {
   /** The branch that the conversation is on now. */
   branch_id: string;
   run_id: string | null;
+  /** The address of the store that has it. */
+  store: string;
   agent: string;
   conversation_id: string | null;
   file: string;
   /** New events, not counting those that only begin or end a run. */
   added: number;
+  /** Steps that stay out because capture was paused or uninstalled. */
+  withheld: number;
   unknown: number;
   damaged: number;
   /** Items too large to keep whole. */

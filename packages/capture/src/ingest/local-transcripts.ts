@@ -1,13 +1,11 @@
-// The conversations held in this repository, whether or not anything has recorded them.
+// The conversations held in this clone, whether or not anything has recorded them.
 import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
-import type { ConversationSource } from "../live/catch-up/record-conversation.ts";
 import { findTranscripts } from "./find-transcripts.ts";
-import { peekTranscript } from "./peek.ts";
+import { type Glance, glanceAt } from "./peek.ts";
+import type { ConversationSource } from "./watcher.ts";
 
-export interface LocalTranscript extends ConversationSource {
+export interface LocalTranscript extends ConversationSource, Glance {
   updatedAt: number;
-  /** The session that it has, or would get. */
-  session_id: string;
 }
 
 export interface LocalSearch {
@@ -17,20 +15,25 @@ export interface LocalSearch {
   since?: number;
 }
 
-/** A task that is handed over is among the latest. An older conversation is one `import` away. */
+/** A task that is handed over is among the latest of its folder. An older conversation is one `import` away. */
 const MAX_LOOKED_AT = 20;
+/** A plugin may run a one-shot after every turn, and these must not crowd out the person's own conversation. */
+const MAX_HEADLESS = 200;
 
 /** Newest first. Looking records nothing. */
 export async function localTranscripts(home: string, { cwd, ...filter }: LocalSearch): Promise<LocalTranscript[]> {
   const root = workFolder(cwd);
-  const latest = (await findTranscripts({ root, env: process.env, ...filter })).slice(0, MAX_LOOKED_AT);
-  const transcripts = [];
-  for (const found of latest) {
+  const transcripts: LocalTranscript[] = [];
+  for (const found of await findTranscripts({ root, worktrees: true, env: process.env, ...filter })) {
+    const { agent, conversationId, file: transcript, cwd: folder = root, updatedAt } = found;
+    const headless = transcripts.filter((other) => other.headless).length;
+    const neighbours = transcripts.filter((other) => !other.headless && other.cwd === folder).length;
+    // Outside a repository, a folder below this one is a project of its own.
+    const isForeign = findWorkTree(root) === null && realPath(folder) !== root;
+    if (isForeign || neighbours >= MAX_LOOKED_AT || headless >= MAX_HEADLESS) continue;
     // One that cannot be read is no reason to give up on the others. `import` says what is wrong with it.
-    const seen = await peekTranscript(home, found, { openingOnly: true }).catch(() => null);
-    if (seen === null) continue;
-    const { agent, conversationId, file: transcript, cwd = root, updatedAt } = found;
-    transcripts.push({ agent, conversationId, transcript, cwd, updatedAt, session_id: seen.session_id });
+    const glance = await glanceAt(home, found).catch(() => undefined);
+    if (glance) transcripts.push({ ...glance, agent, conversationId, transcript, cwd: folder, updatedAt });
   }
   return transcripts;
 }

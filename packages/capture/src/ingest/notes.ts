@@ -2,7 +2,11 @@ import type { Flaws } from "@agent-continuity/agents/transcript/row-source";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { plural } from "@agent-continuity/core/packet/age";
 
-export function notesOn({ damaged, damagedLines, clipped, unfinished }: Flaws, unknown: Map<string, number>): string[] {
+export function notesOn(
+  { damaged, damagedLines, clipped, unfinished }: Flaws,
+  unknown: Map<string, number>,
+  withheld: number,
+): string[] {
   const notes: string[] = [];
   if (damaged > 0) {
     const more = damaged > damagedLines.length ? ", …" : "";
@@ -16,6 +20,7 @@ export function notesOn({ damaged, damagedLines, clipped, unfinished }: Flaws, u
     const limit = `${LIMITS.messageBytes / 2 ** 20} MiB`;
     notes.push(`Truncated ${plural(clipped, "item")} over the limit of ${limit}, keeping head, tail, size and hash.`);
   }
+  if (withheld > 0) notes.push(`Left out ${plural(withheld, "record")} from when capture was paused or uninstalled.`);
   if (unfinished) notes.push("The last line is unfinished, and waits for the next import.");
   return notes;
 }

@@ -1,48 +1,57 @@
+// What a conversation is about and how it stands, without recording it.
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
 import { withTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
-import { inBatches } from "./batches.ts";
-import { boundDestination, ownSessionId, titleOf } from "./destination.ts";
+import { titleOf } from "./destination.ts";
 import { homeFingerprint } from "./identity.ts";
 import type { RunEnding } from "./imported.ts";
-import { endingAfter, isOnMainLine } from "./main-line.ts";
+import { knownOf, readOpening } from "./opening.ts";
+import { keptOutOf } from "./record-conversation.ts";
+import { Screen } from "./screen.ts";
+import { endingAfter, promptIn } from "./turns.ts";
 
-export interface PeekOptions {
-  redact?: (text: string) => string;
-  /** Read no more than the session and the title need. `ending` is then null. */
-  openingOnly?: boolean;
-}
-
-export interface Peeked {
+export interface Glance {
   /** The session that the conversation has, or would get. */
   session_id: string;
-  title: string;
-  ending: RunEnding | null;
+  headless: boolean;
 }
 
-/** What a conversation is about and how it stands, without recording it. Null when it has no message yet. */
-export async function peekTranscript(
+export interface Standing {
+  title: string;
+  ending: RunEnding | null;
+  gitBranch: string | undefined;
+}
+
+/** Reads only its first records. Undefined when it has no message yet. */
+export function glanceAt(home: string, ref: TranscriptRef): Promise<Glance | undefined> {
+  return withTranscript(ref, async (transcript) => {
+    const opening = await readOpening(home, transcript);
+    if (!opening) return undefined;
+    const { link, boundTo } = knownOf(home, opening);
+    const session_id = link?.session_id ?? boundTo?.session_id ?? opening.ownSessionId;
+    // An agent that `continue` ran headless works for a person all the same.
+    return { session_id, headless: false };
+  });
+}
+
+/** Undefined when none of it may be recorded. */
+export function standingOf(
   home: string,
   ref: TranscriptRef,
-  { redact = (text) => text, openingOnly = false }: PeekOptions = {},
-): Promise<Peeked | null> {
-  const found = await withTranscript(ref, async (transcript) => {
-    const format = transcript.format.name;
+  redact: (text: string) => string,
+): Promise<Standing | undefined> {
+  return withTranscript(ref, async (transcript) => {
+    const opening = await readOpening(home, transcript);
+    if (!opening) return undefined;
+    const screen = new Screen({ keptOut: keptOutOf(home, opening, knownOf(home, opening)), wrapped: [] });
     const reader = await TranscriptReader.start(transcript, homeFingerprint(home));
-    let peeked: Peeked | undefined;
-    for await (const steps of inBatches(reader.steps())) {
-      const first = steps.find(isOnMainLine);
-      if (first === undefined) continue;
-      const opening = { format, conversation: reader.conversation, first, steps };
-      peeked ??= {
-        session_id: boundDestination(home, opening)?.session_id ?? ownSessionId(format, first),
-        title: titleOf(opening, redact),
-        ending: null,
-      };
-      if (openingOnly) break;
-      peeked.ending = endingAfter(steps, peeked.ending);
+    let seen: { prompt: string | undefined; ending: RunEnding | null } | undefined;
+    for await (const step of reader.steps()) {
+      if (screen.pass(step))
+        seen = { prompt: seen?.prompt ?? promptIn(step), ending: endingAfter(step, seen?.ending ?? null) };
     }
-    return peeked;
+    const { title, gitBranch } = reader.conversation;
+    const words = screen.state.hasWithheld ? seen?.prompt : (title ?? seen?.prompt);
+    return seen && { title: titleOf(words, opening.name.agent, redact), ending: seen.ending, gitBranch };
   });
-  return found ?? null;
 }

@@ -1,30 +1,41 @@
-// When an agent was at work. A file that changed at any other time is none of its doing.
+// When an agent was at work, and how its last turn ended. A file that changed at any other time is none of its doing.
 import type { Step } from "@agent-continuity/agents/transcript/format";
-import { listBookmarks } from "./bookmarks.ts";
+import { allConversations, type Turn } from "./conversations.ts";
+import type { RunEnding } from "./imported.ts";
 
-/** From a prompt to the last record before the next one, in epoch milliseconds. */
-export interface Turn {
-  fromMs: number;
-  toMs: number;
-}
+export type { Turn };
 
 const MAX_TURNS = 500;
 
-export function turnsAfter(steps: readonly Step[], before: readonly Turn[]): Turn[] {
-  const turns = before.map((turn) => ({ ...turn }));
-  for (const step of steps) {
-    if (step.at === undefined) continue;
-    const atMs = Date.parse(step.at);
-    const last = turns.at(-1);
-    const isPrompt =
-      "fact" in step ? step.fact.type === "message.user" && !step.fact.occasion && !step.delegated : true;
-    if (last === undefined || isPrompt) turns.push({ fromMs: atMs, toMs: atMs });
-    else last.toMs = Math.max(last.toMs, atMs);
-  }
-  return turns.slice(-MAX_TURNS);
+/** Adds a step's time to `turns`. After a stretch that was kept out, the turn starts afresh. */
+export function noteTurn(turns: Turn[], step: Step, followsGap: boolean): void {
+  if (step.at === undefined) return;
+  const atMs = Date.parse(step.at);
+  const last = turns.at(-1);
+  const isPrompt = !("fact" in step) || (step.fact.type === "message.user" && !step.fact.occasion && !step.delegated);
+  if (last && !isPrompt && !followsGap) last.toMs = Math.max(last.toMs, atMs);
+  else if (turns.push({ fromMs: atMs, toMs: atMs }) > MAX_TURNS) turns.shift();
 }
 
 /** The recorded turns of a session's conversations on this machine. */
 export function turnsOf(home: string, sessionId: string): Turn[] {
-  return listBookmarks(home).flatMap(({ session_id, turns = [] }) => (session_id === sessionId ? turns : []));
+  return allConversations(home, sessionId).flatMap(({ progress }) =>
+    progress?.session_id === sessionId ? progress.turns : [],
+  );
+}
+
+/** A conversation's own steps, apart from those of the subagents that are written among them. */
+export function isOnMainLine(step: Step): boolean {
+  return !("fact" in step) || step.lane === undefined;
+}
+
+export function endingAfter(step: Step, before: RunEnding | null): RunEnding | null {
+  const fact = "fact" in step ? step.fact : undefined;
+  // These can still arrive after their turn has ended.
+  if (!isOnMainLine(step) || fact?.type === "tool.returned" || fact?.type === "usage.reported") return before;
+  return fact?.type === "run.finished" ? { status: fact.status, stop_reason: fact.stop_reason } : null;
+}
+
+export function promptIn(step: Step): string | undefined {
+  return "fact" in step && step.fact.type === "message.user" ? step.fact.text : undefined;
 }

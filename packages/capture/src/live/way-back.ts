@@ -2,8 +2,8 @@
 import type { Client } from "@agent-continuity/client/client";
 import type { RunView } from "@agent-continuity/core/wire/runs";
 import { type Conversation, conversationsOf, updateConversation } from "../ingest/conversations.ts";
-import { hasBriefing, markDue, MAX_BRIEFING_BYTES, postBriefing } from "./hook/briefings.ts";
-import { type ConversationName, keyOf } from "./hook/layout.ts";
+import { hasBriefing, MAX_BRIEFING_BYTES, postBriefing } from "./hook/outbox.ts";
+import { type ConversationName, keyOf } from "../layout.ts";
 import { textPacket } from "../text-packet.ts";
 import { type BranchState, branchState, leaseInTheWay, takeLease } from "./leases.ts";
 
@@ -41,7 +41,7 @@ export async function prepareReturns(client: Client, state: BranchState, latest:
   );
   for (const other of others.toSorted((a, b) => b.seenAtMs - a.seenAtMs).slice(0, MAX_PREPARED)) {
     await briefOnMissedRuns(client, other, missedRuns(state, other));
-    markDue(client.home, other);
+    updateConversation(client.home, other, { dueAtMs: Date.now() });
   }
 }
 

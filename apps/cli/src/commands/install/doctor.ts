@@ -15,7 +15,7 @@ export const command: Command = defineCommand({
   },
 });
 
-function view({ project, agents, server, spool, capture, problems }: Diagnosis): string {
+function view({ project, audience, agents, server, spool, capture, problems }: Diagnosis): string {
   const overview = columns([
     ["Project", oneLine(project ?? "unknown")],
     ["Store", oneLine(`${server.address ?? "unknown"}: ${server.reachable ? "answers" : "does not answer"}`)],
@@ -29,7 +29,8 @@ function view({ project, agents, server, spool, capture, problems }: Diagnosis):
   ]);
   const headings = ["AGENT", "INSTALLED", "HOOKS", "MCP", "SKILL", "TRUSTED", "CAPTURING", "LAST SEEN"];
   const advice = problems.map(({ message, fix }) => `${bold(oneLine(message))}\n  ${oneLine(fix)}`);
-  return [overview, table(headings, rows), advice.join("\n") || "No problems."].join("\n\n");
+  const reach = audience ? [`${oneLine(audience.summary)}\n${oneLine(audience.to_change)}`] : [];
+  return [overview, ...reach, table(headings, rows), advice.join("\n") || "No problems."].join("\n\n");
 }
 
 function yesOrNo(answer: boolean | null): string | null {

@@ -1,8 +1,8 @@
-import { dropBriefings } from "@agent-continuity/capture/live/hook/briefings";
-import { forgetBookmarks } from "@agent-continuity/capture/ingest/bookmarks";
+import { type Erasure, noteErasure } from "@agent-continuity/capture/ingest/erasures";
+import { dropBriefings } from "@agent-continuity/capture/live/hook/outbox";
 
-/** Prepared packets and import bookmarks can quote a session. Both are made again when they are needed. */
-export function forgetLocalCopies(home: string, sessionIds: string[]): void {
+/** Prepared packets can quote a session, and its transcripts still hold what was erased from it. */
+export function forgetLocalCopies(home: string, sessionIds: string[], erasure?: Erasure): void {
   dropBriefings(home);
-  for (const sessionId of sessionIds) forgetBookmarks(home, sessionId);
+  if (erasure) for (const sessionId of sessionIds) noteErasure(home, sessionId, erasure);
 }

@@ -5,10 +5,12 @@ import type { PacketSource } from "./packet.ts";
 /** Imports a transcript, and gives its live branch. Standard output is the packet's, so remarks go to standard error. */
 export async function importFirst(file: string, context: Context): Promise<PacketSource> {
   const onProgress = (name: string, share: number) => context.progress(`Importing ${Math.floor(share * 100)}% ${name}`);
-  const [{ session_id, branch_id, notes }] = await importNamedFile(context.client, file, {
+  const [{ session_id, branch_id, store, notes }] = await importNamedFile(context.client, file, {
+    cause: "discovered",
     cwd: context.cwd,
     onProgress,
   });
+  if (store !== context.client.store.address) context.turnTo(context.client.with({ local: true }));
   for (const note of notes) context.warn(note);
   return { sessionId: session_id, branch: branch_id };
 }

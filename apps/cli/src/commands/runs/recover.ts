@@ -1,4 +1,4 @@
-import { wakeCatchUp } from "@agent-continuity/capture/live/hook/wake";
+import { wakeCatchUp } from "@agent-continuity/capture/live/hook/start-catch-up";
 import type { Recovery } from "@agent-continuity/client/recover";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, option } from "../../parameters.ts";
@@ -15,7 +15,7 @@ export const command: Command = defineCommand({
   examples: ["agent-continuity recover", "agent-continuity recover --from https://old.example.com"],
   async run(options, { client, home, globals }) {
     const data = await client.recover(options);
-    await wakeCatchUp({ home, server: globals.server, local: globals.local });
+    wakeCatchUp({ home, server: globals.server, local: globals.local });
     return { data, text: () => describe(data).map(oneLine).join("\n") };
   },
 });

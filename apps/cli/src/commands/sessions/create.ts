@@ -1,5 +1,3 @@
-import { projectAt } from "@agent-continuity/client/project";
-import { readConfig } from "@agent-continuity/home/config";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, option, required } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
@@ -12,10 +10,9 @@ export const command: Command = defineCommand({
     private: flag("Keep it to yourself until you share it or hand it off"),
   },
   examples: ['agent-continuity create --title "Fix the cart total"'],
-  async run({ title, project, private: isPrivate }, { client, home, cwd }) {
-    const visibility = isPrivate ? "private" : readConfig(home).capture.visibility;
+  async run({ title, project, private: isPrivate }, { client }) {
     return {
-      data: await client.durable.createSession({ title, project: project ?? projectAt(home, cwd), visibility }),
+      data: await client.durable.createSession({ title, project, visibility: isPrivate ? "private" : undefined }),
     };
   },
 });

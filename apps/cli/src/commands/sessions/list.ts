@@ -1,12 +1,10 @@
-import type { Client } from "@agent-continuity/client/client";
-import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import { type Command, defineCommand } from "../../command.ts";
 import { choice, flag, integer, option } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
-import { sessionTable } from "../../views/session.ts";
+import { sessionTable, shortId } from "../../views/session.ts";
+import { listSessions } from "./list-sessions.ts";
 
 const DEFAULT_LIMIT = 50;
-const LARGEST_PAGE = 1000;
 
 export const command: Command = defineCommand({
   summary: "List sessions, the most recently active first",
@@ -20,22 +18,17 @@ export const command: Command = defineCommand({
     after: option("NEXT", "Go on from the `next` of the page before"),
   },
   examples: ["agent-continuity list --format text", "agent-continuity list --for-me"],
-  async run({ forMe, limit, ...filters }, { client }) {
-    const wanted = limit ?? (filters.all ? Infinity : DEFAULT_LIMIT);
-    const data = await listUpTo(wanted, client, { ...filters, for_me: forMe });
-    const more = data.next === null ? "" : `\n\nThere are more: add --after ${data.next}`;
-    return { data, text: () => sessionTable(data.sessions) + more };
+  async run({ forMe, limit, ...filters }, context) {
+    const data = await listSessions(context, limit ?? (filters.all ? Infinity : DEFAULT_LIMIT), {
+      ...filters,
+      for_me: forMe,
+    });
+    const kept = data.sessions.filter(({ store }) => store !== context.client.store.address);
+    const remarks = [
+      kept.length > 0 &&
+        `Only on this machine, until \`push\` or \`handoff\`: ${kept.map(({ session_id }) => shortId(session_id)).join(", ")}`,
+      data.next !== null && `There are more: add --after ${data.next}`,
+    ];
+    return { data, text: () => [sessionTable(data.sessions), ...remarks].filter(Boolean).join("\n\n") };
   },
 });
-
-async function listUpTo(
-  wanted: number,
-  client: Client,
-  filters: Input<"listSessions">,
-): Promise<Output<"listSessions">> {
-  const page = await client.listSessions({ ...filters, limit: Math.min(wanted, LARGEST_PAGE) });
-  const left = wanted - page.sessions.length;
-  if (page.next === null || left === 0) return page;
-  const rest = await listUpTo(left, client, { ...filters, after: page.next });
-  return { sessions: [...page.sessions, ...rest.sessions], next: rest.next };
-}

@@ -17,7 +17,7 @@ export const command: Command = defineCommand({
     if (server === undefined)
       return { data: { logged_out: false, server: null }, text: () => "You are not logged in here." };
 
-    const after = withBinding(before, own ? key : null, { server: undefined });
+    const after = withBinding(before, own ? key : null, { server: undefined, since: undefined });
     updateConfig(home, () => after);
     const inUse = [after, ...Object.values(after.repositories)].some((binding) => binding.server === server);
     if (!inUse) saveCredential(home, server);

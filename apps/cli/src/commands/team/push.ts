@@ -1,4 +1,4 @@
-import { pushSession } from "@agent-continuity/client/push";
+import { moveToServer } from "@agent-continuity/capture/ingest/two-stores";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { type Command, defineCommand } from "../../command.ts";
 import { createContext } from "../../context.ts";
@@ -28,7 +28,7 @@ export const command: Command = defineCommand({
     const sessions = [];
     for (const sessionId of ids) {
       context.progress(`Pushing ${sessionId}…`);
-      sessions.push(await pushSession(local.client, server, sessionId, project));
+      sessions.push(await moveToServer(server, sessionId, project));
     }
     const rows = sessions.map(({ session_id, project, events, added }) => [
       shortId(session_id),

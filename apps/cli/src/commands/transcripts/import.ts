@@ -31,6 +31,7 @@ export const command: Command = defineCommand({
     sessionId: id("sess", "Record into this session, now and on later imports"),
     branch: option("BR", "With --session-id, the branch to record on"),
     project: projectOption("The project of new sessions; by default the transcript's repository, else this one"),
+    includePaused: flag("Record what was said while capture was paused or uninstalled too"),
     revive: flag("Import a transcript although its session was deleted or pruned"),
   },
   examples: ["agent-continuity import examples/cart-fix.jsonl", "agent-continuity import --from claude"],
@@ -42,7 +43,10 @@ export const command: Command = defineCommand({
 
     const onProgress = (file: string, share: number): void =>
       context.progress(`Importing ${path.basename(file)}: ${Math.floor(share * 100)}%`);
-    const options = { ...given, cwd: context.cwd, onProgress };
+    const options: ImportOptions =
+      from === undefined
+        ? { ...given, onProgress, cause: "sent", cwd: context.cwd }
+        : { ...given, onProgress, cause: "discovered" };
     const root = all ? undefined : (findRepository(context.cwd)?.root ?? context.cwd);
     const report = await (from === undefined
       ? importFiles(files, options, context)
@@ -56,7 +60,7 @@ export const command: Command = defineCommand({
           options,
           context,
         ));
-    return { data: report, text: () => describe(report) };
+    return { data: report, text: () => describe(report, context.client.store.address) };
   },
 });
 
@@ -104,7 +108,8 @@ function isAboutTheFile(error: unknown): error is ContinuityError {
   return isContinuityError(error, "invalid_input", "limit_exceeded", "not_found", "gone");
 }
 
-function describe({ sessions, skipped }: Report): string {
+function describe({ sessions, skipped }: Report, chosen: string): string {
+  const kept = sessions.filter(({ store }) => store !== chosen).length;
   const rows = sessions.map(({ session_id, branch_id, agent, added, file }) => [
     session_id,
     branch_id,
@@ -115,6 +120,7 @@ function describe({ sessions, skipped }: Report): string {
   const remarks = [
     ...sessions.flatMap(({ file, notes }) => notes.map((note) => `${path.basename(file)}: ${note}`)),
     ...skipped.map(({ file, reason }) => `Skipped ${path.basename(file)}: ${reason}`),
+    ...(kept > 0 ? [`${kept} of these did not go to ${chosen}. To move one there: agent-continuity push SESS`] : []),
   ];
   const whenEmpty = "No transcripts were found. With --all, those of every folder are imported.";
   return [table(["SESSION", "BRANCH", "AGENT", "ADDED", "FILE"], rows, whenEmpty), ...remarks.map(oneLine)].join("\n");

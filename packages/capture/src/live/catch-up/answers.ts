@@ -1,11 +1,11 @@
+import { existsSync } from "node:fs";
 import type { Moment } from "@agent-continuity/agents/hook-payload";
 import type { Client } from "@agent-continuity/client/client";
+import { type Conversation, updateConversation } from "../../ingest/conversations.ts";
+import type { Lane, Note } from "../hook/inbox.ts";
+import { briefingWaitMs, rememberSilence } from "../hook/outbox.ts";
 import { welcomeBack } from "../way-back.ts";
-import { briefingWaitMs, markAnswered, rememberSilence } from "../hook/briefings.ts";
-import type { ConversationName, Lane } from "../hook/layout.ts";
-import type { Note } from "../hook/notes.ts";
 import { briefAfterCompaction, briefOnOpenTasks } from "./briefing-texts.ts";
-import type { Conversation } from "../../ingest/conversations.ts";
 
 /** The moments at which a hook may be waiting for a briefing. */
 export const ANSWERS: Partial<Record<Moment, (client: Client, conversation: Conversation) => Promise<void>>> = {
@@ -24,11 +24,24 @@ export function isAnswerable({ atMs }: Note, { leftAtMs = 0 }: Conversation): bo
   return atMs > leftAtMs && Date.now() - atMs < ANSWERABLE_MS;
 }
 
+/** Lets the hooks that asked up to `atMs` go on: their briefing is posted, or there will be none in time. */
+export function markAnswered(lane: Lane, conversation: Conversation, atMs: number): void {
+  try {
+    // A home folder that was removed must stay so.
+    if (!existsSync(lane.folder)) return;
+    updateConversation(lane.home, conversation, ({ answeredAtMs = 0 }) => ({
+      answeredAtMs: Math.max(answeredAtMs, atMs),
+    }));
+  } catch {
+    // Their wait ends by itself.
+  }
+}
+
 /** Fails if the store is down or starting. If it only keeps silent, the hook that waits is told to go on without it. */
-export async function reachStore(client: Client, lane: Lane, conversation: ConversationName): Promise<void> {
+export async function reachStore(client: Client, lane: Lane, conversation: Conversation): Promise<void> {
   const impatience = setTimeout(() => {
     rememberSilence(lane, true);
-    markAnswered(lane.home, conversation, Date.now());
+    markAnswered(lane, conversation, Date.now());
   }, briefingWaitMs() * STORE_SHARE);
   await client.whoami().finally(() => clearTimeout(impatience));
   rememberSilence(lane, false);

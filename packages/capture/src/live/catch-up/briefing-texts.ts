@@ -3,10 +3,11 @@ import type { Client } from "@agent-continuity/client/client";
 import { markAsOurs } from "@agent-continuity/core/packet/marker";
 import { cutText, oneLine } from "@agent-continuity/core/text/cut";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
-import { MAX_BRIEFING_BYTES, postBriefing } from "../hook/briefings.ts";
+import { MAX_BRIEFING_BYTES, postBriefing } from "../hook/outbox.ts";
 import { projectAt } from "@agent-continuity/client/project";
 import { textPacket } from "../../text-packet.ts";
 import type { Conversation } from "../../ingest/conversations.ts";
+import { storeForNewWork } from "../../ingest/where.ts";
 
 const LISTED_TASKS = 5;
 const TITLE_CHARACTERS = 100;
@@ -14,7 +15,9 @@ const TITLE_CHARACTERS = 100;
 /** It only names the tasks: a new conversation stays a new session unless the user asks for one of them. */
 export async function briefOnOpenTasks(client: Client, conversation: Conversation): Promise<void> {
   const project = projectAt(client.home, conversation.cwd);
-  const { sessions } = await client.listSessions({ project, status: "active", limit: LISTED_TASKS });
+  const { sessions } = await (
+    await storeForNewWork(client, conversation.cwd)
+  ).listSessions({ project, status: "active", limit: LISTED_TASKS });
   const others = sessions.filter(({ session_id }) => session_id !== conversation.link?.session_id);
   if (others.length === 0) return;
   const lines = [

@@ -1,12 +1,13 @@
 // The background process that a hook wakes. It ends by itself once every conversation has gone quiet.
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { claim, claimant, releaseClaim, renewClaim } from "../hook/claim.ts";
-import { readJson } from "../hook/files.ts";
-import { keyOf, type Lane } from "../hook/layout.ts";
-import { type Note, noteFiles } from "../hook/notes.ts";
-import { reportProblem } from "../hook/problems.ts";
+import { readJson } from "../../files.ts";
 import { forgetOldConversations } from "../../ingest/conversations.ts";
+import { keyOf } from "../../layout.ts";
+import { claim, claimant, releaseClaim, renewClaim } from "../hook/claim.ts";
+import { type Lane, type Note, noteFiles } from "../hook/inbox.ts";
+import { takeBriefing } from "../hook/outbox.ts";
+import { reportProblem } from "../hook/problems.ts";
 import { Watch } from "./watch.ts";
 
 const TICK_MS = 50;
@@ -22,7 +23,7 @@ export async function catchUp(lane: Lane): Promise<void> {
     do {
       await watchUntilQuiet(lane, seen);
       if (!holdsClaim(lane)) return;
-      forgetOldConversations(lane.home);
+      for (const forgotten of forgetOldConversations(lane.home)) takeBriefing(lane.home, forgotten);
       releaseClaim(lane);
       // A hook that found the claim a moment ago has left its note to this process.
     } while (noteFiles(lane.folder).some((file) => !seen.has(file)) && claim(lane));

@@ -3,11 +3,10 @@ import type { Client } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
 import { giveUpLease } from "../leases.ts";
 import { leaveReady } from "../leave-ready.ts";
-import { markDue } from "../hook/briefings.ts";
-import type { Note } from "../hook/notes.ts";
+import type { Note } from "../hook/inbox.ts";
 import { reportProblem, resolveProblem } from "../hook/problems.ts";
 import { type Conversation, updateConversation } from "../../ingest/conversations.ts";
-import { finishRun } from "./record-conversation.ts";
+import { finishRun } from "../../ingest/watcher.ts";
 
 /** How a hook's note says that the run ended. A conversation that closes in mid-turn was cut off. */
 function endingOfNote(note: Note, { midTurn }: Conversation): Ending | undefined {
@@ -24,7 +23,7 @@ export async function endTurn(client: Client, recorded: Conversation, notes: Not
   }
   const { link, agent, cwd, leased, finished } = conversation;
   if (!link) return;
-  if (finished === "usage_limit") markDue(client.home, conversation);
+  if (finished === "usage_limit") updateConversation(client.home, conversation, { dueAtMs: Date.now() });
   if (leased && (finished === "usage_limit" || notes.some(({ moment }) => moment === "closed"))) {
     await giveUpLease(client, link, agent);
     updateConversation(client.home, conversation, { leased: false });

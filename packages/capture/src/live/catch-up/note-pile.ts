@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Moment } from "@agent-continuity/agents/hook-payload";
-import type { Note } from "../hook/notes.ts";
+import type { Note } from "../hook/inbox.ts";
 
 export interface FiledNote extends Note {
   file: string;

@@ -1,17 +1,20 @@
 import { existsSync } from "node:fs";
+import { findAgent } from "@agent-continuity/agents/agents";
 import { type Client, connect } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { isOptedIn, readConsent } from "../../ingest/consent.ts";
-import { markAnswered } from "../hook/briefings.ts";
-import { keyOf, type Lane } from "../hook/layout.ts";
-import { reportProblem, resolveProblem } from "../hook/problems.ts";
-import { findTranscripts } from "../../ingest/find-transcripts.ts";
-import { ANSWERS, isAnswerable, reachStore } from "./answers.ts";
 import { type Conversation, MID_TURN_PATIENCE_MS, updateConversation } from "../../ingest/conversations.ts";
+import { findTranscripts } from "../../ingest/find-transcripts.ts";
+import { storeOfConversation } from "../../ingest/two-stores.ts";
+import { TranscriptWatcher } from "../../ingest/watcher.ts";
+import { keyOf } from "../../layout.ts";
+import type { Lane } from "../hook/inbox.ts";
+import { reportProblem, resolveProblem } from "../hook/problems.ts";
+import { ANSWERS, isAnswerable, markAnswered, reachStore } from "./answers.ts";
+import { briefAfterCompaction } from "./briefing-texts.ts";
 import { endTurn } from "./end-turn.ts";
 import { type FiledNote, NotePile } from "./note-pile.ts";
-import { recordConversation, transcriptStamp } from "./record-conversation.ts";
 
 /** Agents still add to a transcript after the hook that ends a turn: mostly at once, and sometimes a little later. */
 const SETTLE_MS = 400;
@@ -29,14 +32,14 @@ export class Watch {
   readonly #pile = new NotePile();
   #conversation: Conversation;
   #client: Client | undefined;
-  #recordedStamp: string | null = null;
+  #watcher: TranscriptWatcher | undefined;
   #activeAtMs = Date.now();
   #retry: { atMs: number; afterMs: number } | undefined;
   #isBusy = false;
 
   constructor(lane: Lane, first: FiledNote) {
     this.#lane = lane;
-    this.#conversation = updateConversation(lane.home, first, {});
+    this.#conversation = updateConversation(lane.home, first, { captured: true });
   }
 
   add(note: FiledNote): void {
@@ -93,7 +96,7 @@ export class Watch {
     this.#pile.remove(news);
 
     const hitLimit = finished !== "usage_limit" && this.#conversation.finished === "usage_limit";
-    if (isSettled || hitLimit) await endTurn(client, this.#conversation, isSettled ? ends : []);
+    if (isSettled || hitLimit) await endTurn(this.#store(client), this.#conversation, isSettled ? ends : []);
     if (isSettled) this.#pile.remove(ends);
     this.#update(isSettled && this.#pile.isEmpty ? { midTurn: false } : {});
     return true;
@@ -106,35 +109,58 @@ export class Watch {
   }
 
   async #answer(client: Client, notes: FiledNote[]): Promise<void> {
-    await reachStore(client, this.#lane, this.#conversation);
+    await reachStore(this.#store(client), this.#lane, this.#conversation);
     for (const note of notes) {
       const { link } = this.#update({});
       // A prompt must have its lease back before it is recorded, whereas a packet must hold the latest turn.
       if (note.moment === "compacted" || (note.moment === "prompted" && !link)) await this.#record(client);
-      if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(client, this.#conversation);
-      markAnswered(this.#lane.home, note, note.atMs);
+      if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(this.#store(client), this.#conversation);
+      markAnswered(this.#lane, this.#conversation, note.atMs);
     }
   }
 
+  #store(client: Client): Client {
+    return storeOfConversation(client, this.#conversation);
+  }
+
   async #record(client: Client): Promise<void> {
-    const transcript = this.#conversation.transcript ?? (await this.#findTranscript());
-    const stamp = transcript === undefined ? null : transcriptStamp(transcript);
-    if (transcript === undefined || stamp === null || stamp === this.#recordedStamp) return;
-    this.#conversation = await recordConversation(client, { ...this.#conversation, transcript });
-    this.#recordedStamp = stamp;
+    const transcript = await this.#findTranscript();
+    if (transcript === undefined) return this.#noticeLoss();
+    if (this.#watcher?.source.transcript !== transcript) {
+      this.#watcher = new TranscriptWatcher({ ...this.#conversation, transcript });
+    }
+    if (!this.#watcher.hasGrown) return;
+    const imported = await this.#watcher.record(client);
+    const { agent } = this.#update({});
+    if (imported?.compacted && findAgent(agent)?.hooks?.compactsSilently) {
+      await briefAfterCompaction(this.#store(client), this.#conversation);
+    }
     this.#activeAtMs = Date.now();
   }
 
+  /** One that no hook has named, or that has moved, is looked for where its agent keeps them. */
   async #findTranscript(): Promise<string | undefined> {
-    const { agent, conversationId } = this.#conversation;
+    const { agent, conversationId, transcript } = this.#conversation;
+    if (transcript !== undefined && existsSync(transcript)) return transcript;
+    // An agent names its transcript before it has made it.
+    if (transcript !== undefined && !this.#hasUnreadTurns()) return undefined;
     const found = await findTranscripts({ env: process.env, agent });
     return found.find((candidate) => candidate.conversationId === conversationId)?.file;
+  }
+
+  #noticeLoss(): void {
+    if (this.#hasUnreadTurns()) this.#update({ lostAtMs: Date.now() });
+  }
+
+  #hasUnreadTurns(): boolean {
+    const { stamp, readAtMs = 0 } = this.#conversation.progress ?? {};
+    return this.#pile.of().some((note) => note.stamp && note.stamp !== stamp && note.atMs > readAtMs);
   }
 
   #hasGrown(): boolean {
     const { transcript } = this.#conversation;
     if (transcript === undefined || Date.now() - this.#activeAtMs < REREAD_MS) return false;
-    return (transcriptStamp(transcript) ?? this.#recordedStamp) !== this.#recordedStamp;
+    return this.#watcher?.hasGrown ?? existsSync(transcript);
   }
 
   #update(changes: Partial<Conversation>): Conversation {
@@ -142,14 +168,14 @@ export class Watch {
   }
 
   #abandon(): false {
-    markAnswered(this.#lane.home, this.#conversation, Date.now());
+    markAnswered(this.#lane, this.#conversation, Date.now());
     this.#pile.remove(this.#pile.of());
     this.#conversation = { ...this.#conversation, transcript: undefined, midTurn: false };
     return false;
   }
 
   #failed(error: unknown): void {
-    markAnswered(this.#lane.home, this.#conversation, Date.now());
+    markAnswered(this.#lane, this.#conversation, Date.now());
     // A session that was deleted on purpose stays deleted.
     if (isContinuityError(error, "gone")) return void this.#abandon();
     reportProblem(this.#lane.home, keyOf(this.#conversation), error);

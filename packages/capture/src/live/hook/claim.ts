@@ -2,8 +2,8 @@
 // that the file does not name ends by itself, and until then they only do the same idempotent work twice.
 import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { ageMs, readIfThere } from "./files.ts";
-import type { Lane } from "./layout.ts";
+import { ageMs, makeIfAbsent, readIfThere } from "../../files.ts";
+import type { Lane } from "./inbox.ts";
 import { isRunning } from "./process-state.ts";
 
 /** An id alone is not enough, since the system hands ids out again. */
@@ -31,13 +31,7 @@ export function isClaimed(lane: Lane): boolean {
 export function claim(lane: Lane): boolean {
   if (isClaimed(lane)) return false;
   if (claimant(lane) !== null) releaseClaim(lane);
-  try {
-    writeFileSync(claimFile(lane), String(process.pid), { flag: "wx" });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
-    throw error;
-  }
+  return makeIfAbsent(claimFile(lane), String(process.pid));
 }
 
 export function passClaim(lane: Lane, pid: number): void {

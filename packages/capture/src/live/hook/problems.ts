@@ -1,8 +1,8 @@
 // A hook never fails, and the catch-up process has no terminal. What goes wrong is kept here, for `doctor`.
 import { rmSync } from "node:fs";
 import { isContinuityError } from "@agent-continuity/core/errors";
-import { readJson, writeJson } from "./files.ts";
-import { captureFolder } from "./layout.ts";
+import { readJson, writeJson } from "../../files.ts";
+import { captureFolder } from "../../layout.ts";
 
 export interface Problem {
   at: string;

@@ -1,4 +1,4 @@
-import { readIfThere } from "./files.ts";
+import { readIfThere } from "../../files.ts";
 
 /** A process that has ended, but that nobody has reaped, still takes signals. That is common in containers. */
 export function isRunning(pid: number): boolean {

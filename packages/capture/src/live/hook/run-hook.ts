@@ -3,13 +3,13 @@ import { readFileSync, writeSync } from "node:fs";
 import type { AgentWith } from "@agent-continuity/agents/agent";
 import { requireAgent } from "@agent-continuity/agents/agents";
 import type { HookCall } from "@agent-continuity/agents/hook-payload";
+import { ageMs, readJson, transcriptStamp } from "../../files.ts";
 import { isCaptureOn } from "../../ingest/consent.ts";
+import { conversationFile } from "../../layout.ts";
 import { isInsideWrapper } from "../wrapped/wrapper-mark.ts";
-import { awaitAnswer, briefingWaitMs, markDue, takeBriefing, takeDue } from "./briefings.ts";
 import { isClaimed } from "./claim.ts";
-import { ageMs } from "./files.ts";
-import { conversationFile, type Lane, laneOf, type StoreChoice } from "./layout.ts";
-import { leaveNote, type Note } from "./notes.ts";
+import { type Lane, laneOf, leaveNote, type Note, noteFiles, type StoreChoice } from "./inbox.ts";
+import { awaitAnswer, briefingWaitMs, isDue, takeBriefing } from "./outbox.ts";
 import { reportProblem } from "./problems.ts";
 
 /** After a pause this long, someone else may well have worked on the task. */
@@ -44,23 +44,32 @@ async function answer(
   agent: AgentWith<"hooks">,
   { contextEvent, ...call }: HookCall,
 ): Promise<string | null> {
-  const note: Note = { ...call, agent: agent.name, atMs: Date.now() };
-  const isExpected = expectsBriefing(lane.home, note);
+  const note: Note = {
+    ...call,
+    agent: agent.name,
+    atMs: Date.now(),
+    stamp: call.transcript && transcriptStamp(call.transcript),
+  };
+  const isExpected = expectsBriefing(lane, note);
   leaveNote(lane, note);
   // In this order: a process that is about to end gives up its claim, and then looks for notes once more.
   if (!isClaimed(lane)) (await import("./start-catch-up.ts")).startCatchUp(lane);
 
-  if (contextEvent === null) {
-    if (isExpected) markDue(lane.home, note);
-    return null;
-  }
+  if (contextEvent === null) return null;
   if (isExpected) awaitAnswer(lane, note, briefingWaitMs());
   const briefing = takeBriefing(lane.home, note);
   return briefing === null ? null : agent.hooks.reply(contextEvent, briefing);
 }
 
-function expectsBriefing(home: string, note: Note): boolean {
-  if (note.moment !== "prompted") return note.moment === "started" || note.moment === "compacted";
-  const pauseMs = ageMs(conversationFile(home, note));
-  return takeDue(home, note) || (pauseMs > LONG_PAUSE_MS && pauseMs < Infinity);
+function expectsBriefing(lane: Lane, note: Note): boolean {
+  if (note.moment !== "prompted") return asksForBriefing(note);
+  const pauseMs = ageMs(conversationFile(lane.home, note));
+  if (isDue(lane.home, note) || (pauseMs > LONG_PAUSE_MS && pauseMs < Infinity)) return true;
+  // Some agents take no context at a start, so their first prompt waits for it instead.
+  const waiting = noteFiles(lane.folder).flatMap((file) => readJson<Note>(file) ?? []);
+  return waiting.some((earlier) => earlier.conversationId === note.conversationId && asksForBriefing(earlier));
+}
+
+function asksForBriefing({ moment }: Note): boolean {
+  return moment === "started" || moment === "compacted";
 }

@@ -1,6 +1,6 @@
 import { findAgent } from "@agent-continuity/agents/agents";
-import { readConversation } from "../../ingest/conversations.ts";
-import { bindConversation } from "../../ingest/links.ts";
+import { readConversation, updateConversation } from "../../ingest/conversations.ts";
+import { joinSpans } from "../../ingest/spans.ts";
 
 /**
  * A wrapped agent keeps its own transcript too. This tells the importer that the wrapper has recorded that stretch of
@@ -22,7 +22,7 @@ export class TranscriptClaim {
   open(conversationId: string): void {
     if (this.#conversationIds.has(conversationId)) return;
     this.#conversationIds.add(conversationId);
-    this.#bind(conversationId, null);
+    this.#bind(conversationId, undefined);
   }
 
   /** Plain output does not name its conversation, but the packet in that conversation's prompt leads to our session. */
@@ -37,13 +37,15 @@ export class TranscriptClaim {
   }
 
   close(): void {
-    for (const id of this.#conversationIds) this.#bind(id, new Date().toISOString());
+    for (const id of this.#conversationIds) this.#bind(id, Date.now());
   }
 
-  #bind(id: string, to: string | null): void {
-    const skip = { from: new Date(this.#fromMs).toISOString(), to };
+  #bind(conversationId: string, toMs: number | undefined): void {
     try {
-      bindConversation(this.#home, { agent: this.#agent, id }, { session_id: this.#sessionId, skip });
+      updateConversation(this.#home, { agent: this.#agent, conversationId, cwd: process.cwd() }, ({ wrapped }) => ({
+        boundTo: { session_id: this.#sessionId },
+        wrapped: joinSpans(wrapped, [{ fromMs: this.#fromMs, toMs }]),
+      }));
     } catch {
       // A full disk must not stop the command. At worst a later import repeats this stretch.
     }

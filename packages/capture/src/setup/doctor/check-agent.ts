@@ -6,7 +6,7 @@ import type { AgentSettings, Problem, Scope } from "@agent-continuity/agents/set
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import type { CaptureStatus } from "../../live/catch-up/status.ts";
-import { isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
+import { type Consent, isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
 import { launcherFault } from "../install/launchers.ts";
 import { isInstalled, scopeOf, type Surroundings } from "../../surroundings.ts";
 import { attempt, type Finding } from "./finding.ts";
@@ -31,6 +31,7 @@ export interface AgentStatus extends Setup {
 }
 
 const RECENT_MS = 3_600_000;
+const NO_CONSENT: Consent = { places: {}, pauses: [], changes: [] };
 const NOT_SET_UP: Setup = { hooks: false, mcp: false, skill: false, trusted: null };
 
 export async function checkAgent(
@@ -38,7 +39,8 @@ export async function checkAgent(
   around: Surroundings,
   conversations: CaptureStatus["conversations"],
 ): Promise<Finding<AgentStatus>> {
-  const consent = readConsent(around.home);
+  // A file that cannot be read is reported once, by the check of capture.
+  const { status: consent } = await attempt(() => ({ status: readConsent(around.home), problems: [] }), NO_CONSENT);
   const installed = await isInstalled(agent, around);
   const optedIn = isOptedIn(consent, around.cwd, agent.name);
   const setup = await attempt(async () => checkSetup(await agent.settings(), around), NOT_SET_UP);

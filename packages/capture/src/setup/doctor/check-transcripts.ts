@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import type { Problem } from "@agent-continuity/agents/settings/agent-settings";
-import { type Bookmark, listBookmarks } from "../../ingest/bookmarks.ts";
+import { allConversations, type Progress } from "../../ingest/conversations.ts";
 import type { Finding } from "./finding.ts";
 
-export type Skipped = Pick<Bookmark, "file" | "agent" | "unknown" | "damaged">;
+export type Skipped = Pick<Progress, "file" | "unknown" | "damaged"> & { agent: string };
 
 const NAMED_KINDS = 5;
 
 /** The transcripts, captured or imported, that had records which could not be read. */
 export function checkTranscripts(home: string): Finding<Skipped[]> {
-  const skipped = listBookmarks(home)
+  const skipped = allConversations(home)
+    .flatMap(({ agent, progress }) => (progress ? { ...progress, agent } : []))
     .filter(({ file, unknown, damaged }) => (damaged > 0 || Object.keys(unknown).length > 0) && existsSync(file))
     .map(({ file, agent, unknown, damaged }) => ({ file, agent, unknown, damaged }));
 

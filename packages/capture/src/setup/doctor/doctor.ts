@@ -5,6 +5,7 @@ import type { SpoolStatus } from "@agent-continuity/client/spool/upkeep";
 import { VERSION } from "@agent-continuity/home/installation";
 import type { Surroundings } from "../../surroundings.ts";
 import { projectAt } from "@agent-continuity/client/project";
+import { type Audience, audienceAt } from "../audience.ts";
 import { type AgentStatus, checkAgent } from "./check-agent.ts";
 import { type CaptureHealth, checkCapture, NO_CAPTURE } from "./check-capture.ts";
 import { checkHome } from "./check-home.ts";
@@ -17,6 +18,8 @@ export interface Diagnosis {
   version: string;
   home: string;
   project: string | null;
+  /** Null when the store or the settings give no answer. */
+  audience: Audience | null;
   agents: AgentStatus[];
   capture: Omit<CaptureHealth, "conversations">;
   not_understood: Skipped[];
@@ -34,6 +37,7 @@ export async function diagnose(around: Surroundings, connect: () => Client): Pro
   );
   // Before the spool, which any request delivers first.
   const server = await attempt(() => checkServer(connect()), NO_SERVER);
+  const audience = server.status.user === null ? null : await audienceAt(connect(), around.cwd).catch(() => null);
   const spool = await attempt(() => checkSpool(around.home), NO_SPOOL);
   const capture = await attempt(() => checkCapture(around), NO_CAPTURE);
   const transcripts = await attempt(() => checkTranscripts(around.home), []);
@@ -47,6 +51,7 @@ export async function diagnose(around: Surroundings, connect: () => Client): Pro
     version: VERSION,
     home: around.home,
     project: project.status,
+    audience,
     agents: perAgent.map(({ status }) => status),
     capture: captureStatus,
     not_understood: transcripts.status,

@@ -1,20 +1,31 @@
-import { writeDurably } from "@agent-continuity/home/durable-write";
-import { privateFolder } from "@agent-continuity/home/paths";
+import { writeConfigFile } from "@agent-continuity/home/config-file";
 import { type Consent, consentFile, isPaused, readConsent } from "../../ingest/consent.ts";
 
 export function withAgents(consent: Consent, place: string, agents: string[]): Consent {
-  const allowed = new Set([...(consent.places[place] ?? []), ...agents]);
-  return { ...consent, places: { ...consent.places, [place]: [...allowed].sort() } };
+  return withPlace(consent, place, [...new Set([...(consent.places[place] ?? []), ...agents])].sort());
 }
 
 export function withoutAgents(consent: Consent, place: string, agents: string[]): Consent {
-  const { [place]: allowed = [], ...elsewhere } = consent.places;
-  const left = allowed.filter((agent) => !agents.includes(agent));
-  return { ...consent, places: left.length === 0 ? elsewhere : { ...consent.places, [place]: left } };
+  return withPlace(
+    consent,
+    place,
+    (consent.places[place] ?? []).filter((agent) => !agents.includes(agent)),
+  );
+}
+
+function withPlace(consent: Consent, place: string, after: string[]): Consent {
+  const { [place]: before = [], ...elsewhere } = consent.places;
+  const changed = (from: string[], to: string[], opted: "in" | "out") =>
+    to.filter((agent) => !from.includes(agent)).map((agent) => ({ at: Date.now(), place, agent, opted }));
+  return {
+    ...consent,
+    places: after.length === 0 ? elsewhere : { ...consent.places, [place]: after },
+    changes: [...consent.changes, ...changed(before, after, "in"), ...changed(after, before, "out")],
+  };
 }
 
 export function saveConsent(home: string, consent: Consent): void {
-  writeDurably(consentFile(privateFolder(home)), `${JSON.stringify(consent, null, 2)}\n`);
+  writeConfigFile(consentFile(home), consent);
 }
 
 /** Pauses or resumes capture everywhere. Returns whether that changed anything. */

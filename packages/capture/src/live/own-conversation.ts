@@ -1,0 +1,36 @@
+import type { Client } from "@agent-continuity/client/client";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { isCaptureOn } from "../ingest/consent.ts";
+import { allConversations, isWorking, readConversation } from "../ingest/conversations.ts";
+import { workFolder } from "../ingest/local-transcripts.ts";
+import { storeOfConversation } from "../ingest/two-stores.ts";
+import { TranscriptWatcher } from "../ingest/watcher.ts";
+
+/**
+ * The session of the captured conversation that this command was run from, with its latest turn recorded. Some agents put its id in
+ * their commands' environment. For the others, it is the one that is in mid-turn in this work tree.
+ */
+export async function ownSession(
+  client: Client,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<{ client: Client; session_id: string } | null> {
+  const values = new Set(Object.values(env));
+  const captured = allConversations(client.home, '"captured":true');
+  const working = captured.filter((one) => isWorking(one) && workFolder(one.cwd) === workFolder(cwd));
+  const named = captured.filter(({ conversationId }) => values.has(conversationId));
+  const [own, ...others] = named.length > 0 ? named.toSorted((a, b) => b.seenAtMs - a.seenAtMs).slice(0, 1) : working;
+  if (!own) return null;
+  if (others.some(({ link }) => link?.session_id !== own.link?.session_id)) {
+    throw new ContinuityError("invalid_input", "Several conversations are at work in this folder.", {
+      hint: "Name the session, from `agent-continuity list`.",
+    });
+  }
+  const { transcript, agent } = own;
+  if (transcript && isCaptureOn(client.home, own.cwd, agent))
+    await new TranscriptWatcher({ ...own, transcript }).record(client);
+  const recorded = readConversation(client.home, own);
+  return recorded?.link
+    ? { client: storeOfConversation(client, recorded), session_id: recorded.link.session_id }
+    : null;
+}
