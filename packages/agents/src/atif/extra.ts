@@ -1,5 +1,5 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
-import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
+import { runBodies, toolIntent, type ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import { delegateIntent, pathIntent, planStatus, searchIntent, shellIntent } from "../tools/call.ts";
 import { contentText } from "../transcript/content.ts";
 import { asId, asInteger, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
@@ -26,8 +26,17 @@ export function restoredFact(value: unknown): RunFact[] {
       ];
     case "tool.returned": {
       const is_error = typeof event.is_error === "boolean" ? event.is_error : undefined;
+      const { no_outcome, edits } = runBodies[type].shape;
       return [
-        { type, call_id, output: contentText(event.output), exit_code: asInteger(event.exit_code) ?? null, is_error },
+        {
+          type,
+          call_id,
+          output: contentText(event.output),
+          exit_code: asInteger(event.exit_code) ?? null,
+          is_error,
+          no_outcome: no_outcome.safeParse(event.no_outcome).data,
+          edits: edits.safeParse(event.edits).data,
+        },
       ];
     }
     case "plan.updated": {
@@ -58,7 +67,16 @@ export function restoredFact(value: unknown): RunFact[] {
   }
 }
 
-function intent({ kind, command, paths, query, task }: Row): ToolIntent | undefined {
+export function restoredMessage(type: "message.user" | "message.assistant", text: string, ours: Row): RunFact {
+  const message = { text, status: ours.status === "partial" ? ("partial" as const) : undefined };
+  if (type === "message.assistant") return { type, ...message };
+  const occasion = runBodies[type].shape.occasion.safeParse(ours.occasion).data;
+  return { type, ...message, occasion, question: asText(ours.question) };
+}
+
+function intent(given: Row): ToolIntent | undefined {
+  const { kind, command, paths, query, task, edits } = given;
+  if (edits !== undefined) return toolIntent.safeParse(given).data;
   if (kind === "shell") return shellIntent(command);
   if (kind === "read" || kind === "edit") return pathIntent(kind, paths);
   if (kind === "search") return searchIntent(query);

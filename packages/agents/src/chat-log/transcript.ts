@@ -1,7 +1,9 @@
-import type { RunFact } from "@agent-continuity/core/events/event";
+import { noOutcome, wordsInResult } from "../claude/result.ts";
 import { anyAgentCall } from "../tools/any-agent.ts";
-import { addChained, type Chain, finishChain } from "../transcript/chain.ts";
-import { contentText } from "../transcript/content.ts";
+import { type Result, withoutOutcome } from "../tools/result.ts";
+import { anthropicUsage, type Usage, usageOf } from "../tools/usage.ts";
+import { addChained, type Chain, finishChain, type Link } from "../transcript/chain.ts";
+import { contentText, countBlocks } from "../transcript/content.ts";
 import type { TranscriptFormat } from "../transcript/format.ts";
 import { asId, asInteger, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
 import { isoTime } from "../transcript/time.ts";
@@ -28,13 +30,16 @@ export const chatLogFormat: TranscriptFormat<Chain> = {
     conversation.model = asText(entry.model) ?? conversation.model;
     if (isHeader) conversation.title ??= asText(entry.title);
     const role = asText(entry.role)?.trim().toLowerCase() ?? "";
-    const facts = factsOf(role, entry);
-    if (!facts) return isHeader ? undefined : reading.unknown(`role ${role || "missing"}`);
+    const links = linksOf(role, entry);
+    if (!links) return isHeader ? reading.omit() : reading.unknown(`role ${role || "missing"}`);
+    const content = contentOf(entry);
+    if (content === undefined && !("tool_calls" in entry)) reading.unknown(`${role} without text`);
+    else if (!HARNESS.test(role)) countBlocks(reading, content, /^tool_(?:use|result)$/);
 
     const time = entry.at ?? entry.timestamp ?? entry.created_at ?? entry.time;
     const at = isoTime(time);
     if (time && !at) reading.unknown("unreadable or ambiguous time");
-    for (const fact of facts) addChained(reading, fact, at);
+    addChained(reading, links, at);
   },
   finish: finishChain,
 };
@@ -43,30 +48,47 @@ function withPlainKeys(row: Row): Row {
   return Object.fromEntries(Object.entries(row).map(([key, value]) => [key.trim().toLowerCase(), value]));
 }
 
-function factsOf(role: string, entry: Row): RunFact[] | undefined {
+function contentOf(entry: Row): unknown {
   const content = entry.text ?? entry.content ?? entry.parts;
-  const text = typeof content === "number" ? String(content) : contentText(content);
-  const blocks = asRows(content);
-  const message = (type: "message.user" | "message.assistant"): RunFact[] => (/\S/.test(text) ? [{ type, text }] : []);
+  return typeof content === "number" ? String(content) : content;
+}
+
+function linksOf(role: string, entry: Row): Link[] | undefined {
+  const text = contentText(contentOf(entry));
+  const blocks = asRows(contentOf(entry));
+  const message = (type: "message.user" | "message.assistant"): Link[] =>
+    /\S/.test(text) ? [{ fact: { type, text } }] : [];
   if (USER.test(role))
     return [...blocks.filter(({ type }) => type === "tool_result").map(result), ...message("message.user")];
   if (TOOL.test(role)) return [result({ ...entry, content: text })];
   if (!ASSISTANT.test(role)) return HARNESS.test(role) ? [] : undefined;
   const calls = [...blocks.filter(({ type }) => type === "tool_use"), ...asRows(entry.tool_calls)];
-  return [...message("message.assistant"), ...calls.flatMap(call)];
+  const usage = usageIn(entry);
+  return [...message("message.assistant"), ...calls.flatMap(call), { asides: usage && [usage] }];
 }
 
-function call(given: Row): RunFact[] {
+function call(given: Row): Link[] {
   const { name, arguments: text, input } = asRow(given.function ?? given);
   return anyAgentCall({ id: asId(given.id), name: asText(name) ?? "unknown", input: text ?? input });
 }
 
-function result(given: Row): RunFact {
-  return {
+/** A log of Anthropic's messages is often Claude Code's, with its words for a call that did not run. */
+function result(given: Row): Link {
+  const hashed: Result = {
     type: "tool.returned",
     call_id: asId(given.tool_call_id ?? given.tool_use_id),
     output: contentText(given.content),
     exit_code: asInteger(given.exit_code) ?? null,
     is_error: given.is_error === true || undefined,
   };
+  return {
+    fact: withoutOutcome(hashed, noOutcome(given, undefined, {})),
+    hashed,
+    asides: wordsInResult(given, undefined),
+  };
+}
+
+function usageIn({ usage, model }: Row): Usage | undefined {
+  const { prompt_tokens: prompt, completion_tokens: output, prompt_tokens_details: details } = asRow(usage);
+  return usageOf({ model, prompt, output, cacheRead: asRow(details).cached_tokens }) ?? anthropicUsage(usage, model);
 }

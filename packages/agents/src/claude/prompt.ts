@@ -1,9 +1,13 @@
-import { contentBlocks, taggedText, withoutElements } from "../transcript/content.ts";
-import { asRow, type Row } from "../transcript/loose-json.ts";
+import { said, type Words } from "../tools/words.ts";
+import { contentBlocks, contentText, taggedText, withoutElements } from "../transcript/content.ts";
+import { asRow, asText, type Row } from "../transcript/loose-json.ts";
 
 const INJECTED_TAG = /^(?:ide_\w+|system-reminder|user-prompt-submit-hook|session-start-hook)$/;
 const HARNESS_TEXT =
   /^\s*(?:<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|teammate-message|user-memory-input|tick)[ >]|Caveat: The messages below were generated|(?:Stop|SubagentStop) hook feedback:|Unknown (?:slash command|skill): )/;
+const OTHERS_TEXT =
+  /^\s*(?:(?:Another Claude session|A peer session|The coordinator) sent a message(?: while you were working)?:|(?:[^\n]{1,200}:\s*\n)?<(?:teammate-message|cross-session-message|agent-message|channel|scheduled-task) [\w-]+="|<(?:cross-session-message|agent-message|fork-boilerplate)>|Base directory for this skill: |Tool loaded\.$)/;
+const GOAL = /^\/goal (?!(?:clear|stop|off|reset|none|cancel|pause|resume)$)/;
 /** Built-in commands whose arguments are settings, and no request to the model. */
 const SETTING_COMMAND =
   /^(?:add-dir|agents|clear|color|compact|config|effort|export|fast|login|mcp|memory|model|output-style|permissions|plugins?|rename|resume|theme)$/;
@@ -12,13 +16,31 @@ export function isInterruption(content: unknown): boolean {
   return contentBlocks(content).some((text) => text.startsWith("[Request interrupted by user"));
 }
 
-/** What a person asked for in a `user` row or a queued command; empty when the harness wrote all of it. */
-export function typedText(row: Row, content: unknown): string {
+/** What a `user` row or a queued command asks of the model; empty when the harness wrote all of it. */
+export function promptText(row: Row, content: unknown): string {
   const origin = asRow(row.origin).kind ?? "human";
   if (row.isMeta === true || origin !== "human") return "";
   const blocks = contentBlocks(content).map((text) => withoutElements(text, (tag) => INJECTED_TAG.test(tag)));
   const typed = blocks.filter((text) => text !== "" && !HARNESS_TEXT.test(text) && !isInterruption(text)).join("\n");
-  return /^\s*<command-(?:name|message)>/.test(typed) ? slashCommand(typed.trimStart()) : typed;
+  const text = /^\s*<command-(?:name|message)>/.test(typed) ? slashCommand(typed.trimStart()) : typed;
+  return /\S/.test(text) ? text : "";
+}
+
+/** The person's words in a prompt. Another agent's message or a skill's body has none. */
+export function wordsInPrompt(text: string, occasion?: Words["occasion"]): Words[] {
+  if (text === "" || OTHERS_TEXT.test(text)) return [];
+  return [{ type: "message.user", text, occasion: GOAL.test(text) ? "goal" : occasion }];
+}
+
+/** Words that reach the model inside the harness's own: a plan approved with "clear context", a note for its memory. */
+export function wrappedWords(row: Row, content: unknown): Words[] {
+  const text = contentText(content);
+  if (text.startsWith("<user-memory-input>")) return said(undefined, taggedText(text, "user-memory-input"));
+  const plan = asText(row.planContent);
+  if (plan === undefined) return [];
+  const order = /^Implement the following plan:\s*/.exec(text)?.[0] ?? "";
+  const feedback = /\nUser feedback on this plan: (.*)/s.exec(text)?.[1];
+  return [...said("plan", order + plan), ...said("approval", feedback)];
 }
 
 /** A skill or a prompt starts with its message, and a command that Claude Code runs by itself with its name. */

@@ -3,7 +3,8 @@ import { type AgentStream, conversation, delta, reply, type StreamReader, type S
 import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { contentText } from "../transcript/content.ts";
 import { asRow, asRows, asText, asTexts, type Row } from "../transcript/loose-json.ts";
-import { claudeCall, claudeResult } from "./tools.ts";
+import { claudeResult } from "./result.ts";
+import { claudeCall } from "./tools.ts";
 
 export const stream: AgentStream = {
   args: ["-p", "--output-format", "stream-json", "--verbose"],

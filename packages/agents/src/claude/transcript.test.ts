@@ -39,11 +39,6 @@ test("an image becomes a stub, and the words beside it stay", async () => {
   expect(await prompts(chat)).toEqual(["See:\n[image omitted: image/png]"]);
 });
 
-test("a call that the user rejected has failed, but has no exit code", async () => {
-  const chat = new ClaudeRows().tool("Bash", { command: "rm -r x" }, "The user doesn't want to proceed", true);
-  expect((await factsIn(write(chat.rows)))[1]).toMatchObject({ exit_code: null, is_error: true });
-});
-
 test("rewinds lead to the live path, however many and however far back", async () => {
   const chat = new ClaudeRows().user("one").reply("1").user("two").reply("2").user("three").reply("3");
   expect(await prompts(chat.rewindTo("two").user("2b").reply("x"))).toEqual(["one", "2b"]);

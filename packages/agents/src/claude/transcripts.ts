@@ -3,6 +3,7 @@ import path from "node:path";
 import { changedAt, isWanted, pathsIn, peekRow, userHome } from "../transcript/folders.ts";
 import type { AgentTranscripts, FoundTranscript, TranscriptSearch } from "../transcript/format.ts";
 import { asText } from "../transcript/loose-json.ts";
+import { isHeadless } from "./describe.ts";
 import { claudeFormat } from "./transcript.ts";
 
 /** Longer keys are cut, and end in a hash. */
@@ -35,7 +36,7 @@ async function find(search: TranscriptSearch): Promise<FoundTranscript[]> {
     const row = await peekRow(file, (candidate) => typeof candidate.cwd === "string");
     const cwd = asText(row?.cwd);
     const conversationId = path.basename(file, ".jsonl");
-    if (row && isWanted(cwd, search)) found.push({ file, conversationId, cwd, updatedAt });
+    if (row && isWanted(cwd, search)) found.push({ file, conversationId, cwd, updatedAt, headless: isHeadless(row) });
   }
   return found;
 }

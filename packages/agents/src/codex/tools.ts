@@ -1,4 +1,5 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
+import { patchEdits } from "@agent-continuity/core/events/patch";
 import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import {
   callFacts,
@@ -10,7 +11,7 @@ import {
   shellIntent,
   type ToolCall,
 } from "../tools/call.ts";
-import { asRow } from "../transcript/loose-json.ts";
+import { asRow, asText, asTexts, type Row } from "../transcript/loose-json.ts";
 
 export function codexIntent(name: string, given: unknown): ToolIntent | undefined {
   const input = asRow(given);
@@ -43,6 +44,18 @@ function commandIntent(command: unknown): ToolIntent | undefined {
   const line = commandLine(command) ?? "";
   const patch = /^(?:cd [^\n&]+&& )?apply_?patch\b/.test(line) ? patchIntent(line) : undefined;
   return patch ?? shellIntent(line);
+}
+
+/** For the `changes` of a `FileChange` item. */
+export function changesIntent(changes: Row): ToolIntent | undefined {
+  const files = Object.entries(changes).map(([path, change]) => ({ path, change: asRow(change) }));
+  const paths = asTexts(files.flatMap(({ path, change }) => [path, change.move_path]));
+  const edits = files.flatMap(({ path, change }) => {
+    if (change.type === "update")
+      return patchEdits(asText(change.unified_diff) ?? "", asText(change.move_path) ?? path);
+    return { path, after: change.type === "add" ? (asText(change.content) ?? "") : "" };
+  });
+  return paths.length > 0 ? { kind: "edit", paths, edits } : undefined;
 }
 
 export function codexCall(call: ToolCall): RunFact[] {

@@ -11,9 +11,8 @@ interface Step {
   model_name?: string | undefined;
   tool_calls?: { tool_call_id: string; function_name: string; arguments: Row }[];
   observation?: { results: { source_call_id?: string | undefined; content: string }[] };
-  extra: {
-    agent_continuity: { status?: "partial"; agent?: string | undefined; calls?: Row[]; results?: Row[]; event?: Row };
-  };
+  metrics?: Row;
+  extra: { agent_continuity: Row & { calls?: Row[]; results?: Row[] } };
 }
 
 /** The document, a line at a time and a step a line. */
@@ -39,7 +38,7 @@ function opening({ session_id, title, project, agent }: SessionView, run: LogEve
   return `${JSON.stringify(header).slice(0, -1)},"steps":[`;
 }
 
-/** One step holds a reply, the calls that follow it and their results. */
+/** One step holds a reply, the calls that follow it, their results and what it all used. */
 class StepBuilder {
   run: LogEvent<"run.started"> | undefined;
   #open: Step | undefined;
@@ -60,7 +59,12 @@ class StepBuilder {
     const open = this.#open;
     if (!open) return false;
     if (event.type === "tool.returned") return addResult(open, event);
+    // A reply's usage may come before any of it.
+    const isBlank = open.message === "" && !open.tool_calls;
     if (event.type === "tool.called" && !open.observation) addCall(open, event);
+    else if (event.type === "usage.reported" && !open.metrics && event.follows === undefined) addUsage(open, event);
+    else if (event.type === "message.assistant" && isBlank && event.status === "completed")
+      Object.assign(open, { message: event.text, timestamp: event.at });
     else if (event.type === "plan.updated") this.#waiting.push(...systemSteps(event));
     else return false;
     return true;
@@ -71,6 +75,7 @@ class StepBuilder {
     else if (event.type === "message.user") this.#waiting.push(messageStep("user", event));
     else if (event.type === "message.assistant") this.#openStep(messageStep("agent", event));
     else if (event.type === "tool.called") addCall(this.#openStep(newStep("agent", event, "")), event);
+    else if (event.type === "usage.reported") addUsage(this.#openStep(newStep("agent", event, "")), event);
     else this.#waiting.push(...systemSteps(event));
   }
 
@@ -89,6 +94,8 @@ function newStep(source: Step["source"], { at }: LogEvent, message: string): Ste
 function messageStep(source: Step["source"], event: LogEvent<"message.user" | "message.assistant">): Step {
   const step = newStep(source, event, event.text);
   if (event.status === "partial") step.extra.agent_continuity.status = "partial";
+  if (event.type === "message.user")
+    Object.assign(step.extra.agent_continuity, { occasion: event.occasion, question: event.question });
   return step;
 }
 
@@ -98,23 +105,39 @@ function addCall(step: Step, { call_id, event_id, name, input, intent }: LogEven
   (step.extra.agent_continuity.calls ??= []).push(isRow(input) ? { intent } : { intent, input });
 }
 
+function addUsage(step: Step, usage: LogEvent<"usage.reported">): void {
+  step.model_name = usage.model ?? step.model_name;
+  step.metrics = {
+    prompt_tokens: usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens,
+    completion_tokens: usage.output_tokens,
+    cached_tokens: usage.cache_read_tokens,
+    cost_usd: usage.cost_usd,
+    extra: { cache_creation_input_tokens: usage.cache_write_tokens },
+  };
+}
+
+function outcomeOf({ exit_code, is_error, no_outcome, edits }: LogEvent<"tool.returned">): Row {
+  return { exit_code, is_error, no_outcome, edits };
+}
+
 /** ATIF lets a result name only a call of its own step. */
-function addResult(step: Step, { call_id, output, exit_code, is_error }: LogEvent<"tool.returned">): boolean {
+function addResult(step: Step, result: LogEvent<"tool.returned">): boolean {
+  const { call_id, output } = result;
   const call = step.tool_calls?.findLast(({ tool_call_id }) => call_id === undefined || tool_call_id === call_id);
   if (!call) return false;
   (step.observation ??= { results: [] }).results.push({ source_call_id: call.tool_call_id, content: output });
-  (step.extra.agent_continuity.results ??= []).push({ exit_code, is_error });
+  (step.extra.agent_continuity.results ??= []).push(outcomeOf(result));
   return true;
 }
 
 function systemSteps(event: LogEvent): Step[] {
   if (event.type === "tool.returned") {
-    const { call_id, output: content, exit_code, is_error } = event;
+    const { call_id, output: content } = event;
     const step = {
       ...newStep("system", event, "The result of an earlier call."),
       observation: { results: [{ content }] },
     };
-    step.extra.agent_continuity.results = [{ call_id, exit_code, is_error }];
+    step.extra.agent_continuity.results = [{ call_id, ...outcomeOf(event) }];
     return [step];
   }
   const description = describeEvent(event);

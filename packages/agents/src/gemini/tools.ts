@@ -1,9 +1,15 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
 import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
-import { callFacts, delegateIntent, pathIntent, searchIntent, shellIntent, type ToolCall } from "../tools/call.ts";
+import {
+  callFacts,
+  delegateIntent,
+  editIntent,
+  pathIntent,
+  searchIntent,
+  shellIntent,
+  type ToolCall,
+} from "../tools/call.ts";
 import { asRow, type Row } from "../transcript/loose-json.ts";
-
-const TRAILER_LINE = /^(?:Exit Code: |Signal: |Background PIDs: |Process Group PGID: |Error: \(none\)$)/;
 
 export function geminiIntent(name: string, input: Row): ToolIntent | undefined {
   switch (name) {
@@ -14,7 +20,7 @@ export function geminiIntent(name: string, input: Row): ToolIntent | undefined {
       return pathIntent("read", input.file_path ?? input.absolute_path ?? input.paths ?? input.include);
     case "replace":
     case "write_file":
-      return pathIntent("edit", input.file_path);
+      return editIntent(input.file_path, [{ before: input.old_string, after: input.new_string ?? input.content }]);
     case "glob":
     case "grep_search":
     case "search_file_content":
@@ -34,21 +40,6 @@ export function geminiIntent(name: string, input: Row): ToolIntent | undefined {
 
 export function geminiCall(call: ToolCall): RunFact[] {
   const input = asRow(call.input);
+  if (call.name.startsWith("tracker_")) return callFacts(call, { kind: "plan" });
   return callFacts(call, geminiIntent(call.name, input), call.name === "write_todos" ? input.todos : undefined);
-}
-
-/** A failed command counts as a success: its exit code is only in the text that follows its output. */
-export function geminiResult(call: Omit<ToolCall, "input">, text: string, failed: boolean): RunFact<"tool.returned"> {
-  const unwrapped = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s.exec(text)?.[1] ?? text;
-  const returned = { type: "tool.returned", call_id: call.id, is_error: failed } as const;
-  if (call.name !== "run_shell_command") return { ...returned, output: unwrapped, exit_code: null };
-
-  const lines = unwrapped.split("\n");
-  const trailer = lines.splice(lines.findLastIndex((line) => !TRAILER_LINE.test(line)) + 1).join("\n");
-  const stated = /^Exit Code: (-?\d{1,10})$/m.exec(trailer)?.[1];
-  const ended = !failed && !/^(?:Exit Code: \(none\)|Signal: (?!\(none\)|0))/m.test(trailer);
-  const unstated = ended ? 0 : null;
-  const exit_code = stated === undefined ? unstated : Number(stated);
-  const output = lines.join("\n").replace(/^(?:Command: .*?\nDirectory: [^\n]*\n)?Output: /s, "");
-  return { ...returned, output, exit_code, is_error: failed || (exit_code ?? 0) !== 0 };
 }

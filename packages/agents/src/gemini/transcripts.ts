@@ -8,6 +8,8 @@ import { asRow, asText, parseJson } from "../transcript/loose-json.ts";
 import { geminiFormat } from "./transcript.ts";
 
 const CHAT = /\.jsonl?$/;
+/** The second is used under macOS's sandbox. */
+const PROJECT_FOLDERS = [".gemini/tmp", ".cache/.gemini/tmp"];
 
 export const transcripts: AgentTranscripts = {
   format: geminiFormat,
@@ -30,7 +32,8 @@ export const transcripts: AgentTranscripts = {
 
 async function find(search: TranscriptSearch): Promise<FoundTranscript[]> {
   const found: FoundTranscript[] = [];
-  for (const project of pathsIn(path.join(search.env.GEMINI_CLI_HOME || userHome(search.env), ".gemini/tmp"))) {
+  const home = search.env.GEMINI_CLI_HOME || userHome(search.env);
+  for (const project of PROJECT_FOLDERS.flatMap((folder) => pathsIn(path.join(home, folder)))) {
     const root = projectRoot(project);
     if (root !== undefined && !isWanted(root, search)) continue;
     for (const file of pathsIn(path.join(project, "chats"), CHAT)) {

@@ -2,10 +2,10 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { asRow, asText, isRow, parseJson, type Row } from "../transcript/loose-json.ts";
 import { countDamage, type Flaws, type Mark, type RowSource } from "../transcript/row-source.ts";
-import { openDatabase, type ReadOnlyDatabase } from "./sqlite.ts";
+import { openDatabase, queryOnce, type ReadOnlyDatabase } from "../transcript/sqlite/database.ts";
 
 const SESSIONS = `
-  SELECT id, project_id AS projectID, parent_id AS parentID, directory, title,
+  SELECT *,
     max(time_updated, coalesce((SELECT max(time_created) FROM message WHERE session_id = session.id), 0)) AS updated
   FROM session`;
 const MESSAGES = "SELECT id, time_created FROM message WHERE session_id = ? ORDER BY time_created, id";
@@ -13,12 +13,13 @@ const MESSAGE = "SELECT data FROM message WHERE id = ?";
 const PARTS = "SELECT data FROM part WHERE message_id = ? ORDER BY id";
 
 export async function listSessions(file: string): Promise<Row[]> {
-  const database = await openDatabase(file);
-  try {
-    return await database.all(`${SESSIONS} ORDER BY time_created, id`);
-  } finally {
-    await database.close();
-  }
+  return (await queryOnce(file, `${SESSIONS} ORDER BY time_created, id`)).map(sessionInfo);
+}
+
+/** Older versions have no `permission`. */
+function sessionInfo({ id, project_id, parent_id, directory, title, permission, updated }: Row): Row {
+  const rules = parseJson(asText(permission) ?? "");
+  return { id, projectID: project_id, parentID: parent_id, directory, title, permission: rules, updated };
 }
 
 export async function openSession(file: string, id: string): Promise<RowSource> {
@@ -29,7 +30,7 @@ export async function openSession(file: string, id: string): Promise<RowSource> 
     const messages = await database.all(MESSAGES, id);
     return sessionSource(
       database,
-      session,
+      sessionInfo(session),
       messages.map((message) => asText(message.id) ?? ""),
     );
   } catch (error) {
@@ -52,7 +53,8 @@ function sessionSource(database: ReadOnlyDatabase, session: Row, ids: string[]):
         read += 1;
         changing ||= info.role === "assistant" && !complete;
         if (complete && !changing) settled = read;
-        if ("role" in info) yield { info, parts: parseRows(await database.all(PARTS, id), flaws) };
+        if (Object.keys(info).length > 0)
+          yield { info: { role: null, ...info, id }, parts: parseRows(await database.all(PARTS, id), flaws) };
       }
     },
     mark: () => ({ offset: settled, line: 0, proof: ids[settled - 1] ?? "" }),

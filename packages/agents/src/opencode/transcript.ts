@@ -1,13 +1,14 @@
-import type { RunFact } from "@agent-continuity/core/events/event";
 import { COMPLETED, type Ending, endingOnError, INTERRUPTED } from "../tools/stop.ts";
+import { type Usage, usageOf } from "../tools/usage.ts";
 import { contentText } from "../transcript/content.ts";
-import type { Reading, TranscriptFormat } from "../transcript/format.ts";
-import { asId, asRow, asRows, asText, isRow, type Row } from "../transcript/loose-json.ts";
+import type { Entry, Reading, TranscriptFormat } from "../transcript/format.ts";
+import { asId, asInteger, asList, asRow, asRows, asText, isRow, type Row } from "../transcript/loose-json.ts";
 import { isoTime } from "../transcript/time.ts";
+import { commandWords, typedText } from "./prompt.ts";
 import { opencodeToolPart } from "./tools.ts";
 
-const KNOWN_PART =
-  /^(?:text|reasoning|tool|step-start|step-finish|patch|compaction|file|snapshot|agent|subtask|retry)$/;
+const READ_PART = /^(?:text|tool|file|subtask)$/;
+const QUIET_PART = /^(?:reasoning|step-start|step-finish|patch|compaction|snapshot|agent|retry)$/;
 /** On a usage limit OpenCode waits for the reset and writes nothing: a reply that stays empty is the only sign. */
 const STALLED_MS = 60_000;
 const STALLED: Ending = {
@@ -17,12 +18,19 @@ const STALLED: Ending = {
   detail: "No reply came. OpenCode waits in silence when it meets a usage limit.",
 };
 
+/** A reply that never completed may have died with its process, so it is taken to be at work only this long. */
+const LONGEST_REPLY_MS = 10 * 60_000;
+
 interface State {
   project: string;
   /** Tells apart messages of one role that were made in the same millisecond. */
   previous?: { stamp: string; repeats: number };
+  /** When the latest reply ended, in epoch milliseconds. */
+  busyUntil?: number | undefined;
   emptyReply?: { key: string; at: string | undefined } | undefined;
 }
+
+type Add = (entry: Entry, novel?: boolean) => void;
 
 export const opencodeFormat: TranscriptFormat<State> = {
   name: "opencode",
@@ -30,7 +38,7 @@ export const opencodeFormat: TranscriptFormat<State> = {
   start: () => ({ project: "" }),
   read(row, reading) {
     const info = asRow(row.info);
-    if (info.role === "user" || info.role === "assistant") readMessage(info, asRows(row.parts), reading);
+    if (info.role === "user" || info.role === "assistant") readMessage(info, asList(row.parts).map(asRow), reading);
     else if (isRow(row.info) && !("role" in info)) readSession(info, reading);
     else reading.unknown(info.role);
   },
@@ -40,7 +48,8 @@ export const opencodeFormat: TranscriptFormat<State> = {
   },
 };
 
-function readSession(info: Row, { conversation, state }: Reading<State>): void {
+function readSession(info: Row, reading: Reading<State>): void {
+  const { conversation, state } = reading;
   const title = asText(info.title);
   state.project = asText(info.projectID) ?? "";
   state.previous = undefined;
@@ -48,6 +57,13 @@ function readSession(info: Row, { conversation, state }: Reading<State>): void {
   conversation.cwd = asText(info.directory);
   conversation.parentId = asText(info.parentID);
   conversation.title = title?.startsWith("New session - ") ? undefined : title;
+  conversation.headless = isHeadless(info);
+  reading.omit();
+}
+
+/** `opencode run` has no one to ask, and so forbids the session to. */
+export function isHeadless({ permission }: Row): boolean {
+  return asRows(permission).some((rule) => rule.permission === "question" && rule.action === "deny");
 }
 
 function readMessage(info: Row, parts: Row[], reading: Reading<State>): void {
@@ -57,19 +73,39 @@ function readMessage(info: Row, parts: Row[], reading: Reading<State>): void {
   const at = isoTime(time.created);
   conversation.model = asText(info.modelID ?? asRow(info.model).modelID) ?? conversation.model;
   state.emptyReply = undefined;
-  for (const { type } of parts) if (!KNOWN_PART.test(asText(type) ?? "")) reading.unknown(`part/${asText(type)}`);
+  for (const { type } of parts) {
+    if (QUIET_PART.test(asText(type) ?? "")) reading.omit();
+    else if (!READ_PART.test(asText(type) ?? "")) reading.unknown(`part/${asText(type)}`);
+  }
+  const add: Add = (entry, novel) => reading.add(entry, { novel, record: asText(info.id) ?? key });
+  const created = asInteger(time.created) ?? NaN;
 
   if (info.role === "user") {
-    const fact: RunFact = { type: "message.user", text: typedText(parts) };
-    return reading.add({ key, at, fact, delegated: conversation.parentId !== undefined });
+    const delegated = conversation.parentId !== undefined;
+    const occasion = created < (state.busyUntil ?? 0) ? "mid_turn" : undefined;
+    const [command] = commandWords(parts);
+    add({ key, at, fact: { type: "message.user", text: typedText(parts), occasion }, delegated });
+    if (command) add({ key: `${key}:command`, at, fact: command, delegated }, true);
+    return;
   }
   const settled = time.completed !== undefined || isRow(info.error);
+  const end = isoTime(time.completed) ?? at;
+  state.busyUntil = settled || parts.length === 0 ? asInteger(time.completed) : created + LONGEST_REPLY_MS;
   if (!settled && parts.length === 0) state.emptyReply = { key: `${key}:stalled`, at };
-  if (info.summary !== true) readReply(parts, { key, at, settled }, reading);
-  else if (settled && !info.error)
-    reading.add({ key, at, fact: { type: "context.compacted", summary: contentText(parts) } });
+  if (info.summary !== true) readReply(parts, { key, at, settled }, add);
+  else if (settled && !info.error) add({ key, at, fact: { type: "context.compacted", summary: contentText(parts) } });
+  const usage = settled ? opencodeUsage(info) : undefined;
   const ending = settled ? endingOf(info) : undefined;
-  if (ending) reading.add({ key: `${key}:end`, at: isoTime(time.completed) ?? at, fact: ending });
+  if (usage) add({ key: `${key}:usage`, at: end, fact: usage });
+  if (ending) add({ key: `${key}:end`, at: end, fact: ending });
+  if (!usage && !ending) reading.omit();
+}
+
+/** For a reply, or the `step-finish` part that repeats its figures. */
+export function opencodeUsage({ tokens, cost, modelID }: Row): Usage | undefined {
+  const { input, output, reasoning, cache } = asRow(tokens);
+  const { read, write } = asRow(cache);
+  return usageOf({ model: modelID, input, output, reasoning, cacheRead: read, cacheWrite: write, cost });
 }
 
 /** A fork renews every id, but keeps the times. */
@@ -79,11 +115,7 @@ function messageKey(state: State, stamp: string): string {
 }
 
 /** Parts are updated in place, so an unfinished reply is read only as far as it has settled. */
-function readReply(
-  parts: Row[],
-  reply: { key: string; at: string | undefined; settled: boolean },
-  reading: Reading<State>,
-): void {
+function readReply(parts: Row[], reply: { key: string; at: string | undefined; settled: boolean }, add: Add): void {
   let [texts, calls] = [0, 0];
   for (const part of parts) {
     const state = asRow(part.state);
@@ -92,7 +124,7 @@ function readReply(
     if (part.type === "text" && part.synthetic !== true) {
       if (!reply.settled && end === undefined) return;
       texts += 1;
-      reading.add({
+      add({
         key: `${reply.key}:text:${texts}`,
         at,
         fact: { type: "message.assistant", text: contentText(part) },
@@ -101,9 +133,10 @@ function readReply(
     if (part.type !== "tool") continue;
     if (state.status === "pending" && !reply.settled) return;
     calls += 1;
-    for (const fact of opencodeToolPart(part)) {
-      const key = `${reply.key}:${fact.type}:${calls}`;
-      reading.add({ key, at: fact.type === "tool.returned" ? (isoTime(end) ?? at) : at, fact });
+    for (const [index, fact] of opencodeToolPart(part).entries()) {
+      const key = `${reply.key}:${fact.type}:${calls}${fact.type === "message.user" ? `:${index}` : ""}`;
+      const isAtEnd = fact.type === "tool.returned" || fact.type === "message.user";
+      add({ key, at: isAtEnd ? (isoTime(end) ?? at) : at, fact });
     }
     if (state.status === "running" && !reply.settled) return;
   }
@@ -114,18 +147,4 @@ function endingOf(info: Row): Ending | undefined {
   if (info.error.name === "MessageAbortedError") return INTERRUPTED;
   const { message, statusCode } = asRow(info.error.data);
   return endingOnError(asText(message) ?? "", info.error.name, statusCode);
-}
-
-function typedText(parts: Row[]): string {
-  const typed = parts.filter((part) => part.synthetic !== true && part.ignored !== true);
-  const isMedia = (part: Row): boolean =>
-    part.type === "file" && /^(?:image|application\/pdf)/.test(asText(part.mime) ?? "");
-  return unquoted(contentText(typed.filter((part) => part.type === "text" || isMedia(part))));
-}
-
-/** `opencode run` puts quotes around a prompt of several words, and escapes those inside it. */
-function unquoted(text: string): string {
-  const inside = /^"(.*)"\n?$/s.exec(text)?.[1];
-  const wrapped = inside !== undefined && inside.includes(" ") && !/(?<!\\)"/.test(inside);
-  return wrapped ? inside.replaceAll(String.raw`\"`, '"') : text;
 }

@@ -1,29 +1,33 @@
-import type { RunFact } from "@agent-continuity/core/events/event";
+import { intentOf } from "@agent-continuity/core/events/intent";
 import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import { claudeIntent } from "../claude/tools.ts";
 import { codexIntent } from "../codex/tools.ts";
 import { geminiIntent } from "../gemini/tools.ts";
 import { opencodeIntent } from "../opencode/tools.ts";
+import type { Link } from "../transcript/chain.ts";
 import { asRow, asText, parseJson, type Row } from "../transcript/loose-json.ts";
-import { callFacts, pathIntent, shellIntent, type ToolCall } from "./call.ts";
+import { pathIntent, shellIntent, type ToolCall, wholePlan } from "./call.ts";
 
-/** The facts of a call in a format that any agent may have written. Its arguments may be JSON inside a string. */
-export function anyAgentCall(given: ToolCall): RunFact[] {
-  const call = {
-    ...given,
-    input: typeof given.input === "string" ? (parseJson(given.input) ?? given.input) : given.input,
-  };
-  const input = asRow(call.input);
-  const intent =
-    claudeIntent(call.name, input) ??
-    codexIntent(call.name, call.input) ??
-    opencodeIntent(call.name, input) ??
-    geminiIntent(call.name, input) ??
-    intentByShape(call.name, input);
-  return callFacts(call, intent, intent?.kind === "plan" ? (input.todos ?? input.plan) : undefined);
+/** A call in a format that any agent may have written. Its arguments may be JSON inside a string. */
+export function anyAgentCall({ id, name, input: given }: ToolCall): Link[] {
+  const input = (typeof given === "string" ? parseJson(given) : undefined) ?? given ?? {};
+  const called = { type: "tool.called", call_id: id, name, input } as const;
+  const named = intentByName(name, input);
+  const intent = intentOf({ ...called, intent: named }) ?? undefined;
+  const hashed = { ...called, intent: named?.kind === "edit" ? { ...named, edits: undefined } : named };
+  const plan = named?.kind === "plan" ? (asRow(input).todos ?? asRow(input).plan) : undefined;
+  return [{ fact: { ...called, intent }, hashed }, ...(Array.isArray(plan) ? [{ fact: wholePlan(plan) }] : [])];
 }
 
-function intentByShape(name: string, input: Row): ToolIntent | undefined {
+/** Keys hash this, so a further agent is not added here: `intentOf` knows its tools by their shape. */
+function intentByName(name: string, given: unknown): ToolIntent | undefined {
+  const input = asRow(given);
+  const known = claudeIntent(name, input) ?? codexIntent(name, given) ?? opencodeIntent(name, input);
+  return known ?? geminiIntent(name, input) ?? harnessIntent(name, input);
+}
+
+/** The editors and terminals of evaluation harnesses, such as OpenHands and Terminus. */
+function harnessIntent(name: string, input: Row): ToolIntent | undefined {
   const file = input.path ?? input.file_path;
   if (/edit|write/i.test(name)) return pathIntent(input.command === "view" ? "read" : "edit", file);
   if (/read|view/i.test(name)) return pathIntent("read", file);

@@ -1,5 +1,6 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
-import type { PlanItem, ToolIntent } from "@agent-continuity/core/events/run-bodies";
+import { patchEdits } from "@agent-continuity/core/events/patch";
+import type { FileEdit, PlanItem, ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import { asId, asRows, asText, asTexts, type Row } from "../transcript/loose-json.ts";
 
 export interface ToolCall {
@@ -49,6 +50,16 @@ export function pathIntent(kind: "read" | "edit", pathOrPaths: unknown): ToolInt
   return paths.length > 0 ? { kind, paths } : undefined;
 }
 
+/** An edit of one file. A change with no `before` writes the whole of it. */
+export function editIntent(file: unknown, changes: { before?: unknown; after: unknown }[]): ToolIntent | undefined {
+  const path = asText(file);
+  if (path === undefined) return undefined;
+  const edits = changes.flatMap(({ before, after }): FileEdit[] =>
+    typeof after === "string" ? [{ path, before: asText(before), after }] : [],
+  );
+  return { kind: "edit", paths: [path], edits };
+}
+
 export function searchIntent(query: unknown): ToolIntent | undefined {
   return typeof query === "string" ? { kind: "search", query } : undefined;
 }
@@ -60,9 +71,10 @@ export function delegateIntent(task: unknown): ToolIntent {
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** For the patch format of `apply_patch`, which several agents share. */
-export function patchIntent(patch: unknown): ToolIntent | undefined {
-  const paths = Array.from((asText(patch) ?? "").matchAll(PATCHED_FILE), (match) => match[1]?.trim());
-  return pathIntent("edit", [...new Set(paths)]);
+export function patchIntent(given: unknown): ToolIntent | undefined {
+  const patch = asText(given) ?? "";
+  const paths = asTexts([...new Set(Array.from(patch.matchAll(PATCHED_FILE), (match) => match[1]?.trim()))]);
+  return paths.length > 0 ? { kind: "edit", paths, edits: patchEdits(patch) } : undefined;
 }
 
 /** A command as a person would type it. From `bash -lc SCRIPT`, that is the script. */

@@ -8,15 +8,37 @@ import type { Reading } from "./format.ts";
  */
 export interface Chain {
   link: string;
+  /** The entries that hang on this link. */
+  asides?: number | undefined;
   /** Set while the last entry is a reply. */
   reply?: { at: string | undefined } | undefined;
 }
 
-export function addChained(reading: Reading<Chain>, fact: RunFact, at: string | undefined): void {
+/** Keys are stored, so what they hash stays as version 0.1 read it, however much more is read now. */
+export interface Link {
+  fact?: RunFact | undefined;
+  /** What is hashed, if not `fact`. */
+  hashed?: unknown;
+  /** Facts that follow, and move no later key. */
+  asides?: RunFact[] | undefined;
+}
+
+export function addChained(reading: Reading<Chain>, links: Link[], at: string | undefined): void {
   const { state } = reading;
-  state.link = reading.fingerprint(state.link || reading.file, JSON.stringify(fact));
-  state.reply = fact.type === "message.assistant" ? { at } : undefined;
-  reading.add({ key: state.link, at, fact });
+  if (links.every(({ fact, asides = [] }) => !fact && asides.length === 0)) reading.omit();
+  for (const { fact, hashed = fact, asides = [] } of links) {
+    if (hashed !== undefined) {
+      state.link = reading.fingerprint(state.link || reading.file, JSON.stringify(hashed));
+      state.asides = 0;
+      state.reply = fact?.type === "message.assistant" ? { at } : undefined;
+      if (fact) reading.add({ key: state.link, at, fact });
+      else reading.omit(state.link);
+    }
+    for (const aside of asides) {
+      const key = `${state.link || reading.fingerprint(reading.file)}:aside:${(state.asides = (state.asides ?? 0) + 1)}`;
+      reading.add({ key, at, fact: aside }, { novel: true });
+    }
+  }
 }
 
 /** Such files do not say when a turn is over, so a reply at the very end is taken to close it. */

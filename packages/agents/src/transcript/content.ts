@@ -1,3 +1,4 @@
+import type { Reading } from "./format.ts";
 import { asList, asRow, asText, isRow, type Row } from "./loose-json.ts";
 
 /** Each one costs a search to the end of the text. */
@@ -14,8 +15,24 @@ export function contentBlocks(content: unknown): string[] {
 }
 
 function blockText(block: Row): string | undefined {
-  if (block.thought === true || block.type === "reasoning" || block.type === "thinking") return undefined;
-  return asText(block.text) ?? mediaStub(block);
+  return isReasoning(block) ? undefined : (asText(block.text) ?? mediaStub(block));
+}
+
+function isReasoning(block: Row): boolean {
+  return block.thought === true || /^(?:reasoning|(?:redacted_)?thinking)$/.test(asText(block.type) ?? "");
+}
+
+/** Counts the blocks that `contentText` passes over, but for the kinds that the caller reads by itself. */
+export function countBlocks(reading: Reading<unknown>, content: unknown, readByCaller?: RegExp): void {
+  for (const given of [content ?? []].flat()) {
+    if (typeof given === "string") continue;
+    const block = asRow(given);
+    const kind = asText(block.type) ?? Object.keys(block).find((key) => key !== "thoughtSignature");
+    if (readByCaller?.test(kind ?? "") || blockText(block) !== undefined) continue;
+    const isEmpty = block.text === "" || (kind === undefined && isRow(given));
+    if (isEmpty || isReasoning(block) || kind === "tool_reference") reading.omit();
+    else reading.unknown(`block/${kind ?? typeof given}`);
+  }
 }
 
 function mediaStub(block: Row): string | undefined {

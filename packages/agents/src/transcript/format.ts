@@ -1,7 +1,7 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
 import type { PacketOrigin } from "@agent-continuity/core/packet/marker";
 import type { Row } from "./loose-json.ts";
-import type { RowSource } from "./row-source.ts";
+import type { RowPointer, RowSource } from "./row-source.ts";
 
 /** What a transcript says about itself. */
 export interface Conversation {
@@ -10,6 +10,11 @@ export interface Conversation {
   /** For a format that many agents write. */
   agent?: string | undefined;
   title?: string | undefined;
+  /** The person typed the title, and the agent did not make it from the talk. */
+  titleByUser?: boolean | undefined;
+  /** When the title was given, where the agent says. */
+  titleAt?: string | undefined;
+  /** Like `gitBranch` and `model`, as of the latest step. */
   cwd?: string | undefined;
   /** The URL of the repository that `cwd` was a clone of. */
   remote?: string | undefined;
@@ -17,6 +22,10 @@ export interface Conversation {
   gitBranch?: string | undefined;
   /** The conversation that started this one as a subagent. */
   parentId?: string | undefined;
+  /** A script or a plugin ran it, with no person at the keyboard. */
+  headless?: boolean | undefined;
+  /** A session's id derives from its first step's key. These came first for version 0.1, which read less. */
+  formerFirstKeys?: string[] | undefined;
 }
 
 /** Something that happened. Its `key` is the same in every copy and fork of the transcript, and holds no typed text. */
@@ -46,16 +55,28 @@ export interface Takeover {
 
 export type Step = Entry | Rewind | Takeover;
 
-/** What a format reads into. */
+export interface Provenance {
+  /** Version 0.1 made no step of this, so no session of its making is named after it. */
+  novel?: boolean | undefined;
+  /** The id of a record that its agent rewrites in place. Without it, a record is known by its content. */
+  record?: string | undefined;
+}
+
+/** What a format reads into. A row that it neither adds, omits nor calls unknown is counted as unknown. */
 export interface Reading<State> {
-  /** Plain JSON of a bounded size, since it is saved in order to read on when the file has grown. */
+  /** Saved in order to read on when the file has grown: so plain JSON of a bounded size, and none of the talk. */
   readonly state: State;
   readonly conversation: Conversation;
   /** The transcript's absolute path. */
   readonly file: string;
-  add(step: Entry | Rewind): void;
-  /** Counts a record of a kind that the format does not know. */
+  add(step: Entry | Rewind, provenance?: Provenance): void;
+  /** Counts a record or a block that is left out on purpose. `formerKey` is the key that version 0.1 gave it. */
+  omit(formerKey?: string): void;
+  /** Counts a record or a block of a kind that the format does not know. */
   unknown(kind: unknown): void;
+  /** Where the row being read is, for a state that will need its text later. */
+  pointer(): RowPointer;
+  rowAt(pointer: RowPointer): Row;
   /** A keyed hash, for formats whose records have no identity but their content. */
   fingerprint(...parts: string[]): string;
 }
@@ -84,6 +105,7 @@ export interface FoundTranscript extends TranscriptRef {
   cwd: string | undefined;
   /** Epoch milliseconds. */
   updatedAt: number;
+  headless?: boolean | undefined;
 }
 
 export interface TranscriptSearch {
@@ -92,6 +114,8 @@ export interface TranscriptSearch {
   folders?: readonly string[] | undefined;
   /** Keep those that changed at or after this time, in epoch milliseconds. */
   since?: number | undefined;
+  /** Told of a database that had to be passed over. */
+  onUnreadable?: ((file: string, error: Error) => void) | undefined;
 }
 
 export interface AgentTranscripts {
@@ -101,10 +125,17 @@ export interface AgentTranscripts {
   /** Where the agent keeps the conversation `id`, which started the one in `child`. */
   parent(child: TranscriptRef, id: string): Promise<TranscriptRef | undefined>;
   subagents(parent: TranscriptRef, id: string): Promise<TranscriptRef[]>;
-  /** For a fork that only points at its parent: the rows that come between its first and its second. */
-  inherited?(file: string, first: Row): AsyncIterable<Row>;
+  /** For an agent that spreads a conversation over several files. */
+  spread?: {
+    /** Every file that may hold some of it, going by names alone. */
+    files(file: string): string[];
+    /** The rows of them all. It takes over `own`, the source of `file`. */
+    open(file: string, own: RowSource): Promise<RowSource>;
+  };
   /** For an agent that keeps many conversations in one database. */
   database?: {
+    /** A SQLite file is this agent's if it has all of these. */
+    tables: readonly string[];
     conversations(file: string): Promise<FoundTranscript[]>;
     open(file: string, conversationId: string): Promise<RowSource>;
   };

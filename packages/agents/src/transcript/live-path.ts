@@ -10,12 +10,13 @@ export interface LivePath {
   entries: Entry[];
   flaws: Flaws;
   unknown: Record<string, number>;
+  leftOut: number;
 }
 
 /** What a transcript's live branch would hold, read into memory with no store: for tests, benchmarks and tuning. */
 export async function readLivePath(ref: TranscriptRef): Promise<LivePath> {
   const found = await withTranscript(ref, livePathOf);
-  return found ?? { format: undefined, conversation: {}, entries: [], flaws: noFlaws(), unknown: {} };
+  return found ?? { format: undefined, conversation: {}, entries: [], flaws: noFlaws(), unknown: {}, leftOut: 0 };
 }
 
 async function livePathOf(transcript: OpenTranscript): Promise<LivePath> {
@@ -29,8 +30,15 @@ async function livePathOf(transcript: OpenTranscript): Promise<LivePath> {
     const abandoned = "before" in step ? entries.findIndex(({ key }) => key === step.before) : -1;
     if (abandoned >= 0) entries.length = abandoned;
   }
-  const { conversation, flaws, unknown } = reader;
-  return { format: transcript.format.name, conversation, entries, flaws, unknown: Object.fromEntries(unknown) };
+  const { conversation, flaws, unknown, leftOut } = reader;
+  return {
+    format: transcript.format.name,
+    conversation,
+    entries,
+    flaws,
+    unknown: Object.fromEntries(unknown),
+    leftOut,
+  };
 }
 
 function plainHash(...parts: string[]): string {

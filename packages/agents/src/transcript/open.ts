@@ -26,7 +26,7 @@ export async function conversationsIn(given: string, conversationId?: string): P
   bytes.close();
   if (!isDatabase(bytes)) return [{ file }];
   if (conversationId !== undefined) return [{ file, conversationId }];
-  const found = await (await databaseOwner()).database.conversations(file);
+  const found = await (await databaseOwner(file)).database.conversations(file);
   return found.sort((a, b) => a.updatedAt - b.updatedAt);
 }
 
@@ -37,7 +37,7 @@ export async function openTranscript(ref: TranscriptRef): Promise<OpenTranscript
   let opened: OpenTranscript | undefined;
   try {
     if (!isDatabase(bytes)) return (opened = await recognise(file, bytes));
-    const owner = await databaseOwner();
+    const owner = await databaseOwner(file);
     return {
       ...ref,
       file,
@@ -72,7 +72,8 @@ async function recognise(file: string, bytes: TextBytes): Promise<OpenTranscript
   let rows = 0;
   for await (const row of source.rows(flaws)) {
     const format = formats.find((candidate) => candidate.recognises(row));
-    if (format) return { file, source, format, owner: owners.find((owner) => owner.format === format) };
+    const owner = owners.find((candidate) => candidate.format === format);
+    if (format) return { file, source: (await owner?.spread?.open(file, source)) ?? source, format, owner };
     if ((rows += 1) > MAX_PROBED_ROWS) break;
   }
   const begun = !flaws.unfinished || /^\W*\{/.test(bytes.head.toString());
@@ -89,13 +90,18 @@ function isDatabase(bytes: TextBytes): boolean {
   return bytes.head.toString("latin1") === SQLITE_MAGIC;
 }
 
-function allAgentTranscripts(): Promise<AgentTranscripts[]> {
+export function allAgentTranscripts(): Promise<AgentTranscripts[]> {
   return Promise.all(agentsWith("transcripts").map((agent) => agent.transcripts()));
 }
 
-async function databaseOwner(): Promise<AgentTranscripts & Required<Pick<AgentTranscripts, "database">>> {
+async function databaseOwner(file: string): Promise<AgentTranscripts & Required<Pick<AgentTranscripts, "database">>> {
+  const { queryOnce } = await import("./sqlite/database.ts");
+  const tables = await queryOnce(file, "SELECT name FROM sqlite_master WHERE type = 'table'");
   for (const owner of await allAgentTranscripts()) {
-    if (owner.database) return { ...owner, database: owner.database };
+    const { database } = owner;
+    if (database?.tables.every((table) => tables.some(({ name }) => name === table))) return { ...owner, database };
   }
-  throw new Error("No agent keeps its transcripts in a database.");
+  throw new ContinuityError("invalid_input", `${file} is a SQLite database, but holds no conversations that we read.`, {
+    hint: "If it is a copy, its -wal file must be copied with it. `import --from AGENT` finds an agent's own transcripts.",
+  });
 }

@@ -1,37 +1,49 @@
 import { packetOrigin } from "@agent-continuity/core/packet/marker";
-import type { Conversation, Entry, Reading, Rewind, Step } from "./format.ts";
+import type { Conversation, Entry, Provenance, Reading, Rewind, Step } from "./format.ts";
 import type { Row } from "./loose-json.ts";
 import type { OpenTranscript } from "./open.ts";
 import { countDamage, type Flaws, type Mark, noFlaws } from "./row-source.ts";
+import { type SavedKeys, SeenKeys } from "./seen-keys.ts";
 import { storable } from "./storable.ts";
 
 /** Goes up with any change to a format's state or keys, so that older places are read again from the start. */
-const READER_VERSION = 1;
+const READER_VERSION = 2;
 const MAX_UNKNOWN_KINDS = 20;
 
-/** All that is needed to read on where a reader stopped. */
+/** All that is needed to read on where a reader stopped. It holds none of the talk. */
 export interface ReaderPlace {
   version: number;
   format: string;
   mark: Mark;
   state: unknown;
   conversation: Conversation;
+  keys: SavedKeys;
+  firstKey: string | undefined;
 }
 
 export type Fingerprint = Reading<unknown>["fingerprint"];
 
-/** Turns a transcript's rows into steps that can be stored. */
+/** Turns a transcript's rows into steps that can be stored, and accounts for each row that gives none. */
 export class TranscriptReader {
   readonly flaws: Flaws = noFlaws();
   readonly unknown: Map<string, number> = new Map();
+  /** The records that gave a step. */
+  recorded = 0;
+  /** The records and blocks that were left out on purpose. */
+  leftOut = 0;
   readonly conversation: Conversation;
   /** Whether it reads on from a place, and so skips what came before. */
   readonly resumed: boolean;
   readonly #transcript: OpenTranscript;
   readonly #reading: Reading<unknown>;
   readonly #from: Mark | undefined;
-  #ready: Step[] = [];
-  #begun: boolean;
+  readonly #keys: SeenKeys;
+  readonly #ready: Step[] = [];
+  #row: Row = {};
+  #isAccounted = false;
+  #firstKey: string | undefined;
+  /** Whether the step that version 0.1 began with is behind us. */
+  #isPastFormerFirst: boolean;
 
   /** Starts at `place` if the transcript is unchanged up to there, and else at its beginning. */
   static async start(
@@ -42,26 +54,40 @@ export class TranscriptReader {
     const { format, source } = transcript;
     const fits = place?.version === READER_VERSION && place.format === format.name;
     const holds = fits && (await source.holds(place.mark, format.handEdited ?? false));
-    return new TranscriptReader(transcript, fingerprint, holds ? place : undefined);
+    const reader = new TranscriptReader(transcript, fingerprint, holds ? place : undefined);
+    // Version 0.1 took each further file of a conversation for a conversation of its own.
+    for (const later of holds ? [] : (source.later?.() ?? [])) {
+      const alone = new TranscriptReader({ ...transcript, source: later }, fingerprint, undefined);
+      for await (const _step of alone.steps()) if (alone.#isPastFormerFirst) break;
+      reader.#addFormerFirst(alone.conversation.formerFirstKeys?.[0] ?? alone.#firstKey);
+    }
+    return reader;
   }
 
   private constructor(transcript: OpenTranscript, fingerprint: Fingerprint, place: ReaderPlace | undefined) {
-    this.#transcript = transcript;
+    const { source, format, owner, file } = (this.#transcript = transcript);
+    this.resumed = place !== undefined;
     this.#from = place?.mark;
-    this.resumed = this.#begun = place !== undefined;
-    this.conversation = place?.conversation ?? { cwd: transcript.owner?.folderOf?.(transcript.file) };
+    this.#keys = new SeenKeys(place?.keys);
+    this.#firstKey = place?.firstKey;
+    this.#isPastFormerFirst = this.#firstKey !== undefined;
+    this.conversation = structuredClone(place?.conversation) ?? { cwd: owner?.folderOf?.(file) };
     this.#reading = {
-      state: place?.state ?? transcript.format.start(),
+      // A copy, so that a caller whose write fails can read on from the same place again.
+      state: structuredClone(place?.state) ?? format.start(),
       conversation: this.conversation,
-      file: transcript.file,
-      add: (step) => this.#add(step),
+      file,
+      add: (step, provenance) => this.#add(step, provenance),
+      omit: (formerKey) => this.#omit(formerKey),
       unknown: (kind) => this.#countUnknown(kind),
+      pointer: () => source.pointer?.() ?? { row: this.#row },
+      rowAt: (pointer) => ("row" in pointer ? pointer.row : (source.rowAt?.(pointer) ?? {})),
       fingerprint,
     };
   }
 
   async *steps(): AsyncGenerator<Step> {
-    for await (const row of this.#rows()) {
+    for await (const row of this.#transcript.source.rows(this.flaws, this.#from)) {
       this.#read(row);
       if (this.#ready.length > 0) yield* this.#ready.splice(0);
     }
@@ -74,7 +100,7 @@ export class TranscriptReader {
   async opening(): Promise<Conversation> {
     for await (const row of this.#transcript.source.rows(this.flaws)) {
       this.#read(row);
-      if (this.conversation.id !== undefined || this.#begun) break;
+      if (this.conversation.id !== undefined || this.#firstKey !== undefined) break;
     }
     return this.conversation;
   }
@@ -83,46 +109,77 @@ export class TranscriptReader {
   place(): ReaderPlace | undefined {
     const { source, format } = this.#transcript;
     const mark = source.mark(format.handEdited ?? false);
-    const conversation = { ...this.conversation, title: undefined, remote: undefined };
-    return mark && { version: READER_VERSION, format: format.name, mark, state: this.#reading.state, conversation };
-  }
-
-  async *#rows(): AsyncGenerator<Row> {
-    const { source, owner, file } = this.#transcript;
-    let first = !this.resumed;
-    for await (const row of source.rows(this.flaws, this.#from)) {
-      yield row;
-      if (first && owner?.inherited) yield* owner.inherited(file, row);
-      first = false;
-    }
+    if (!mark) return undefined;
+    return {
+      version: READER_VERSION,
+      format: format.name,
+      mark,
+      state: this.#reading.state,
+      conversation: { ...this.conversation, title: undefined, remote: undefined },
+      keys: this.#keys.saved(),
+      firstKey: this.#firstKey,
+    };
   }
 
   #read(row: Row): void {
+    const waiting = this.#ready.length;
+    this.#row = row;
+    this.#isAccounted = false;
     try {
       this.#transcript.format.read(row, this.#reading);
+      if (!this.#isAccounted) this.#countUnknown(typeof row.type === "string" ? `unreadable ${row.type}` : undefined);
     } catch (error) {
       // Only a record nested deeply enough to exhaust the stack gets here.
       if (!(error instanceof Error) || error.name !== "RangeError") throw error;
       countDamage(this.flaws);
     }
+    if (this.#ready.length > waiting) this.recorded += 1;
   }
 
-  #add(step: Entry | Rewind): void {
+  #add(step: Entry | Rewind, provenance: Provenance = {}): void {
+    this.#isAccounted = true;
     if (!("fact" in step)) {
       this.#ready.push(step);
       return;
     }
-    const opening = !this.#begun && step.fact.type === "message.user" && !step.delegated ? step.fact.text : "";
-    const origin = packetOrigin(opening);
-    if (origin) this.#ready.push({ key: `${step.key}:takeover`, at: step.at, origin });
+    // Usage alone is no conversation.
+    if (step.fact.type === "usage.reported" && this.#firstKey === undefined) return this.#omit();
+    const isOpening = !this.#isPastFormerFirst && step.fact.type === "message.user" && !step.delegated;
+    const origin = isOpening && "text" in step.fact ? packetOrigin(step.fact.text) : undefined;
+    if (origin) this.#give({ key: `${step.key}:takeover`, at: step.at, origin }, provenance);
     const fact = storable(step.fact, this.flaws);
-    if (fact) this.#ready.push({ ...step, fact });
-    this.#begun ||= this.#ready.length > 0;
+    if (!fact) return this.#omit();
+    const key = this.#keys.claim(step.key, fact, provenance.record);
+    if (key !== step.key) this.flaws.collisions += 1;
+    this.#give({ ...step, key, fact }, provenance);
+  }
+
+  #give(step: Step, { novel }: Provenance): void {
+    this.#ready.push(step);
+    if ("fact" in step && step.lane !== undefined) return;
+    this.#firstKey ??= step.key;
+    if (!novel && !("fact" in step && step.fact.type === "usage.reported")) this.#passFormerStep(step.key);
+  }
+
+  #omit(formerKey?: string): void {
+    this.#isAccounted = true;
+    this.leftOut += 1;
+    if (formerKey !== undefined) this.#passFormerStep(formerKey);
+  }
+
+  #passFormerStep(key: string): void {
+    if (!this.#isPastFormerFirst && key !== this.#firstKey) this.#addFormerFirst(key);
+    this.#isPastFormerFirst = true;
+  }
+
+  #addFormerFirst(key: string | undefined): void {
+    if (key !== undefined) this.conversation.formerFirstKeys = [key, ...(this.conversation.formerFirstKeys ?? [])];
   }
 
   #countUnknown(kind: unknown): void {
     const name = typeof kind === "string" && /^[\w./ -]{1,80}$/.test(kind) ? kind : "other";
     const key = this.unknown.has(name) || this.unknown.size < MAX_UNKNOWN_KINDS ? name : "other";
+    this.#isAccounted = true;
     this.unknown.set(key, (this.unknown.get(key) ?? 0) + 1);
   }
 }

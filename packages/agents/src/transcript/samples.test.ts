@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { jest } from "@jest/globals";
 import fc from "fast-check";
 import { newEvent } from "@agent-continuity/core/wire/runs";
 import type { Step } from "./format.ts";
@@ -61,29 +62,31 @@ test.each([
 
 async function readOn(file: string, saved?: ReaderPlace) {
   const transcript = await openTranscript({ file });
-  if (!transcript) return { keys: [], place: undefined };
+  if (!transcript) return { steps: [], place: undefined };
   const reader = await TranscriptReader.start(transcript, (...parts) => parts.join(), saved);
   const steps: Step[] = [];
   for await (const step of reader.steps()) steps.push(step);
   const place = JSON.parse(JSON.stringify(reader.place()));
   await transcript.source.close();
-  // An ending that only silence shows depends on where the file stops.
-  return { keys: steps.map(({ key }) => key).filter((key) => !key.endsWith(":end")), place };
+  return { steps, place };
 }
 
 test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9"])(
   "%s, read while it grows and cut at any byte, gives the same steps as read whole",
   async (name) => {
+    // A file that is still growing has not gone quiet.
+    const clock = jest.spyOn(Date, "now").mockReturnValue(0);
     const bytes = readFileSync(sampleFile(name));
     const whole = await readOn(write(bytes));
     await fc.assert(
       fc.asyncProperty(fc.nat(bytes.length), async (cut) => {
         const early = await readOn(write(bytes.subarray(0, cut)));
         const late = await readOn(write(bytes), early.place);
-        expect([...early.keys, ...late.keys]).toEqual(whole.keys);
+        expect([...early.steps, ...late.steps]).toEqual(whole.steps);
       }),
       { seed: 7, numRuns: 15, endOnFailure: true },
     );
+    clock.mockRestore();
   },
 );
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Row } from "../loose-json.ts";
-import type { Flaws, Mark, RowSource } from "../row-source.ts";
+import { type Flaws, type Mark, noFlaws, type RowSource } from "../row-source.ts";
 import { documentHeader, documentItems } from "./document.ts";
 import { type LinePlace, lineRows } from "./lines.ts";
 import type { TextBytes } from "./text-bytes.ts";
@@ -25,7 +25,16 @@ export function fileSource(bytes: TextBytes): RowSource {
 
   return {
     rows,
-    mark: (thorough) => (resumable ? { ...place, proof: proof(bytes, place.offset, thorough) } : undefined),
+    mark(thorough) {
+      const { offset, line } = place;
+      return resumable ? { offset, line, proof: proof(bytes, offset, thorough) } : undefined;
+    },
+    pointer: () => (resumable ? place.latest : undefined),
+    rowAt({ offset, index }) {
+      const at: LinePlace = { offset, line: 0 };
+      for (const row of lineRows(bytes.chunks(offset), at, noFlaws())) if (at.latest?.index === index) return row;
+      return undefined;
+    },
     holds: (mark, thorough) => resumable && mark.proof === proof(bytes, mark.offset, thorough),
     progress: () => bytes.position / Math.max(bytes.size, 1),
     close: () => bytes.close(),

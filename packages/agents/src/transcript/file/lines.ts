@@ -8,6 +8,8 @@ const LINE_FEED = 0x0a;
 export interface LinePlace {
   offset: number;
   line: number;
+  /** Where the latest row's line starts, and which of that line's rows it is. */
+  latest?: { offset: number; index: number };
 }
 
 /** The rows of JSON Lines. A line ends at a line feed and nowhere else; an unfinished last one is left for later. */
@@ -18,11 +20,12 @@ export function* lineRows(chunks: Iterable<Buffer>, place: LinePlace, flaws: Fla
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, from)) {
       if (end > from) record.push(chunk.subarray(from, end));
       from = end + 1;
+      const start = place.offset;
       place.offset += record.bytes + 1;
       place.line += 1;
       if (record.bytes === 0) continue;
       const rows = parseLine(record.take(flaws));
-      if (rows) yield* rows;
+      if (rows) yield* rowsAt(start, rows, place);
       else countDamage(flaws, place.line);
     }
     record.push(chunk.subarray(from));
@@ -33,7 +36,14 @@ export function* lineRows(chunks: Iterable<Buffer>, place: LinePlace, flaws: Fla
   flaws.unfinished = rows === undefined;
   if (!rows?.length) return;
   place.offset += lastBytes;
-  yield* rows;
+  yield* rowsAt(place.offset - lastBytes, rows, place);
+}
+
+function* rowsAt(offset: number, rows: Row[], place: LinePlace): Generator<Row> {
+  for (const [index, row] of rows.entries()) {
+    place.latest = { offset, index };
+    yield row;
+  }
 }
 
 /** A blank line has no rows; a damaged one gives undefined. */

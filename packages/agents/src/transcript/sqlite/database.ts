@@ -5,8 +5,8 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import * as SQLite from "wa-sqlite";
 import build from "wa-sqlite/dist/wa-sqlite.mjs";
 import { Base } from "wa-sqlite/src/VFS.js";
-import type { Row } from "../transcript/loose-json.ts";
-import { SqliteSnapshot } from "./sqlite-snapshot.ts";
+import type { Row } from "../loose-json.ts";
+import { SqliteSnapshot } from "./snapshot.ts";
 
 export interface ReadOnlyDatabase {
   all(sql: string, ...parameters: (string | number)[]): Promise<Row[]>;
@@ -75,8 +75,8 @@ export async function openDatabase(file: string): Promise<ReadOnlyDatabase> {
         return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
       } catch (cause) {
         const reason = cause instanceof Error ? cause.message : "unknown error";
-        throw new ContinuityError("invalid_input", `${file} cannot be read as OpenCode's database: ${reason}.`, {
-          hint: "Copy its -wal file with it, or import what `opencode export ID` prints.",
+        throw new ContinuityError("invalid_input", `${file} cannot be read as an agent's database: ${reason}.`, {
+          hint: "Copy its -wal file with it, or import the agent's own export of the conversation.",
           cause,
         });
       } finally {
@@ -89,4 +89,13 @@ export async function openDatabase(file: string): Promise<ReadOnlyDatabase> {
       snapshot.close();
     },
   };
+}
+
+export async function queryOnce(file: string, sql: string): Promise<Row[]> {
+  const database = await openDatabase(file);
+  try {
+    return await database.all(sql);
+  } finally {
+    await database.close();
+  }
 }
