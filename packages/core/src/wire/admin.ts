@@ -47,6 +47,12 @@ export const adminOperations = {
     input: z.strictObject({ user: name }),
     output: z.object({ user: z.string(), revoked: z.number() }),
   },
+  checkRecipient: {
+    summary: "Refuse a user who could not take up a handoff in a project, before there is a session to hand off",
+    role: "writer",
+    input: z.strictObject({ project: name, to: name }),
+    output: z.object({ project: z.string(), to: z.string() }),
+  },
   transferSession: {
     summary: "Give a session, private or not, to another user, on the record",
     role: "admin",

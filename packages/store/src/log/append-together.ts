@@ -101,8 +101,9 @@ function addToShare(store: Store, shares: Map<string, Share>, append: Append, re
 /** The run's branch, when nothing at all stands in the way. */
 function openBranchFor({ session, branches }: CachedSession, run: Run, { caller, events }: Append): Branch | undefined {
   const branch = branches.get(run.branch_id);
-  // The session shows why its latest run stopped, and another ending would change that.
-  if (run.stop_reason !== null && events.some(({ type }) => type === "run.finished")) return undefined;
+  // The session shows why its latest run stopped, and another ending would change that. A turn may also take up a handoff.
+  const isWatched = run.stop_reason !== null || session.handoff?.pending;
+  if (isWatched && events.some(({ type }) => type === "run.finished")) return undefined;
   if (!branch || session.status === "archived" || session.moved_to !== null) return undefined;
   if (!maySee(caller, session) || custodianOf(session, run, run.user) !== caller.user) return undefined;
   // Only the holder is admitted outright, and for the holder the time does not matter.

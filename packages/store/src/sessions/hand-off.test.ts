@@ -28,6 +28,7 @@ describeStore((t) => {
       mixed: "only read",
     };
     for (const [to, reason] of Object.entries(reasons)) {
+      await expect(t.alice.checkRecipient({ project: "shop", to })).rejects.toThrow(reason);
       for (const dry_run of [true, false])
         await expect(t.alice.handOff({ session_id, to, dry_run })).rejects.toThrow(reason);
     }

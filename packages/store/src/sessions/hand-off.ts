@@ -1,10 +1,16 @@
-import { assertOwnerOrAdmin } from "../access/caller.ts";
+import { assertOwnerOrAdmin, assertReachesProject } from "../access/caller.ts";
 import { assertCanCarryOn } from "../access/live-tokens.ts";
 import type { Handlers } from "../handlers.ts";
 import { writeSession } from "../log/write-session.ts";
 import { viewSession } from "./view.ts";
 
-export const handOffOperations: Handlers<"handOff"> = {
+export const handOffOperations: Handlers<"handOff" | "checkRecipient"> = {
+  async checkRecipient({ db }, caller, { project, to }) {
+    assertReachesProject(caller, project);
+    await assertCanCarryOn(db, caller, to, project);
+    return { project, to };
+  },
+
   handOff: (store, caller, { session_id, branch: wanted, event_id, at, to, note, dry_run }) =>
     writeSession(store, caller, session_id, async (writer) => {
       const earlier = await writer.earlierAttempt(event_id, "handoff.offered");

@@ -9,7 +9,9 @@ import { handOffOperations } from "./hand-off.ts";
 import { findSession, loadBranches } from "./load.ts";
 import { viewSession } from "./view.ts";
 
-export const sessionOperations: Handlers<"getSession" | "updateSession" | "handOff" | "transferSession"> = {
+export const sessionOperations: Handlers<
+  "getSession" | "updateSession" | "handOff" | "checkRecipient" | "transferSession"
+> = {
   ...handOffOperations,
 
   getSession: async ({ db }, caller, request) => viewSession(await openLine(db, caller, request)),
