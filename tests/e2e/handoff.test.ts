@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   caughtUp,
   ClaudeConversation,
@@ -80,7 +81,7 @@ describeWithPostgres("two users, two clones and a team's server", () => {
     expect(his.read("cart.js")).toBe("mine\n");
 
     const { packet } = await bob.json(["continue", "--with", "codex", "--dry-run"], { cwd: his.root });
-    expect(packet).toMatch(/HEAD .* differs.*--apply/s);
+    expect(packet).toMatch(/HEAD .* differs.*work apply/s);
     his.git("checkout", "cart.js");
     expect((await (await continueWith(bob, "codex", his.root, "--apply")).exit()).stderr).toContain("deploy.sh");
     expect(["deploy.sh", "debug.log", "logo.bin"].map((name) => existsSync(his.path(name)))).toEqual([
@@ -96,6 +97,7 @@ describeWithPostgres("two users, two clones and a team's server", () => {
     await claude.usageLimit().hook("StopFailure", { error: "rate_limit" });
     await caughtUp(alice);
     const [{ session_id }] = await sessionsAt(alice, hers.root);
+    await alice.text(["push", session_id]);
     await alice.text(["lease-acquire", session_id, "main", "--agent", "claude"]);
 
     const refusal = await bob.failure(["continue", session_id, "--with", "codex"], standInFor(bob, "codex", his.root));
@@ -117,8 +119,10 @@ describeWithPostgres("two users, two clones and a team's server", () => {
     await alice.text(["install", "claude"], { cwd: hers.root });
     const { session_id } = await handOff(hers);
     const agent = await continueWith(bob, "codex", his.root, "--apply");
-    new CodexConversation(bob, his.root).user(agent.prompt).assistant("Done.");
+    const codex = new CodexConversation(bob, his.root).user(agent.prompt);
+    await sleep(20);
     his.write({ "bobs.js": "new\n" });
+    codex.assistant("Done.");
     await agent.exit();
     await claude.hook("SessionEnd");
     await caughtUp(alice);

@@ -87,8 +87,8 @@ export function useTeamServer() {
   beforeAll(async () => void ({ url } = await team.serve()));
 
   /** A user with a home folder of their own. */
-  async function member(user: string): Promise<Product> {
-    const { token } = await host.json(["admin", "token-create", "--user", user, "--role", "writer"]);
+  async function member(user: string, role = "writer"): Promise<Product> {
+    const { token } = await host.json(["admin", "token-create", "--user", user, "--role", role]);
     const product = new Product();
     members.push(product);
     await product.text(["login", url, "--global"], { input: token });

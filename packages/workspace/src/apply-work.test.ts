@@ -1,17 +1,20 @@
 import { chmodSync, existsSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { createRedactor } from "@agent-continuity/core/redaction/redactor";
+import { decodeParcel, encodeParcel } from "@agent-continuity/core/work/parcel";
 import fc from "fast-check";
-import { type ApplyOptions, applyWork } from "./apply-work.ts";
+import { type ApplyOptions, applyWork as apply } from "./apply-work.ts";
 import { type CapturedWork, captureWork } from "./capture-work.ts";
 import { Git } from "./git.ts";
 import { readObjects } from "./objects.ts";
-import { decodeParcel, encodeParcel } from "./parcel.ts";
 import { Clone, useClones } from "./testing/clones.ts";
 import { folderContents } from "./testing/folder-contents.ts";
 
 const { folder, init, cloneOf, team } = useClones();
-const capture = (clone: Clone) => captureWork(clone.repository, { findsSecret: () => false });
+const capture = (clone: Clone, patterns: string[] = []) =>
+  captureWork(clone.repository, { redactor: createRedactor({ patterns }), allUntracked: true, include: [".env"] });
+const applyWork = async (...args: Parameters<typeof apply>) => (await apply(...args)).report;
 
 function stateOf(clone: Clone) {
   return [folderContents(clone.root), clone.git("status", "--porcelain"), clone.git("for-each-ref")];
@@ -79,7 +82,7 @@ test("a conflict is refused by name, and a new work tree takes the work all the 
   await expectRefusal(bob, work, "conflict", /conflicts .* in a\.txt\.$/);
 
   const before = folderContents(bob.write({ "notes.txt": "mine" }).root);
-  const { root } = await applyWork(bob.repository, work, { worktree: path.join(folder(), "new") });
+  const { root } = await applyWork(bob.repository, work, { worktree: path.join(folder(), "new"), branch: "fix" });
 
   expect(folderContents(root)).toEqual(folderContents(alice.root));
   expect(new Clone(root).repository).toMatchObject({ head: alice.repository.head, branch: "fix" });
@@ -99,16 +102,94 @@ test("files that both sides have, or that may stay, are no obstacle", async () =
   expect(["same", "own", "b"].map((name) => bob.read(name))).toEqual(["same", "own", "b"]);
 });
 
-test("a missing base is refused until it is fetched", async () => {
-  const { alice, bob } = team();
+test("a missing base is fetched, and a dry run fetches nothing into the clone", async () => {
+  const { origin, alice, bob } = team();
+  alice.git("switch", "--quiet", "--create", "fix");
   alice.commit("pushed", { b: "b" });
-  alice.git("push", "--quiet", "origin", "main");
+  alice.git("push", "--quiet", "origin", "fix");
   const work = await capture(alice.write({ c: "c" }));
-  await expectRefusal(bob, work, "conflict", /lacks the work's base/);
+  const before = folderContents(bob.root, []);
+  await applyWork(bob.repository, work, { dryRun: true, branch: "fix" });
+  expect(folderContents(bob.root, [])).toEqual(before);
 
-  bob.git("fetch", "--quiet");
-  await applyWork(bob.repository, work);
-  expect(folderContents(bob.root)).toEqual(folderContents(alice.root));
+  const narrow = new Clone(folder());
+  narrow.git("clone", "--quiet", "--depth=1", `file://${origin.root}`, ".");
+  for (const clone of [bob, narrow]) {
+    await applyWork(clone.repository, work, { branch: "fix" });
+    expect(folderContents(clone.root)).toEqual(folderContents(alice.root));
+  }
+  expect(bob.git("rev-parse", "--abbrev-ref", "@{upstream}")).toBe("origin/fix");
+
+  alice.git("update-ref", "refs/remotes/origin/gone", alice.commit("never pushed"));
+  await expectRefusal(bob, await capture(alice), "conflict", /lacks the work's base/);
+});
+
+test("commits arrive on the sender's git branch, and what was staged arrives staged", async () => {
+  const { alice, bob } = team({ "a.txt": "1\n", "old.txt": "old\n" });
+  alice.git("switch", "--quiet", "--create", "feat/a");
+  alice.commit("unpushed", { "b.txt": "b\n" });
+  alice.write({ "a.txt": "staged\n", "new.txt": "n" }).git("add", ".");
+  alice.git("mv", "old.txt", "moved.txt");
+  const main = bob.commit("his", { "his.txt": "his" });
+
+  await applyWork(bob.repository, await capture(alice.write({ "a.txt": "edited\n", loose: "l" })), {
+    branch: "feat/a",
+  });
+
+  const look = (clone: Clone) => [
+    clone.git("status", "--porcelain", "--branch"),
+    clone.git("diff", "--cached"),
+    folderContents(clone.root),
+  ];
+  expect(look(bob)).toEqual(look(alice));
+  expect([bob.git("rev-parse", "main"), bob.git("fsck", "--no-dangling")]).toEqual([main, ""]);
+});
+
+test("a tree that holds earlier work is updated, even after an amend, and one that went further is not", async () => {
+  const { alice, bob } = team();
+  alice.commit("hers", { "b.txt": "b\n" });
+  const sent = await capture(alice.write({ "a.txt": "two\n", "new.txt": "n" }));
+  await applyWork(bob.repository, sent);
+  rmSync(bob.write({ "a.txt": "three\n" }).path("new.txt"));
+  bob.git("commit", "--quiet", "--all", "--amend", "--message", "amended");
+  const back = await capture(bob.write({ "c.txt": "c" }));
+  const earlier = [sent.state];
+
+  await expectRefusal(alice.write({ "new.txt": "more" }), back, "conflict", /dirty/, { earlier });
+  await applyWork(alice.write({ "new.txt": "n", "private.txt": "hers alone" }).repository, back, { earlier });
+
+  expect(folderContents(alice.root, [".git", "private.txt"])).toEqual(folderContents(bob.root));
+  expect([alice.read("private.txt"), alice.repository.head]).toEqual(["hers alone", bob.repository.head]);
+});
+
+test("withheld files, committed or not, are still there when the work comes back", async () => {
+  const { alice, bob } = team({ "config.js": "old\n" });
+  alice.commit("add a key", { "key.txt": "hunter2", "b.txt": "b\n" });
+  const sent = await capture(alice.write({ "config.js": "hunter2", "c.txt": "c" }), ["hunter2"]);
+  await applyWork(bob.repository, sent);
+  bob.commit("his", { "b.txt": "his\n" });
+
+  await applyWork(alice.repository, await capture(bob), { earlier: [sent.state] });
+
+  expect(["key.txt", "config.js", "b.txt"].map((name) => alice.read(name))).toEqual(["hunter2", "hunter2", "his\n"]);
+  expect([alice.subjects(), alice.git("status", "--porcelain")]).toEqual([
+    ["his", "add a key", "first"],
+    "M config.js",
+  ]);
+});
+
+test("a merge keeps the changes of both sides, or refuses", async () => {
+  const { alice, bob } = team();
+  const since = await capture(alice.write({ "new.txt": "1\n2\n3\n4\n5\n" }));
+  await applyWork(bob.repository, since);
+  bob.commit("his", { "new.txt": "1\n2\n3\n4\nfive\n" });
+  const back = await capture(bob);
+
+  await expectRefusal(alice.write({ "new.txt": "1\n2\n3\n4\nV\n" }), back, "conflict", /conflicts .* new\.txt/, {
+    merge: { since },
+  });
+  await applyWork(alice.write({ "new.txt": "one\n2\n3\n4\n5\n" }).repository, back, { merge: { since } });
+  expect([alice.read("new.txt"), alice.repository.head]).toEqual(["one\n2\n3\n4\nfive\n", bob.repository.head]);
 });
 
 test("an ignored file is never overwritten, and an ignored link never followed", async () => {
@@ -167,8 +248,11 @@ test.each(["..", ".git", ".GIT", "git~1", "../x", "link"])(
     const link = entry("120000", "link", blob);
     const planted = entry("40000", name, inner);
     const tree = store("tree", Buffer.concat(name === "link" ? [link, planted] : [planted, link]));
-    const batch = await readObjects(new Git(alice.root), [{ id: blob }, { id: inner }, { id: tree }]);
-    const work = { state: { ...(await capture(alice)).state, tree }, content: await encodeParcel([], batch) };
+    const objects = await readObjects(new Git(alice.root), [{ id: blob }, { id: inner }, { id: tree }]);
+    const work = {
+      state: { ...(await capture(alice)).state, tree },
+      content: await encodeParcel({ requires: [], objects }),
+    };
 
     await expectRefusal(bob, work, "integrity_failure", /unsafe/);
     expect(["../planted", ".git/planted"].filter((file) => existsSync(bob.path(file)))).toEqual([]);

@@ -1,13 +1,29 @@
-import { truncateSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { createRedactor } from "@agent-continuity/core/redaction/redactor";
 import { applyWork } from "./apply-work.ts";
-import { captureWork } from "./capture-work.ts";
+import { type CaptureOptions, captureWork } from "./capture-work.ts";
 import { type Clone, useClones } from "./testing/clones.ts";
 import { folderContents } from "./testing/folder-contents.ts";
 
 const { init, team } = useClones();
 const SECRET = "hunter2-hunter2";
-const capture = (clone: Clone) => captureWork(clone.repository, { findsSecret: (text) => text.includes(SECRET) });
+const redactor = createRedactor({ patterns: [SECRET] });
+const capture = (clone: Clone, options: Partial<CaptureOptions> = {}) =>
+  captureWork(clone.repository, { redactor, allUntracked: true, ...options });
+const sentText = ({ content }: { content: Buffer | null }) => gunzipSync(content!).toString("latin1");
+
+/** Runs `act` as an agent's turn, clear of the file system's coarse clock on both sides. */
+async function turn(act: () => unknown) {
+  await sleep(20);
+  const fromMs = Date.now();
+  await sleep(20);
+  act();
+  const toMs = Date.now();
+  await sleep(20);
+  return { allUntracked: false, turns: [{ fromMs, toMs }] };
+}
 
 test("capturing changes no byte in the repository, and gives the same work twice", async () => {
   const { alice } = team();
@@ -57,7 +73,7 @@ test("the author's own tree counts as applied, though it has the withheld files"
   const { alice } = team();
   alice.commit("add a key", { "key.pem": SECRET });
   const work = await capture(alice.write({ "a.txt": "two\n" }));
-  expect(await applyWork(alice.repository, work)).toMatchObject({ already_applied: true });
+  expect(await applyWork(alice.repository, work)).toMatchObject({ report: { already_applied: true } });
 });
 
 test("a file that the remote already has is not withheld", async () => {
@@ -113,4 +129,118 @@ test("in a sparse checkout, absent files are not deletions, and new ones travel 
   const { alice } = team({ "in/a": "a", "out/b": "b" });
   alice.git("sparse-checkout", "set", "in");
   expect((await capture(alice.write({ "out/new": "n" }))).state.changed_files).toEqual(["out/new"]);
+});
+
+test("at a turn's end, only the untracked files of the task are read or named", async () => {
+  const { alice } = team({ "a.txt": "one\n", "src/x.js": "x\n" });
+  alice.write({ "salaries.csv": "private", ".pgpass": "db:5432:shop:app:pw", "old.txt": "old", "dump.sql": "" });
+  truncateSync(alice.path("dump.sql"), 65 * 2 ** 20);
+  const first = await turn(() => {
+    alice.write({ "new.js": "new", "old.txt": "edited" });
+    renameSync(alice.path("src"), alice.path("lib"));
+  });
+  alice.write({ "after.txt": "private", "a.txt": "by hand\n" });
+
+  const work = await capture(alice, first);
+  expect(work.state.changed_files).toEqual(["a.txt", "lib/x.js", "new.js", "old.txt", "src/x.js"]);
+  expect(JSON.stringify(work.state) + sentText(work)).not.toMatch(/private|salaries|pgpass|dump|after/);
+
+  const next = await capture(alice.write({ "new.js": "by hand" }), { allUntracked: false, previous: work.state });
+  expect(next.state.changed_files).toEqual(work.state.changed_files);
+});
+
+test("a credential stays behind, in commits too, until it is included by its own name", async () => {
+  const { alice } = team({ ".gitignore": ".env\n" });
+  alice.commit("add keys", { "config/master.key": "0123456789abcdef0123456789abcdef", "b.txt": "b" });
+  alice.write({ ".pgpass": "db:5432:shop:app:pw", "backup.gz": gzipSync(SECRET), ".env": "PORT=80\n" });
+
+  const work = await capture(alice, { include: ["config"] });
+  expect(work.state).toMatchObject({
+    changed_files: ["b.txt"],
+    withheld_files: [".pgpass", "backup.gz", "config/master.key"],
+  });
+  expect(sentText(work)).not.toMatch(/0123456789abcdef0123|shop:app/);
+
+  const included = await capture(alice, { include: [".pgpass", ".env"] });
+  expect(included.state.changed_files).toEqual([".env", ".pgpass", "b.txt"]);
+  const later = { previous: included.state, stored: new Set(included.objects) };
+  expect((await capture(alice, later)).state.changed_files).toEqual([".env", ".pgpass", "b.txt"]);
+  expect((await capture(alice.write({ ".pgpass": "db:5432:shop:app:new" }), later)).state.changed_files).toEqual([
+    ".env",
+    "b.txt",
+  ]);
+});
+
+test("what is excluded travels in no commit, index or file, whatever its size", async () => {
+  const { alice } = team({ "notes/kept.md": "pushed\n" });
+  alice.commit("notes", { "notes/plan.md": "private", "b.txt": "b" });
+  alice.write({ "notes/staged.md": "private" }).git("add", "notes");
+  truncateSync(alice.write({ "notes/huge": "" }).path("notes/huge"), 65 * 2 ** 20);
+
+  const work = await capture(alice, { exclude: ["notes"] });
+  expect(work.state).toMatchObject({
+    changed_files: ["b.txt"],
+    withheld_files: ["notes/huge", "notes/plan.md", "notes/staged.md"],
+  });
+  expect(sentText(work)).not.toContain("private");
+});
+
+test("objects that the store has are listed, and not sent", async () => {
+  const { alice } = team();
+  const first = await capture(alice.write({ "demo.mp4": "unchanged" }));
+  const second = await capture(alice.write({ "a.txt": "edited" }), {
+    previous: first.state,
+    stored: new Set(first.objects),
+  });
+  expect(second.objects).toContain(alice.git("hash-object", "demo.mp4"));
+  expect(sentText(second)).not.toContain("unchanged");
+});
+
+test("the task's changes have renames and pushed commits, and neither reverted edits nor what was pulled", async () => {
+  const { alice, bob } = team({ "a.txt": "one\n", "old.txt": "to be renamed\n", "gone.txt": "x" });
+  alice.git("config", "user.email", "dev@example.com");
+  alice.git("config", "user.name", "Dev");
+  bob.write({ "theirs.txt": "t" }).git("add", ".");
+  bob.git("-c", "user.email=bob@example.com", "commit", "--quiet", "--message", "theirs");
+  bob.git("push", "--quiet");
+  await sleep(1000);
+  const during = await turn(() => {
+    alice.git("pull", "--quiet", "origin", "main");
+    alice.git("mv", "old.txt", "new.txt");
+    alice.commit("rename", { "pushed.txt": "p" });
+    alice.git("push", "--quiet", "origin", "main");
+    rmSync(alice.write({ "a.txt": "two\n" }).path("gone.txt"));
+  });
+  const first = await capture(alice, during);
+  const { state } = await capture(alice.write({ "a.txt": "one\n" }), { previous: first.state });
+
+  expect(state).toMatchObject({ changed_files: ["gone.txt"], uncommitted_files: ["gone.txt"] });
+  expect(state.changes).toEqual([
+    { path: "gone.txt", kind: "deleted" },
+    { path: "new.txt", kind: "renamed", from: "old.txt" },
+    { path: "pushed.txt", kind: "added" },
+  ]);
+});
+
+test("a rebase under way, or a conflict, is not work", async () => {
+  const { alice } = team();
+  alice.commit("theirs", { "a.txt": "theirs\n" });
+  alice.git("switch", "--quiet", "--create", "fix", "HEAD~1");
+  alice.commit("ours", { "a.txt": "ours\n" });
+  expect(() => alice.git("rebase", "main")).toThrow(/could not apply/);
+  await expect(capture(alice)).rejects.toMatchObject({
+    code: "conflict",
+    hint: expect.stringContaining("git rebase --continue"),
+  });
+
+  alice.git("rebase", "--quit");
+  await expect(capture(alice)).rejects.toMatchObject({ message: "There are unresolved conflicts in a.txt." });
+});
+
+test("a file whose name is not UTF-8 travels with it", async () => {
+  const { alice, bob } = team();
+  const name = (clone: Clone) => Buffer.concat([Buffer.from(`${clone.root}/caf`), Buffer.of(0xe9)]);
+  writeFileSync(name(alice), "x");
+  await applyWork(bob.repository, await capture(alice));
+  expect(bob.git("status", "--porcelain")).toBe(alice.git("status", "--porcelain"));
 });

@@ -14,6 +14,10 @@ export async function listCommits(git: Git, selection: string[]): Promise<Commit
   });
 }
 
+export function hasCommit(git: Git, id: string): Promise<boolean> {
+  return git.succeeds(["cat-file", "-e", `${id}^{commit}`]);
+}
+
 export function isAncestor(git: Git, older: string, newer: string): Promise<boolean> {
   return git.succeeds(["merge-base", "--is-ancestor", older, newer]);
 }

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
+import { bytesOf, nameOf } from "./file-names.ts";
 import { gitEnvironment } from "./git-environment.ts";
 
 /** Our commands run none of the user's hooks, and leave no helper process or shared index behind. */
@@ -10,7 +11,11 @@ const QUIET_SETTINGS = [
   "core.splitIndex=false",
   "core.safecrlf=false",
   "submodule.recurse=false",
-].flatMap((setting) => ["-c", setting]);
+  "gc.auto=0",
+  "maintenance.auto=false",
+  // A Git LFS file whose content cannot be had stays a pointer, and is named, in place of failing the whole checkout.
+  "lfs.skipDownloadErrors=true",
+];
 
 const MAX_OUTPUT_BYTES = 2 * LIMITS.blobBytes;
 
@@ -29,25 +34,37 @@ export class GitRefusal extends ContinuityError {
 export class Git {
   readonly root: string;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #settings: string[];
 
-  constructor(root: string, env: NodeJS.ProcessEnv = gitEnvironment()) {
+  constructor(root: string, env: NodeJS.ProcessEnv = gitEnvironment(), settings: string[] = QUIET_SETTINGS) {
     this.root = root;
     this.#env = env;
+    this.#settings = settings;
   }
 
   with(env: NodeJS.ProcessEnv): Git {
-    return new Git(this.root, { ...this.#env, ...env });
+    return new Git(this.root, { ...this.#env, ...env }, this.#settings);
+  }
+
+  configured(...settings: string[]): Git {
+    return new Git(this.root, this.#env, [...this.#settings, ...settings]);
+  }
+
+  /** Lets a partial clone get the objects that it lacks from its remote. */
+  fetchingLazily(): Git {
+    return this.with({ GIT_NO_LAZY_FETCH: undefined });
   }
 
   bytes(args: string[], input: Input = ""): Promise<Buffer> {
     const options = { cwd: this.root, env: this.#env, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES } as const;
+    const settings = this.#settings.flatMap((setting) => ["-c", setting]);
     return new Promise((resolve, reject) => {
-      const child = execFile("git", [...QUIET_SETTINGS, ...args], options, (error, stdout, stderr) => {
+      const child = execFile("git", [...settings, ...args], options, (error, stdout, stderr) => {
         if (error === null) resolve(stdout);
         else reject(failure(args[0], error.code, stderr.toString().trim() || error.message));
       });
       // Git may exit before it has read everything; its exit code then says why.
-      child.stdin?.on("error", () => {}).end(input);
+      child.stdin?.on("error", () => {}).end(typeof input === "string" ? bytesOf(input) : input);
     });
   }
 
@@ -61,18 +78,23 @@ export class Git {
 
   /** For commands given `-z`. */
   async records(args: string[], input?: Input): Promise<string[]> {
-    return (await this.bytes(args, input)).toString().split("\0").filter(Boolean);
+    const records = (await this.bytes(args, input)).toString("latin1").split("\0").filter(Boolean);
+    return records.map((record) => nameOf(Buffer.from(record, "latin1")));
+  }
+
+  /** The output of a command that may say no; null if it does. */
+  async answer(args: string[]): Promise<string | null> {
+    try {
+      return await this.text(args);
+    } catch (error) {
+      if (error instanceof GitRefusal) return null;
+      throw error;
+    }
   }
 
   /** For commands that answer a question with their exit code. */
   async succeeds(args: string[]): Promise<boolean> {
-    try {
-      await this.bytes(args);
-      return true;
-    } catch (error) {
-      if (error instanceof GitRefusal) return false;
-      throw error;
-    }
+    return (await this.answer(args)) !== null;
   }
 }
 

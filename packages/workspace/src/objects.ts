@@ -1,14 +1,9 @@
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
+import { type GitObject, parseObjects } from "@agent-continuity/core/work/parcel";
 import type { Git } from "./git.ts";
 
 const PACK_TYPES = { commit: 1, tree: 2, blob: 3 } as const;
-
-export interface GitObject {
-  id: string;
-  type: keyof typeof PACK_TYPES;
-  data: Buffer;
-}
 
 export interface ListedObject {
   id: string;
@@ -18,11 +13,16 @@ export interface ListedObject {
 }
 
 /** The objects that someone who has the commits `known` still needs for `tips`. */
-export async function listObjects(git: Git, tips: (string | null)[], known: string[]): Promise<ListedObject[]> {
-  const wanted = tips.filter((tip) => tip !== null);
+export async function listObjects(
+  git: Git,
+  tips: (string | null | undefined)[],
+  known: string[],
+  ...options: string[]
+): Promise<ListedObject[]> {
+  const wanted = tips.filter((tip) => typeof tip === "string");
   // The trees are named too, or git would not subtract them from a tip that is itself a tree.
   const excluded = known.flatMap((commit) => [`^${commit}`, `^${commit}^{tree}`]);
-  const listing = await git.bytes(["rev-list", "--objects", ...wanted, ...excluded, "--"]);
+  const listing = await git.bytes(["rev-list", "--objects", ...options, ...wanted, ...excluded, "--"]);
   const lines = await git.lines(["cat-file", "--batch-check=%(objectname) %(objectsize) %(rest)"], listing);
   return lines.map((line) => {
     const [id = "", size, ...name] = line.split(" ");
@@ -30,29 +30,15 @@ export async function listObjects(git: Git, tips: (string | null)[], known: stri
   });
 }
 
-/** The objects in the form of `git cat-file --batch`. */
-export function readObjects(git: Git, objects: { id: string }[]): Promise<Buffer> {
-  return git.bytes(["cat-file", "--batch"], idLines(objects));
+export async function readObjects(git: Git, objects: { id: string }[]): Promise<GitObject[]> {
+  if (objects.length === 0) return [];
+  const read = parseObjects(await git.bytes(["cat-file", "--batch"], idLines(objects)));
+  if (read === null) throw new Error("git did not return the objects that it listed.");
+  return read;
 }
 
 export function idLines(objects: { id: string }[]): string {
   return objects.map(({ id }) => `${id}\n`).join("");
-}
-
-/** Reads what `readObjects` gives. Null if it is anything else. */
-export function parseObjects(batch: Buffer): GitObject[] | null {
-  const objects: GitObject[] = [];
-  for (let offset = 0; offset < batch.length;) {
-    const header = /^([0-9a-f]{40,64}) (commit|tree|blob) (\d+)\n/.exec(batch.toString("latin1", offset, offset + 100));
-    if (header === null) return null;
-    const [line, id = "", type, size] = header;
-    const start = offset + line.length;
-    const end = start + Number(size);
-    if (batch[end] !== 0x0a) return null;
-    objects.push({ id, type: type as GitObject["type"], data: batch.subarray(start, end) });
-    offset = end + 1;
-  }
-  return objects;
 }
 
 /** Stores objects from outside. Git computes their ids anew, and refuses malformed ones and paths such as `..` and `.git`. */
@@ -62,7 +48,8 @@ export async function storeObjects(git: Git, objects: GitObject[]): Promise<void
   const entries = objects.flatMap((object) => [packEntryHeader(object), deflateSync(object.data, { level: 1 })]);
   const pack = Buffer.concat([header, ...entries]);
   const checksum = createHash(await git.text(["rev-parse", "--show-object-format"])).update(pack);
-  await git.bytes(["index-pack", "--stdin", "--strict"], Buffer.concat([pack, checksum.digest()]));
+  // Not --strict, which also wants every object that these link to: a partial clone lacks some.
+  await git.bytes(["index-pack", "--stdin", "--fsck-objects"], Buffer.concat([pack, checksum.digest()]));
 }
 
 /** The type and four bits of the size, then seven bits a byte. A set top bit means that another byte follows. */

@@ -1,31 +1,31 @@
-import { accessSync, constants, existsSync, readdirSync } from "node:fs";
+import { accessSync, constants, readdirSync } from "node:fs";
 import path from "node:path";
+import { entryAt } from "./file-names.ts";
 import type { Git } from "./git.ts";
-import { cannotApply, someOf } from "./refusals.ts";
+import { CannotApply, someOf } from "./refusals.ts";
 import { ABSENT, type Change, pathsOf } from "./trees.ts";
-import type { WorkTree } from "./work-tree.ts";
-import { entryAt } from "./working-files.ts";
-
-const OPERATION_MARKS = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
-
-export function assertNoOperationUnderway({ gitDir }: WorkTree): void {
-  if (OPERATION_MARKS.some((mark) => existsSync(path.join(gitDir, mark)))) {
-    throw cannotApply("a merge, rebase or cherry-pick is under way", "Finish or abort it");
-  }
-}
 
 /** Git would overwrite ignored files without a word, and only warns about a file that it cannot delete. */
 export function assertNothingInTheWay(root: string, changes: Change[]): void {
   const removed = new Set(pathsOf(changes.filter(({ after }) => after.mode === ABSENT)));
   const added = pathsOf(changes.filter(({ before }) => before.mode === ABSENT));
-  const blocking = new Set(added.flatMap((name) => occupants(root, name)).filter((name) => !removed.has(name)));
+  const removedByLowerCase = new Map([...removed].map((name) => [name.toLowerCase(), name]));
+  // Where the file system ignores case, the new name of a renamed file finds the file under its old one.
+  const isRemoved = (name: string) => {
+    const twin = removed.has(name) ? name : removedByLowerCase.get(name.toLowerCase());
+    return twin !== undefined && entryAt(root, twin)?.ino === entryAt(root, name)?.ino;
+  };
+  const blocking = new Set(added.flatMap((name) => occupants(root, name)).filter((name) => !isRemoved(name)));
   if (blocking.size > 0) {
-    throw cannotApply(`ignored files or links are in its way: ${someOf([...blocking])}`, "Move them");
+    throw new CannotApply(
+      `files or links that git does not track are in its way: ${someOf([...blocking])}`,
+      "Move them",
+    );
   }
   const locked = [...new Set(pathsOf(changes).map((name) => path.dirname(name)))].filter((name) =>
     isReadOnlyFolder(root, name),
   );
-  if (locked.length > 0) throw cannotApply(`it changes read-only folders: ${someOf(locked)}`, "Make them writable");
+  if (locked.length > 0) throw new CannotApply(`it changes read-only folders: ${someOf(locked)}`, "Make them writable");
 }
 
 /** A file marked assume-unchanged or skip-worktree may hold edits that no listing of changes shows. */
@@ -34,7 +34,7 @@ export async function assertNoHiddenEdits(files: Git, changes: Change[]): Promis
   const changed = new Set(pathsOf(changes));
   const hidden = marked.map((entry) => entry.slice(2)).filter((name) => changed.has(name) && entryAt(files.root, name));
   if (hidden.length > 0) {
-    throw cannotApply(
+    throw new CannotApply(
       `it changes files whose edits git is told to overlook: ${someOf(hidden)}`,
       "Clear their marks with `git update-index --no-assume-unchanged` or `--no-skip-worktree`",
     );

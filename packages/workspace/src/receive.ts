@@ -1,38 +1,77 @@
 // Recorded work comes from someone else, and nothing in it is trusted.
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { damagedWork, decodeParcel } from "@agent-continuity/core/work/parcel";
 import type { CapturedWork } from "./capture-work.ts";
-import { type Git, GitRefusal } from "./git.ts";
+import { hasCommit } from "./commits.ts";
+import { Git, GitRefusal } from "./git.ts";
+import { contentAmong, type LfsContent } from "./lfs.ts";
 import { listObjects, storeObjects } from "./objects.ts";
-import { damagedWork, decodeParcel } from "./parcel.ts";
 import { assertCarriable } from "./size-limit.ts";
 import { ABSENT, changesBetween, treeOf } from "./trees.ts";
 import { OBJECT_ID } from "./work-tree.ts";
 
-/** Checks the work, and makes its objects readable through `git`, a scratch view. */
-export async function receiveWork(git: Git, { state, content }: CapturedWork): Promise<void> {
+/**
+ * Checks the work, and makes its objects readable through `scratch`. A base commit that the clone lacks is fetched:
+ * for a dry run into the scratch view alone. It gives the content of the work's Git LFS files.
+ */
+export async function receiveWork(
+  scratch: Git,
+  { state, content }: CapturedWork,
+  dryRun = false,
+): Promise<LfsContent[]> {
   const { requires, objects } = content === null ? { requires: [], objects: [] } : decodeParcel(content);
-  const bases = state.base_commit === null ? requires : [state.base_commit, ...requires];
-  if (![...bases, state.tree, state.head_commit ?? state.tree].every((id) => OBJECT_ID.test(id))) {
+  const bases = [...new Set(state.base_commit === null ? requires : [state.base_commit, ...requires])];
+  const trees = state.staged_tree === undefined ? [state.tree] : [state.tree, state.staged_tree];
+  if (![...bases, ...trees, state.head_commit ?? state.tree].every((id) => OBJECT_ID.test(id))) {
     throw damagedWork("it names something that is not a git object");
   }
-  for (const base of new Set(bases)) await assertPresent(git, base);
+  for (const base of bases) await obtain(scratch, base, dryRun);
 
+  const git = scratch.fetchingLazily();
   try {
     if (objects.length > 0) await storeObjects(git, objects);
-    await listObjects(git, [state.head_commit, state.tree], bases);
-    await assertType(git, state.tree, "tree");
+    await listObjects(git, [state.head_commit, ...trees], bases);
+    for (const tree of trees) await assertType(git, tree, "tree");
     if (state.head_commit !== null) await assertType(git, state.head_commit, "commit");
     const baseTree = await treeOf(git, state.base_commit);
-    for (const tree of [state.head_commit ?? baseTree, state.tree]) await assertWritable(git, baseTree, tree);
+    for (const tree of [state.head_commit ?? baseTree, ...trees]) await assertWritable(git, baseTree, tree);
   } catch (error) {
-    throw error instanceof GitRefusal ? damagedWork(error.said.split("\n", 1).join()) : error;
+    const isDamage = error instanceof GitRefusal && !error.said.includes("promisor remote");
+    throw isDamage ? damagedWork(error.said.split("\n", 1).join()) : error;
   }
+  return contentAmong(objects);
 }
 
-async function assertPresent(git: Git, commit: string): Promise<void> {
-  if (await git.succeeds(["cat-file", "-e", `${commit}^{commit}`])) return;
-  throw new ContinuityError("conflict", `This clone lacks the work's base commit, ${commit}.`, {
-    hint: "Run `git fetch` (`git fetch --unshallow` in a shallow clone), then try again.",
+async function obtain(scratch: Git, commit: string, dryRun: boolean): Promise<void> {
+  if (await hasCommit(scratch, commit)) return;
+  const remotes = await scratch.lines(["remote"]);
+  const remote = remotes.includes("origin") ? "origin" : remotes[0];
+  const lacks = `This clone lacks the work's base commit, ${commit}`;
+  const unpushed = "Ask its author to push that commit, or to run `git fetch --prune` and hand off again.";
+  if (remote === undefined) throw new ContinuityError("conflict", `${lacks}, and has no remote.`, { hint: unpushed });
+
+  const git = dryRun ? scratch : new Git(scratch.root);
+  const fetch = [
+    "fetch",
+    "--quiet",
+    "--no-write-fetch-head",
+    "--no-recurse-submodules",
+    ...(dryRun ? ["--dry-run"] : []),
+  ];
+  try {
+    await git.bytes([...fetch, "--", remote]);
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    throw new ContinuityError("conflict", `${lacks}, and fetching failed: ${error.said.split("\n", 1).join()}`, {
+      hint: "Run `git fetch`, then try again.",
+    });
+  }
+  // A clone of one branch, or a shallow one, gets the commit only by asking for it.
+  if (!(await hasCommit(scratch, commit))) await git.succeeds([...fetch, "--", remote, commit]);
+  if (await hasCommit(scratch, commit)) return;
+  const isShallow = (await git.text(["rev-parse", "--is-shallow-repository"])) === "true";
+  throw new ContinuityError("conflict", `${lacks}, and ${remote} did not give it.`, {
+    hint: isShallow ? "Run `git fetch --unshallow`, then try again." : unpushed,
   });
 }
 

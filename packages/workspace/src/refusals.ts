@@ -3,10 +3,15 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 const NAMED_FILES = 5;
 
 /** A refusal to apply work to this tree. A new work tree is always a way out. */
-export function cannotApply(reason: string, remedy: string): ContinuityError {
-  return new ContinuityError("conflict", `The work was not applied: ${reason}.`, {
-    hint: `${remedy}, or add --worktree DIR to leave this tree alone.`,
-  });
+export class CannotApply extends ContinuityError {
+  readonly remedy: string;
+
+  constructor(reason: string, remedy: string) {
+    super("conflict", `The work was not applied: ${reason}.`, {
+      hint: `${remedy}, or add --worktree DIR to leave this tree alone.`,
+    });
+    this.remedy = remedy;
+  }
 }
 
 export function someOf(paths: string[]): string {

@@ -10,6 +10,10 @@ export interface Scratch {
   files: Git;
   /** Its index is free for building trees. */
   git: Git;
+  /** The file of that first index. */
+  index: string;
+  /** Where Git LFS is to put the content of the files that it reads. */
+  lfsFolder: string;
 }
 
 export async function withScratch<T>(tree: WorkTree, use: (scratch: Scratch) => Promise<T>): Promise<T> {
@@ -22,13 +26,17 @@ export async function withScratch<T>(tree: WorkTree, use: (scratch: Scratch) => 
     // Git compares the index's own time with each file's, to catch edits made in the same instant.
     if (existsSync(index)) cpSync(index, copy, { preserveTimestamps: true });
 
-    const files = new Git(tree.root).with({
+    // These objects last for a moment, so compressing them would only cost time.
+    const files = new Git(tree.root).configured("core.compression=0", "core.looseCompression=0").with({
       GIT_OBJECT_DIRECTORY: objects,
       // Quoted, because a colon would otherwise separate two folders.
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(path.join(tree.commonDir, "objects")),
       GIT_INDEX_FILE: copy,
     });
-    return await use({ files, git: files.with({ GIT_INDEX_FILE: path.join(folder, "spare-index") }) });
+    const git = files
+      .with({ GIT_INDEX_FILE: path.join(folder, "spare-index") })
+      .configured("core.sparseCheckout=false");
+    return await use({ files, git, index: copy, lfsFolder: path.join(folder, "lfs") });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -14,6 +14,6 @@ export function assertCarriable(items: Sized[]): void {
   if (totalSize(items) <= LIMITS.blobBytes) return;
   const largest = items.reduce((one, other) => (other.size > one.size ? other : one));
   throw new ContinuityError("limit_exceeded", `The work is over the limit of ${LIMITS.blobBytes / 2 ** 20} MiB.`, {
-    hint: `Its largest file is ${largest.name}. Commit and push large files, or add them to .gitignore.`,
+    hint: `Its largest file is ${largest.name}. Commit and push it, add it to .gitignore, or leave it out with \`handoff --exclude\`.`,
   });
 }

@@ -3,7 +3,7 @@ import type { Git } from "./git.ts";
 import { listObjects } from "./objects.ts";
 import { totalSize } from "./size-limit.ts";
 
-/** A history that no remote has is stored again with every turn, so it travels only while it is small. */
+/** A history that no remote has is listed again with every turn, so it travels only while it is small. */
 const MAX_WHOLE_HISTORY = { commits: 500, bytes: 8 * 1024 * 1024 };
 
 export interface Unpushed {

@@ -14,12 +14,13 @@ import { snapshotCommands } from "./snapshots/commands.ts";
 import { teamCommands } from "./team/commands.ts";
 import { transcriptCommands } from "./transcripts/commands.ts";
 import { uiCommands } from "./ui/commands.ts";
+import { workCommands } from "./work/commands.ts";
 
 export const PROGRAM = "agent-continuity";
 
 /** The commands by job, in the order that the help and the reference show them. */
 export const GROUPS: Record<string, CommandList> = {
-  "Carry a task on": { ...handoffCommands, ...packetCommands },
+  "Carry a task on": { ...handoffCommands, ...workCommands, ...packetCommands },
   "Set up": { ...installCommands, ...setupCommands },
   Sessions: { ...sessionCommands, ...transcriptCommands, ...uiCommands },
   "Record from a script": runCommands,

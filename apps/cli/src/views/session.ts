@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { LeaseView } from "@agent-continuity/core/wire/branches";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { clip, table } from "./table.ts";
@@ -20,11 +21,18 @@ export function sessionTable(sessions: SessionView[]): string {
     clip(session.title, 48),
     stateOf(session),
     clip(session.project, 32),
+    placeOf(session),
     session.owner,
     session.agent,
     relativeTime(session.updated_at),
   ]);
-  return table(["SESSION", "TITLE", "STATE", "PROJECT", "OWNER", "AGENT", "UPDATED"], rows, "No sessions.");
+  return table(["SESSION", "TITLE", "STATE", "PROJECT", "PLACE", "OWNER", "AGENT", "UPDATED"], rows, "No sessions.");
+}
+
+/** The work tree by its own name, the folder within it, and the git branch. */
+function placeOf({ work_tree, folder, git_branch }: SessionView): string | null {
+  const where = [work_tree && path.basename(work_tree), folder].filter(Boolean).join("/");
+  return [clip(where, 32), git_branch && `[${clip(git_branch, 32)}]`].filter(Boolean).join(" ") || null;
 }
 
 function stateOf({ status, moved_to, handoff, stop_reason, lease }: SessionView): string {

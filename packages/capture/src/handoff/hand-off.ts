@@ -1,18 +1,28 @@
+import path from "node:path";
 import type { Client } from "@agent-continuity/client/client";
-import type { SessionView } from "@agent-continuity/core/wire/sessions";
-import { findWorkTree } from "@agent-continuity/workspace/work-tree";
-import { conversationsOf, expectReturns } from "../ingest/conversations.ts";
-import { placeOf } from "../ingest/consent.ts";
 import { projectAt } from "@agent-continuity/client/project";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import type { SessionView } from "@agent-continuity/core/wire/sessions";
+import { findRepository } from "@agent-continuity/workspace/repository";
+import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { placeOf } from "../ingest/consent.ts";
+import { conversationsOf, expectReturns } from "../ingest/conversations.ts";
+import { embeddedBeside } from "../ingest/two-stores.ts";
 import { branchState } from "../live/leases.ts";
-import { pickUp } from "./pick-up.ts";
-import { type RecordedWork, recordWork } from "../work/work.ts";
+import { type SentWork, sendWork } from "../work/send-work.ts";
+import { moveToTeam, type PickedUp, pickUp } from "./pick-up.ts";
 
 export interface HandOffRequest {
   sessionId?: string | undefined;
   branch?: string | undefined;
   to?: string | undefined;
   note?: string | undefined;
+  /** Paths as they were typed. */
+  include: string[];
+  exclude: string[];
+  /** Send this tree as the task's work, though it did not grow from the latest. */
+  force: boolean;
+  dryRun: boolean;
   cwd: string;
   warn: (message: string) => void;
 }
@@ -21,26 +31,68 @@ export interface HandedOff {
   session: SessionView;
   /** Why this session, if the user did not name it. */
   reason: string | null;
-  work: RecordedWork | null;
+  sent: SentWork | null;
+  /** The team's server, if the task was kept on this machine until now. */
+  movedTo?: string;
 }
 
 /** A project that is named after a remote or a root commit, and not by hand. */
 const REPOSITORY_PROJECT = /\/|^[0-9a-f]{40,64}$/;
 
-/** Records the latest turns and the work in this tree, then offers the branch and releases its lease. */
-export async function handOff(client: Client, request: HandOffRequest): Promise<HandedOff> {
+/**
+ * Records the latest turns and the task's work, then offers the branch and releases its lease. A task that was kept on
+ * this machine under a login moves to the team's `server` first.
+ */
+export async function handOff(server: Client, request: HandOffRequest): Promise<HandedOff> {
+  const { cwd, dryRun } = request;
+  const resolved = { ...request, include: fromTop(cwd, request.include), exclude: fromTop(cwd, request.exclude) };
+  const picked = await pickUp(server, cwd, request.sessionId);
+  if (picked.client !== embeddedBeside(server)) return offer(picked, resolved);
+
+  // Whatever would be refused must be so before the conversation has left this machine.
+  if (request.to !== undefined) await server.checkRecipient({ project: picked.session.project, to: request.to });
+  const rehearsed = await offer(picked, {
+    ...resolved,
+    to: undefined,
+    dryRun: true,
+    warn: dryRun ? request.warn : () => {},
+  });
+  const handed = dryRun ? rehearsed : await offer(await moveToTeam(server, picked), resolved);
+  return { ...handed, movedTo: server.store.address };
+}
+
+async function offer({ client, session, reason }: PickedUp, request: HandOffRequest): Promise<HandedOff> {
   const { to, note, cwd, warn } = request;
-  const { session, reason } = await pickUp(client, cwd, request.sessionId);
-  const { session_id, branch_id } = await branchState(client, session.session_id, request.branch);
+  const state = await branchState(client, session.session_id, request.branch);
+  const { session_id, branch_id } = state;
+  const handoff = { session_id, branch: branch_id, to, note };
+  await client.handOff({ ...handoff, dry_run: true });
 
   const isItsRepository = belongsHere(client.home, session, cwd);
-  const work = isItsRepository ? await recordWork(client, { session_id, branch_id }, cwd) : null;
+  const here = isItsRepository ? findRepository(cwd) : null;
+  const sent = here && (await sendWork(client, state, session, here, request));
   if (!isItsRepository) {
     warn(`No work was recorded: this is not a clone of ${session.project}. If it is, use \`config set project\`.`);
   }
-  const offered = await client.handOff({ session_id, branch: branch_id, to, note });
+  if (request.dryRun) return { session: { ...session, branch_id }, reason, sent };
+
+  const offered = await client.handOff(handoff);
   expectReturns(client.home, session_id);
-  return { session: { ...offered, branch_id }, reason, work };
+  return { session: { ...offered, branch_id }, reason, sent };
+}
+
+/** Typed paths as git names them. The last part is not resolved, since it may be a link that is itself meant. */
+function fromTop(cwd: string, typed: string[]): string[] {
+  return typed.map((name) => {
+    const absolute = path.resolve(cwd, name);
+    const folder = realPath(path.dirname(absolute));
+    const file = path.join(folder, path.basename(absolute));
+    const tree = [file, folder]
+      .map(findWorkTree)
+      .find((each) => each && each.commonDir === findWorkTree(cwd)?.commonDir);
+    if (tree) return path.relative(tree.root, file);
+    throw new ContinuityError("invalid_input", `${name} is not a path in this repository.`);
+  });
 }
 
 /** One repository's files must not reach the people who may read another's sessions. */

@@ -3,19 +3,17 @@ import type { Conversation } from "../ingest/conversations.ts";
 import { isPaused, readConsent } from "../ingest/consent.ts";
 import { branchState } from "./leases.ts";
 import { missedRuns, prepareReturns } from "./way-back.ts";
-import { recordWork } from "../work/work.ts";
+import { recordTurn } from "../work/record-work.ts";
 
 /** At the end of a turn, leaves everything ready for another agent, since this one may not get another. */
 export async function leaveReady(client: Client, conversation: Conversation): Promise<void> {
   const { link, cwd } = conversation;
   if (!link || isPaused(readConsent(client.home))) return;
   const state = await branchState(client, link.session_id, link.branch_id);
-  // An old window that is closed at last must not put its stale tree in place of the work that came after it.
-  const isOvertaken = missedRuns(state, conversation).length > 0 || (state.lease && state.lease.user !== state.user);
-  if (isOvertaken) return;
+  if (state.lease && state.lease.user !== state.user) return;
   try {
-    await recordWork(client, link, cwd);
+    await recordTurn(client, state, cwd);
   } finally {
-    await prepareReturns(client, state, conversation);
+    if (missedRuns(state, conversation).length === 0) await prepareReturns(client, state, conversation);
   }
 }

@@ -22,6 +22,8 @@ export interface Session extends SessionHead {
   guests: string[];
   created_at: string;
   latest_run: { run_id: string; user: string; agent: string; stop_reason: StopReason | null } | null;
+  /** Where it was last worked on. A row that the first release wrote has none. */
+  place?: Pick<SessionView, "work_tree" | "folder" | "git_branch"> & { isOfWork: boolean };
   /** The latest handoff. It is `pending` until someone takes it up, or the session ends. */
   handoff: (NonNullable<SessionView["handoff"]> & { pending: boolean }) | null;
   current_branches: { user: string; branch_id: string }[];
@@ -87,7 +89,9 @@ function changesFrom(session: Session, event: LogEvent, branch: Branch): Partial
     case "handoff.offered":
       return handOff(session, event);
     case "run.started":
-      return isSideBranch(branch) ? {} : takeUp(session, event);
+      return isSideBranch(branch) ? {} : { ...takeUp(session, event), ...placeOfRun(session, event) };
+    case "workspace.captured":
+      return isSideBranch(branch) ? {} : placeOfWork(event);
     case "run.finished":
       return finishTurn(session, event);
     default:
@@ -142,6 +146,18 @@ function finishTurn(session: Session, event: LogEvent<"run.finished">): Partial<
 
 function settled({ handoff }: Session): Session["handoff"] {
   return handoff && { ...handoff, pending: false };
+}
+
+/** Once work is recorded it tells the place: a run may be no more than a question in an old window. */
+function placeOfRun({ place }: Session, { cwd, work_tree, git_branch }: LogEvent<"run.started">): Partial<Session> {
+  if (place?.isOfWork || work_tree === undefined) return {};
+  const folder = cwd?.startsWith(work_tree) ? cwd.slice(work_tree.length + 1) : "";
+  return { place: { work_tree, folder, git_branch: git_branch ?? null, isOfWork: false } };
+}
+
+function placeOfWork(event: LogEvent<"workspace.captured">): Partial<Session> {
+  const { work_tree = null, folder = null, git_branch, stale } = event;
+  return stale ? {} : { place: { work_tree, folder, git_branch, isOfWork: true } };
 }
 
 /** The branch that the user last made, switched to or ran on; else the one handed off; else the owner's. */

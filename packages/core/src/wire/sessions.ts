@@ -17,6 +17,10 @@ export const sessionView = z.object({
   agent: z.string().nullable(),
   user: z.string().nullable(),
   stop_reason: stopReason.nullable(),
+  /** Where it was last worked on, on that machine. `folder` is within the work tree, and empty for its top. */
+  work_tree: z.string().nullable(),
+  folder: z.string().nullable(),
+  git_branch: z.string().nullable(),
   lease: leaseView.nullable(),
   /** A handoff that nobody has taken up yet. */
   handoff: z

@@ -1,18 +1,21 @@
 import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
-import { type Continuation, planContinuation } from "@agent-continuity/capture/handoff/plan-continuation";
+import {
+  CONTINUE_BUDGET_TOKENS,
+  type Continuation,
+  planContinuation,
+} from "@agent-continuity/capture/handoff/plan-continuation";
 import { commandOf, runContinuation } from "@agent-continuity/capture/handoff/run-continuation";
-import { ContinuityError } from "@agent-continuity/core/errors";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
 import { type Command, defineCommand, type Outcome } from "../../command.ts";
 import { branchOption, id } from "../../id-parameters.ts";
 import { afterDashes, flag, integer, option, optionalArgument, required } from "../../parameters.ts";
-import { appliedLines, sessionLabel } from "./sentences.ts";
+import { appliedLines, placeLabel, sessionLabel } from "./sentences.ts";
 
 export const command: Command = defineCommand({
   summary: "Carry a task on with another agent",
   details:
     "It looks at this repository's transcripts too, so it needs no `install`. It takes the lease, starts the agent " +
-    "with the resume packet, and records the agent's work in the same session.",
+    "with the resume packet in the task's own work tree, folder and git branch, and records its work in the same session.",
   parameters: {
     session: optionalArgument(id("sess", "By default the one just stopped or handed over here, else the latest")),
     with: required(option("AGENT", namesWith("launcher"))),
@@ -21,7 +24,7 @@ export const command: Command = defineCommand({
     worktree: option("DIR", "Apply them in a new work tree, and leave this one alone"),
     force: flag("Take the lease from whoever is working on the branch"),
     dryRun: flag("Show the command and the packet; take no lease, and change no file"),
-    budgetTokens: integer("N", "The packet's budget (1600)"),
+    budgetTokens: integer("N", `The packet's budget (${CONTINUE_BUDGET_TOKENS})`),
     agentArgs: afterDashes("ARGUMENT", "For the agent"),
   },
   examples: [
@@ -31,29 +34,29 @@ export const command: Command = defineCommand({
   ],
   async run({ session, with: agentName, ...options }, context) {
     const agent = requireAgent(agentName, "launcher");
-    if (options.worktree !== undefined && !options.apply) {
-      throw new ContinuityError("invalid_input", "--worktree needs --apply.");
-    }
     const { client, cwd } = context;
     const warn = (message: string) => context.warn(message);
     const plan = await planContinuation(client, { ...options, sessionId: session, agent, cwd, warn });
     if (options.dryRun) return preview(plan);
 
-    warn(`Continuing ${sessionLabel(plan)} with ${agent.title}.`);
-    for (const line of appliedLines(plan.applied, "Applied")) warn(line);
-    process.exitCode = await runContinuation(client, plan, warn);
+    for (const line of announcement(plan, false)) warn(line);
+    process.exitCode = await runContinuation(plan.client, plan, warn);
     return undefined;
   },
 });
 
+function announcement(plan: Continuation, dryRun: boolean): string[] {
+  const where = plan.place ? ` in ${placeLabel(plan.place)}` : "";
+  return [
+    `${dryRun ? "Would continue" : "Continuing"} ${sessionLabel(plan)} with ${plan.agent.title}${where}.`,
+    ...appliedLines(plan.applied, dryRun),
+  ];
+}
+
 async function preview(plan: Continuation): Promise<Outcome> {
   const { session_id, branch_id, session, reason, agent, cwd, applied, packet } = plan;
   const { argv, line } = await commandOf(plan);
-  const lines = [
-    `Would continue ${sessionLabel(plan)} with ${agent.title}.`,
-    ...appliedLines(applied, "Would apply"),
-    `Would run: ${line}`,
-  ];
+  const lines = [...announcement(plan, true), `Would run: ${line}`];
   return {
     data: {
       session_id,
@@ -62,6 +65,7 @@ async function preview(plan: Continuation): Promise<Outcome> {
       reason,
       agent: agent.name,
       cwd,
+      ...plan.place,
       command: argv,
       packet,
       work: applied,

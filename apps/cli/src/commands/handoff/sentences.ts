@@ -1,37 +1,106 @@
-// What `continue` and `handoff` tell a person.
+// What `continue`, `handoff` and `work` tell a person.
 import type { Continuation } from "@agent-continuity/capture/handoff/plan-continuation";
-import type { RecordedWork } from "@agent-continuity/capture/work/work";
+import type { SentWork } from "@agent-continuity/capture/work/send-work";
+import type { Whereabouts } from "@agent-continuity/capture/work/whereabouts";
+import type { LeftOut, WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import { plural } from "@agent-continuity/core/packet/age";
 import { cutText, oneLine } from "@agent-continuity/core/text/cut";
 
 const TITLE_CHARACTERS = 60;
+
+const REASONS: Record<LeftOut["kind"], string> = {
+  secret: "is a credential, or holds a secret",
+  erased: "holds text that was erased from this session",
+  excluded: "was excluded",
+  submodule: "is a submodule whose own work did not travel",
+  repository: "is another repository",
+  lfs_content: "is a Git LFS pointer whose content did not travel",
+};
+
+export interface FileLeftOut {
+  path: string;
+  kind: LeftOut["kind"] | "installed" | "unknown";
+  reason: string;
+}
 
 export function sessionLabel({ session, reason }: Pick<Continuation, "session" | "reason">): string {
   const label = `${session.session_id} "${cutText(oneLine(session.title), TITLE_CHARACTERS)}"`;
   return reason === null ? label : `${label} (${reason})`;
 }
 
-export function appliedLines(applied: Continuation["applied"], verb: string): string[] {
-  if (applied === null) return [];
-  const { already_applied, commits, changed_files, root, withheld_files } = applied;
-  const what = already_applied
-    ? `The work is already in ${root}.`
-    : `${verb} ${amount(commits, changed_files)} in ${root}.`;
-  return [what, ...withheldLines(withheld_files)];
+export function placeLabel({ work_tree, folder, git_branch }: Whereabouts): string {
+  const where = folder === "" ? work_tree : `${work_tree}/${folder}`;
+  return `${where}, ${git_branch === null ? "with a detached HEAD" : `on the git branch ${git_branch}`}`;
 }
 
-export function recordedLines(work: RecordedWork | null): string[] {
-  if (work === null) return [];
-  const what = work.sha256
-    ? `Recorded ${amount(work.unpushed_commits, work.changed_files)}.`
-    : "There is no local work to carry.";
-  return [what, ...withheldLines(work.withheld_files)];
+export function appliedLines(applied: Continuation["applied"], dryRun: boolean): string[] {
+  if (applied === null) return [];
+  const { already_applied, commits, changed_files, root, git_branch, moved_submodules, lfs_pointers } = applied;
+  if (!("position" in applied))
+    return [`${dryRun ? "Would switch" : "Switched"} ${root} to the git branch ${git_branch}.`];
+  const where = placeLabel({ work_tree: root, folder: "", git_branch });
+  const leftOut = leftOutOf(applied);
+  const pointers = lfs_pointers.filter((name) => !leftOut.some(({ path }) => path === name));
+  return [
+    already_applied
+      ? `The work is already in ${where}.`
+      : `${dryRun ? "Would apply" : "Applied"} ${amount(commits, changed_files)} in ${where}.`,
+    ...leftOut.map(leftOutLine),
+    ...pointers.map((name) => `${name} is only a Git LFS pointer: try \`git lfs pull\`.`),
+    ...moved_submodules.map(
+      (name) => `The submodule ${name} is at another commit: run \`git submodule update --init\`.`,
+    ),
+  ];
+}
+
+export function sentLines(sent: SentWork | null, dryRun: boolean): string[] {
+  if (sent === null) return [];
+  const { work, from } = sent;
+  const what = amount(work.unpushed_commits, work.changed_files);
+  const source = from ? `from ${placeLabel(from)}` : `as ${work.author} recorded them at position ${work.position}`;
+  const isEmpty = work.unpushed_commits === 0 && work.changed_files.length === 0;
+  const kinds = new Map(work.changes?.map(({ path, kind }) => [path, kind]));
+  const renamed = new Set(work.changes?.map((change) => change.from));
+  const leftOut = filesLeftOut(sent);
+  return [
+    isEmpty
+      ? `There are no unpushed commits or changed files to carry${from ? ` ${source}` : ""}.`
+      : `${dryRun ? "Would send" : "Sent"} ${what} ${source}:`,
+    ...work.changed_files.map(
+      (name) => `  ${(kinds.get(name) ?? (renamed.has(name) ? "moved" : "")).padEnd(8)} ${name}`,
+    ),
+    ...leftOut.map(leftOutLine),
+    ...(leftOut.some(({ kind }) => kind === "secret") ? ["To send such a file all the same, add --include PATH."] : []),
+  ];
+}
+
+export function filesLeftOut({ work, omissions, installed }: SentWork): FileLeftOut[] {
+  const reasons = new Map(omissions.map(({ path, why }) => [path, why]));
+  return [
+    ...leftOutOf(work).map((file) => ({ ...file, reason: reasons.get(file.path) ?? file.reason })),
+    ...installed.map((path) => ({
+      path,
+      kind: "installed" as const,
+      reason: "was written by `install`, for this machine",
+    })),
+  ];
+}
+
+/** The first release kept no reasons. */
+function leftOutOf({
+  withheld_files,
+  left_out = [],
+}: Pick<WorkspaceState, "withheld_files" | "left_out">): FileLeftOut[] {
+  return withheld_files.map((path) => {
+    const kind = left_out.find((file) => file.path === path)?.kind;
+    return { path, kind: kind ?? "unknown", reason: kind ? REASONS[kind] : "holds a secret, or is another repository" };
+  });
+}
+
+function leftOutLine({ path, reason }: FileLeftOut): string {
+  return `Left out: ${path} ${reason}.`;
 }
 
 function amount(commits: number, files: string[]): string {
   return `${plural(commits, "commit")} and ${plural(files.length, "changed file")}`;
-}
-
-function withheldLines(files: string[]): string[] {
-  return files.length === 0 ? [] : [`Left out, as holding a secret or another repository: ${files.join(", ")}.`];
 }
