@@ -19,17 +19,24 @@ async function history(sessionId: string) {
     "items",
     "summary",
     "stop_reason",
+    "no_outcome",
+    "edits",
   ];
   const of = (wanted: (event: any) => boolean) =>
     events.filter(wanted).map((event) => fields.map((field) => event[field]));
   return {
-    messages: events.filter(({ text }) => text).map(({ type, text, at }) => [type, text, at]),
+    messages: events
+      .filter(({ text }) => text)
+      .map(({ type, text, at, occasion, question }) => [type, text, at, occasion, question]),
+    usage: events
+      .filter(({ type }) => type === "usage.reported")
+      .map((event) => Object.entries(event).filter(([name]) => /^model$|_tokens$/.test(name))),
     tools: of(({ type }) => type.startsWith("tool.")),
     others: of(({ items, summary, stop_reason }) => items ?? summary ?? stop_reason),
   };
 }
 
-test.each(["111111111111.jsonl", "09-51-29", "09-52-38"])(
+test.each(["111111111111.jsonl", "11111111111a.jsonl", "09-51-29", "09-52-38"])(
   "the ATIF export of %s is well formed, and imports again whole",
   async (name) => {
     const original = await importFile(sampleFile(name));

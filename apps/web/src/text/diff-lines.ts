@@ -1,3 +1,4 @@
+import type { FileEdit } from "@agent-continuity/core/events/run-bodies";
 import { diffArrays } from "diff";
 
 export interface DiffLine {
@@ -25,15 +26,12 @@ export function patchLines(patch: string): DiffLine[] {
     });
 }
 
-/** What a tool's input would change, in any of the forms that agents use. Empty if it describes no edit. */
-export function editLines(input: unknown): DiffLine[] {
-  if (typeof input === "string") return isPatch(input) ? patchLines(input) : [];
-  if (typeof input !== "object" || input === null) return [];
-  const fields = input as Record<string, unknown>;
-  const before = fields.old_string ?? fields.oldString ?? "";
-  const after = fields.new_string ?? fields.newString ?? fields.content;
-  if (typeof before === "string" && typeof after === "string") return changedLines(linesOf(before), linesOf(after));
-  return Object.values(fields).flatMap(editLines);
+/** Each edit's lines. With several, a heading says where each one is. */
+export function editLines(edits: readonly FileEdit[]): DiffLine[] {
+  return edits.flatMap(({ path, line, before = "", after }) => {
+    const heading: DiffLine = { kind: "heading", text: line === undefined ? path : `${path}:${line}` };
+    return [...(edits.length > 1 ? [heading] : []), ...changedLines(linesOf(before), linesOf(after))];
+  });
 }
 
 function changedLines(before: string[], after: string[]): DiffLine[] {

@@ -1,3 +1,4 @@
+import { occasionRemark } from "@agent-continuity/core/events/remarks";
 import type { VNode } from "preact";
 import { Agent, agentTitle } from "../parts/agent.tsx";
 import { Badge } from "../parts/badges.tsx";
@@ -39,12 +40,15 @@ export function EventBody({
 }
 
 function Message({ event, agent, isTarget }: Props<MessageEvent>): VNode {
+  const words = event.type === "message.user" ? event : undefined;
   return (
     <div class="message">
       <p class="byline">
         <bdi>{event.type === "message.user" ? event.author : agentTitle(agent ?? "Agent")}</bdi>
+        {words?.occasion && <Badge>{occasionRemark(words)}</Badge>}
         {event.status === "partial" && <Badge tone="warning">Cut short</Badge>}
       </p>
+      {words?.question && <p class="remark">{words.question}</p>}
       <Prose text={event.text} unfolded={isTarget} />
       <Caveats event={event} />
     </div>

@@ -29,3 +29,16 @@ test("a change to the plan shows the text that its item was given earlier", () =
   const [, second] = rowsOf(numbered(change({ text: "Fix it" }), change({ status: "completed" })));
   expect(second!.event).toMatchObject({ items: [{ text: "Fix it", status: "completed" }] });
 });
+
+test("usage is summed on the row that ends its turn, and has a row only when a link leads to it", () => {
+  const used = (input_tokens: number, more = {}) => ({ type: "usage.reported", input_tokens, ...more });
+  const end = { type: "run.finished" };
+  const events = numbered(used(1), called("a"), used(2), used(50, { follows: 1 }), end, used(4), end);
+  const rows = rowsOf(events).map(({ event, usage }) => [event.position, usage?.input_tokens]);
+  expect(rows).toEqual([
+    [2, undefined],
+    [5, 3],
+    [7, 4],
+  ]);
+  expect(rowsOf(events, 3).map(({ event }) => event.position)).toEqual([2, 3, 5, 7]);
+});

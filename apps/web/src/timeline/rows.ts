@@ -1,18 +1,31 @@
+import { addedUsage } from "@agent-continuity/core/events/remarks";
 import type { ShownEvent } from "./shown-event.ts";
 
 /** One row of the timeline: an event, and with a tool's call its result. */
 export interface Row {
   event: ShownEvent;
   result?: ShownEvent<"tool.returned">;
+  /** On the row that ends a turn: what the turn's replies used, as far as they are in sight. */
+  usage?: ShownEvent<"usage.reported"> | undefined;
 }
 
-/** A result joins the call with its id, or without ids the latest call of its run that has none. */
-export function rowsOf(events: readonly ShownEvent[]): Row[] {
+/**
+ * A result joins the call with its id, or without ids the latest call of its run that has none. Usage gets no row,
+ * unless it is the `target` of a link.
+ */
+export function rowsOf(events: readonly ShownEvent[], target?: number): Row[] {
   const rows: Row[] = [];
+  const used = new Map<string | null, Row["usage"]>();
   for (const event of withPlanTexts(events)) {
+    if (event.type === "usage.reported") {
+      // One that an earlier import missed is not of this turn.
+      if (event.follows === undefined) used.set(event.run_id, addedUsage(used.get(event.run_id), event));
+      if (event.position !== target) continue;
+    }
     const call = event.type === "tool.returned" && rows.findLast((row) => awaits(row, event));
     if (call) call.result = event;
-    else rows.push({ event });
+    else rows.push({ event, usage: event.type === "run.finished" ? used.get(event.run_id) : undefined });
+    if (event.type === "run.finished") used.delete(event.run_id);
   }
   return rows;
 }

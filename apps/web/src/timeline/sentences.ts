@@ -1,6 +1,7 @@
 // The events that are neither talk nor tools, in words.
 import type { EventType } from "@agent-continuity/core/events/event";
 import { noteLines } from "@agent-continuity/core/events/note-lines";
+import { usageRemark } from "@agent-continuity/core/events/remarks";
 import { agentTitle } from "../parts/agent.tsx";
 import { counted } from "../parts/wording.ts";
 import type { ShownEvent } from "./shown-event.ts";
@@ -13,8 +14,7 @@ const LEASE_ENDINGS = { released: "was released", expired: "expired", taken_over
 const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "plan.updated": ({ mode }) => (mode === "merge" ? "The plan changed" : "Plan"),
   "context.compacted": () => "The agent shortened its context",
-  "usage.reported": ({ input_tokens, output_tokens }) =>
-    `The reply used ${input_tokens} tokens in, ${output_tokens} out`,
+  "usage.reported": (usage) => `A reply used ${usageRemark(usage)}`,
   "session.created": ({ author, project }) => `${author} created the session in ${project}`,
   "session.renamed": ({ author, title }) => `${author} renamed the session to “${title}”`,
   "session.status_changed": ({ author, status }) =>

@@ -21,8 +21,8 @@ export function Timeline(): VNode {
   const liveness = useLive(scope);
   const [forkAt, setForkAt] = useState<number>();
   const rows = useMemo(
-    () => rowsOf(events).map((row) => <EventRow key={row.event.position} row={row} onFork={setForkAt} />),
-    [events],
+    () => rowsOf(events, place.at).map((row) => <EventRow key={row.event.position} row={row} onFork={setForkAt} />),
+    [events, place.at],
   );
   useEffect(() => void timeline.jumpTo(place.at), [timeline, place.at]);
 

@@ -1,3 +1,6 @@
+import { intentOf } from "@agent-continuity/core/events/intent";
+import { outcomeRemark } from "@agent-continuity/core/events/remarks";
+import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import { head, oneLine } from "@agent-continuity/core/text/cut";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
@@ -17,7 +20,11 @@ type Result = ShownEvent<"tool.returned">;
 export function ToolStep({ call, result, isTarget }: { call?: Call; result?: Result; isTarget: boolean }): VNode {
   const [chosen, choose] = useState<boolean>();
   const isOpen = chosen ?? isTarget;
-  const edit = useMemo(() => (call?.intent?.kind === "edit" ? editLines(call.input) : []), [call]);
+  const intent = useMemo(() => (call ? intentOf(call) : null), [call]);
+  const edit = useMemo(
+    () => editLines(result?.edits ?? (intent?.kind === "edit" ? intent.edits : []) ?? []),
+    [intent, result],
+  );
   const toggle = (event: Event) => {
     event.preventDefault();
     choose(!isOpen);
@@ -27,13 +34,13 @@ export function ToolStep({ call, result, isTarget }: { call?: Call; result?: Res
       <summary onClick={toggle}>
         <Icon name="chevron" />
         <span class="tool-name">{call?.name ?? "Result"}</span>
-        <span class="tool-gist">{oneLine(head(call ? gistOf(call) : (result?.output ?? ""), GIST_CHARS))}</span>
-        {edit.length > 0 && <DiffSize lines={edit} />}
+        <span class="tool-gist">{oneLine(head(call ? gistOf(call, intent) : (result?.output ?? ""), GIST_CHARS))}</span>
+        {edit.length > 0 && !result?.no_outcome && <DiffSize lines={edit} />}
         {result && <Outcome result={result} />}
       </summary>
       {isOpen && (
         <div class="tool-detail">
-          {call && (edit.length > 0 ? <Diff lines={edit} /> : <pre>{inputOf(call)}</pre>)}
+          {edit.length > 0 ? <Diff lines={edit} /> : call && <pre>{inputOf(call)}</pre>}
           {call && <Caveats event={call} />}
           {result && <Output text={result.output} />}
           {result && <Caveats event={result} />}
@@ -43,16 +50,18 @@ export function ToolStep({ call, result, isTarget }: { call?: Call; result?: Res
   );
 }
 
-function Outcome({ result: { exit_code, is_error } }: { result: Result }): VNode | null {
-  if (!exit_code && !is_error) return null;
-  return <Badge tone="bad">{exit_code ? `exit ${exit_code}` : "failed"}</Badge>;
+function Outcome({ result }: { result: Result }): VNode | null {
+  const remark = outcomeRemark(result);
+  if (remark === undefined) return null;
+  const unfinished = result.no_outcome === "background" ? "plain" : "warning";
+  return <Badge tone={result.no_outcome ? unfinished : "bad"}>{remark}</Badge>;
 }
 
 function Output({ text }: { text: string }): VNode {
   return isPatch(text) ? <Diff lines={patchLines(text)} /> : <pre class="output">{text || "(no output)"}</pre>;
 }
 
-function gistOf({ intent, input }: Call): string {
+function gistOf({ input }: Call, intent: ToolIntent | null): string {
   switch (intent?.kind) {
     case "shell":
       return intent.command;

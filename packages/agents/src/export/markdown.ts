@@ -1,4 +1,14 @@
 import type { LogEvent } from "@agent-continuity/core/events/event";
+import { intentOf } from "@agent-continuity/core/events/intent";
+import { editText } from "@agent-continuity/core/events/patch";
+import {
+  occasionRemark,
+  outcomeRemark,
+  placeRemark,
+  usageRemark,
+  addedUsage,
+} from "@agent-continuity/core/events/remarks";
+import type { FileEdit } from "@agent-continuity/core/events/run-bodies";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { describeEvent } from "./describe.ts";
 
@@ -6,10 +16,13 @@ import { describeEvent } from "./describe.ts";
 export async function* markdownBlocks(session: SessionView, events: AsyncIterable<LogEvent>): AsyncGenerator<string> {
   yield `# ${inline(session.title)}\n`;
   yield `Session \`${session.session_id}\` of ${inline(session.project)}, ${session.status}, owned by ${inline(session.owner)}.`;
+  let usage: LogEvent<"usage.reported"> | undefined;
   for await (const event of events) {
+    if (event.type === "usage.reported") usage = addedUsage(usage, event);
     const block = blockOf(event);
     if (block !== undefined) yield `\n${block}`;
   }
+  if (usage) yield `\nUsed in all: ${usageRemark(usage)}.`;
 }
 
 function blockOf(event: LogEvent): string | undefined {
@@ -19,12 +32,16 @@ function blockOf(event: LogEvent): string | undefined {
     case "message.user":
     case "message.assistant": {
       const speaker = event.type === "message.user" ? "User" : "Assistant";
-      return `### ${speaker}, ${event.at}${event.status === "partial" ? " (partial)" : ""}\n\n${quoted(event.text)}`;
+      const words = event.type === "message.user" ? event : undefined;
+      const remarks = [words && occasionRemark(words), event.status === "partial" && "partial", placeRemark(event)];
+      const aside = remarks.filter(Boolean).join(", ");
+      const question = words?.question ? `To: ${inline(words.question)}\n\n` : "";
+      return `### ${speaker}, ${event.at}${aside && ` (${aside})`}\n\n${question}${quoted(event.text)}`;
     }
     case "tool.called":
       return `**Tool: ${inline(event.name)}**\n\n${inputOf(event)}`;
     case "tool.returned":
-      return `**Result${outcomeOf(event)}**\n\n${fenced(event.output, "text")}`;
+      return [`**Result${outcomeOf(event)}**`, fenced(event.output, "text"), ...diffOf(event.edits)].join("\n\n");
     default: {
       const description = describeEvent(event);
       return description && quoted(description);
@@ -32,14 +49,24 @@ function blockOf(event: LogEvent): string | undefined {
   }
 }
 
-function inputOf({ input, intent }: LogEvent<"tool.called">): string {
+function inputOf(call: LogEvent<"tool.called">): string {
+  const { input, intent } = call;
   if (intent?.kind === "shell") return fenced(intent.command, "sh");
-  return typeof input === "string" ? fenced(input, "text") : fenced(JSON.stringify(input ?? {}, null, 2), "json");
+  const edit = intentOf(call);
+  const [diff] = edit?.kind === "edit" ? diffOf(edit.edits) : [];
+  return (
+    diff ?? (typeof input === "string" ? fenced(input, "text") : fenced(JSON.stringify(input ?? {}, null, 2), "json"))
+  );
 }
 
-function outcomeOf({ exit_code, is_error }: LogEvent<"tool.returned">): string {
-  if (exit_code !== null) return `: exit code ${exit_code}`;
-  return is_error ? ": failed" : "";
+function diffOf(edits: FileEdit[] = []): string[] {
+  return edits.length > 0 ? [fenced(edits.map(editText).join("\n"), "diff")] : [];
+}
+
+function outcomeOf(result: LogEvent<"tool.returned">): string {
+  const outcome =
+    result.exit_code === null || result.no_outcome ? outcomeRemark(result) : `exit code ${result.exit_code}`;
+  return outcome === undefined ? "" : `: ${outcome}`;
 }
 
 function inline(text: string): string {

@@ -54,3 +54,20 @@ function hunkEdit({ path, isWholeFile, line, lines }: Hunk): FileEdit {
   if (isWholeFile) return { path, after: without("-") };
   return { path, before: without("+"), after: without("-"), ...(line !== undefined && { line }) };
 }
+
+/** An edit as one hunk, for people to read. The lines that it keeps at either end are its context. */
+export function editText({ path, before, after, line }: FileEdit): string {
+  const [old, fresh] = [before ? before.split("\n") : [], after ? after.split("\n") : []];
+  const shared = Math.min(old.length, fresh.length);
+  let [head, tail] = [0, 0];
+  while (head < shared && old[head] === fresh[head]) head += 1;
+  while (head + tail < shared && old.at(-1 - tail) === fresh.at(-1 - tail)) tail += 1;
+  const marked = (mark: string, lines: string[]): string[] => lines.map((text) => mark + text);
+  return [
+    `@@ ${path}${line === undefined ? "" : `:${line}`}`,
+    ...marked(" ", old.slice(0, head)),
+    ...marked("-", old.slice(head, old.length - tail)),
+    ...marked("+", fresh.slice(head, fresh.length - tail)),
+    ...marked(" ", old.slice(old.length - tail)),
+  ].join("\n");
+}

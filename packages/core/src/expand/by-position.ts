@@ -3,6 +3,7 @@ import { isHistory } from "../search/event-text.ts";
 import type { CursorState } from "./cursor.ts";
 import type { Expanding, Progress } from "./expanding.ts";
 import { itemOf } from "./items.ts";
+import { gapsAmong, neighbourOf } from "./relevance.ts";
 import { mergeSpans, type Span, spansHold, spansLeft, spansOf } from "./spans.ts";
 
 const NEIGHBOUR_DISTANCES = [-1, 1, -2, 2, -3, 3, -4, 4];
@@ -32,9 +33,12 @@ export async function fillAround(expanding: Expanding, position: number): Promis
     }
   }
   const untouched = untouchedSpans(cursor);
-  const neighbours = NEIGHBOUR_DISTANCES.map((distance) => position + distance);
-  for (const event of await read(neighbours.filter((neighbour) => spansHold(untouched, neighbour)))) {
-    if (!isHistory(event)) continue;
+  const reach = NEIGHBOUR_DISTANCES.flatMap((distance) => [distance * 2 - Math.sign(distance), distance * 2]);
+  const near = await read(reach.map((distance) => position + distance).filter((each) => spansHold(untouched, each)));
+  const gaps = gapsAmong(near);
+  for (const distance of NEIGHBOUR_DISTANCES) {
+    const event = near.find((each) => each.position === neighbourOf(position, distance, gaps));
+    if (!event || !isHistory(event)) continue;
     const item = itemOf(event);
     if (event.type.startsWith("message.") && page.add(item)) continue;
     const limit = abridgedTokens(expanding);

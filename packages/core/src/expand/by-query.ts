@@ -6,7 +6,7 @@ import { type Hit, phraseFactor, scoreEvents } from "../search/score.ts";
 import type { Expanding } from "./expanding.ts";
 import { type Item, itemOf } from "./items.ts";
 import type { Page } from "./page.ts";
-import { positionsAround, relevanceAt } from "./relevance.ts";
+import { gapsAmong, positionsAround, relevanceAt } from "./relevance.ts";
 import { mergeSpans, type Span, spansHold, spansLeft } from "./spans.ts";
 
 /** About twice as many events are read as the budget is likely to hold. */
@@ -34,9 +34,14 @@ export async function fillByQuery(expanding: Expanding, query: Query, findings: 
   const hits = new Map(scoreEvents(findings).map((hit) => [hit.position, hit]));
   const events = await read(shortlist(expanding, hits));
   const times = new Map(events.map(({ position, at }) => [position, at]));
+  const gaps = gapsAmong(events);
   const ranked = events.filter(isHistory).map((event) => {
     const hit = hits.get(event.position);
-    return { event, hit, score: relevanceAt(event.position, hits, times) * phraseFactor(hit, eventText(event), query) };
+    return {
+      event,
+      hit,
+      score: relevanceAt(event.position, hits, times, gaps) * phraseFactor(hit, eventText(event), query),
+    };
   });
 
   let misfits = 0;

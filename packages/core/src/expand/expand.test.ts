@@ -24,6 +24,18 @@ async function allPages(log: History, first: Partial<ExpandRequest>, later = fir
   return pages;
 }
 
+test("usage is no content and no distance, while a question and a missing outcome are shown", async () => {
+  const counts = { input_tokens: 9, output_tokens: 9, cache_read_tokens: 0, cache_write_tokens: 0 };
+  const log = history().user("Signed cookies.", { occasion: "answer", question: "Where are sessions kept?" });
+  for (let count = 0; count < 4; count += 1) log.add({ type: "usage.reported", ...counts });
+  const expand = expander(log.tool("Bash", {}, { output: "Killed.", no_outcome: "timed_out" }).events);
+
+  expect((await expand({ query: "sessions" })).items[0]).toMatch(/user, answer: Asked: Where .*\nAnswered: Signed/);
+  const { items } = await expand({ position: 2 });
+  expect(items.map(positionOf)).toEqual([2, 7, 8]);
+  expect(items[2]).toBe("#8 tool output, timed out: Killed.");
+});
+
 describe("with a query", () => {
   test("the reply comes with the question, in order, though it shares no word with the query", async () => {
     const log = chatter(history(), 40).user("Which database shall we use?").assistant("Postgres.");

@@ -1,4 +1,5 @@
 import type { EventType, LogEvent } from "../events/event.ts";
+import { occasionRemark, outcomeRemark, placeRemark, usageRemark } from "../events/remarks.ts";
 import { defuseMarks } from "../packet/marker.ts";
 import { eventText } from "../search/event-text.ts";
 import { quoteSpans } from "../search/excerpt.ts";
@@ -21,6 +22,7 @@ const LABELS: Partial<Record<EventType, string>> = {
   "tool.returned": "tool output",
   "plan.updated": "plan",
   "context.compacted": "summary",
+  "usage.reported": "usage",
   "checkpoint.noted": "checkpoint",
   "handoff.offered": "handoff",
   "artifact.added": "artifact",
@@ -74,15 +76,15 @@ export function authorOf({ author }: LogEvent): string {
 
 function labelOf(item: Item): string {
   const label = LABELS[item.event.type] ?? item.event.type;
-  const remark = remarkOn(item);
-  return remark ? `${label}, ${remark}` : label;
+  return [label, remarkOn(item), placeRemark(item.event)].filter(Boolean).join(", ");
 }
 
-function remarkOn({ event, spans }: Item): string | null {
+function remarkOn({ event, spans }: Item): string | undefined {
   // A call's text starts with the tool's name, which an excerpt leaves out.
   if (event.type === "tool.called" && spans[0]?.[0] !== 0) return cutText(event.name, MAX_NAME_CHARS);
   if (event.type === "run.started") return cutText(event.agent, MAX_NAME_CHARS);
-  if (event.type === "tool.returned" && event.exit_code) return `exit ${event.exit_code}`;
-  if (event.type === "tool.returned" && event.is_error) return "failed";
-  return "status" in event && event.status !== "completed" ? event.status : null;
+  if (event.type === "tool.returned") return outcomeRemark(event);
+  if (event.type === "usage.reported") return usageRemark(event);
+  if (event.type === "message.user" && event.occasion) return occasionRemark(event);
+  return "status" in event && event.status !== "completed" ? event.status : undefined;
 }

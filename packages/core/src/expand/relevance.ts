@@ -1,4 +1,5 @@
 // An answer often lies beside the words of the question: in the reply to it, or in the output of a command.
+import type { LogEvent } from "../events/event.ts";
 import { type Hit, leadFactor } from "../search/score.ts";
 import type { Term } from "../search/terms.ts";
 
@@ -19,6 +20,17 @@ export function isPause(first: string, second: string): boolean {
   return Math.abs(Date.parse(first) - Date.parse(second)) > PAUSE_MS;
 }
 
+/** Usage is recorded between any two events, and puts no distance between them. */
+export function gapsAmong(events: readonly LogEvent[]): Set<number> {
+  return new Set(events.flatMap(({ type, position }) => (type === "usage.reported" ? position : [])));
+}
+
+export function neighbourOf(position: number, distance: number, gaps?: ReadonlySet<number>): number {
+  let neighbour = position;
+  for (let left = Math.abs(distance); left > 0; left -= gaps?.has(neighbour) ? 0 : 1) neighbour += Math.sign(distance);
+  return neighbour;
+}
+
 /** The positions that a hit lends score to, its own among them. */
 export function positionsAround({ position }: Hit): number[] {
   return SHARES.map(({ distance }) => position + distance);
@@ -28,11 +40,16 @@ export function positionsAround({ position }: Hit): number[] {
  * Each term counts once, at the best that the event or a neighbour has of it, so that an exchange which covers the
  * whole query beats one that repeats a word of it. An event of unknown time counts as close to its neighbours.
  */
-export function relevanceAt(position: number, hits: Map<number, Hit>, times?: Map<number, string>): number {
+export function relevanceAt(
+  position: number,
+  hits: Map<number, Hit>,
+  times?: Map<number, string>,
+  gaps?: ReadonlySet<number>,
+): number {
   const best = new Map<Term, number>();
   const time = times?.get(position);
   for (const { distance, share } of SHARES) {
-    const hit = hits.get(position - distance);
+    const hit = hits.get(neighbourOf(position, -distance, gaps));
     if (!hit) continue;
     const hitTime = times?.get(hit.position);
     const passed = time && hitTime && isPause(time, hitTime) ? share * SHARE_ACROSS_PAUSE : share;

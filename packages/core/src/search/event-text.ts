@@ -1,15 +1,16 @@
 import type { LogEvent } from "../events/event.ts";
 
-/** What an event says, as it is searched and shown. Bookkeeping says nothing, and neither does a snapshot. */
+/** What an event says, as it is searched and shown. Bookkeeping says nothing, and neither do usage and snapshots. */
 export function eventText(event: LogEvent): string {
   switch (event.type) {
     case "message.user":
+      return event.question ? `Asked: ${event.question}\nAnswered: ${event.text}` : event.text;
     case "message.assistant":
       return event.text;
     case "tool.called":
       return `${event.name} ${plainValue(event.input)}`.trimEnd();
     case "tool.returned":
-      return event.output;
+      return lines([event.output, ...(event.edits ?? []).map(({ before }) => before && `Was: ${before}`)]);
     case "plan.updated":
       return lines(event.items.map(({ id = "", text, status = "pending" }) => `[${status}] ${text ?? `item ${id}`}`));
     case "context.compacted":
