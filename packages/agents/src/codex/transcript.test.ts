@@ -1,16 +1,8 @@
-import { factsIn, textsOf, useScratchFile } from "../transcript/testing/files.ts";
+import { call, event, item, output, turn } from "../transcript/testing/codex-rows.ts";
+import { factsIn, ofType, outcomesOf, readOn, textsOf, useScratchFile, wordsOf } from "../transcript/testing/files.ts";
 import { scriptedCalls } from "./script.ts";
 
 const write = useScratchFile();
-const event = (type: string, fields = {}) => ({ type: "event_msg", payload: { type, ...fields } });
-const item = (type: string, fields = {}) => ({ type: "response_item", payload: { type, ...fields } });
-const call = (call_id: string, name: string, input: object) =>
-  item("function_call", { call_id, name, arguments: JSON.stringify(input) });
-const output = (call_id: string, text: string) => item("function_call_output", { call_id, output: text });
-const turn = (message: string) => [
-  event("task_started", { turn_id: `turn-${message}` }),
-  event("user_message", { message }),
-];
 const read = (...rows: object[]) => factsIn(write([{ type: "session_meta", payload: { id: "thread" } }, ...rows]));
 
 test("an exit code that arrives in a later write_stdin is tied to its command", async () => {
@@ -101,4 +93,84 @@ test.each([
   ['// don\'t wait\nawait tools.exec_command({ cmd: "a" })', { cmd: "a" }],
 ])("the literal argument of %s", (script, input) => {
   expect(scriptedCalls(script).map((found) => found.input)).toEqual([input]);
+});
+
+const META = { type: "session_meta", payload: { id: "thread" } };
+const reply = (message: string) => event("agent_message", { message });
+
+test("a session_meta at each turn's start loses nothing, and the keys that version 0.1 stored stay", async () => {
+  const again = (message: string, ...replies: string[]) =>
+    turn(message)
+      .toSpliced(1, 0, META as any)
+      .concat(replies.map(reply));
+  const { steps, reader } = await readOn(write([META, ...again("one", "a"), ...again("two", "b", "c")]));
+  expect(steps.map(({ key, fact }) => `${fact.text} ${key}`)).toEqual([
+    "one thread:message.user:1",
+    "a thread:message.assistant:1",
+    "two thread:3:message.user:1",
+    "b thread:3:message.assistant:1",
+    "c thread:message.assistant:2",
+  ]);
+  expect(reader.flaws.collisions).toBe(0);
+});
+
+test("a goal is recorded once, unless the model set it, and never its wrapper", async () => {
+  const goal = (objective: string) => event("thread_goal_updated", { goal: { objective } });
+  const wrapper = item("message", { role: "user", content: '<codex_internal_context source="goal">Go on.' });
+  const rows = [
+    goal("Be fast"),
+    wrapper,
+    call("a", "create_goal", {}),
+    goal("Its own"),
+    output("a", "{}"),
+    goal("Its own"),
+  ];
+  const { steps, reader } = await readOn(write([META, ...rows, goal("Be small"), ...turn("/goal Be small")]));
+  expect(wordsOf(steps.map(({ fact }) => fact))).toEqual(["goal: Be fast", "goal: Be small"]);
+  expect(reader.conversation.formerFirstKeys).toEqual(["thread:message.user:1"]);
+});
+
+test("the person's words are told from templates and other threads", async () => {
+  const facts = await read(
+    ...turn("<codex_delegation><input>Never test.</input></codex_delegation>"),
+    ...turn("## Code review guidelines:\nAlways be brief.\n## My request for Codex:\nReview my branch"),
+    ...turn("Review the code changes against the base branch 'main'. The merge base commit is 1."),
+    call("q", "request_user_input", { questions: [{ id: "db", question: "Which store?" }] }),
+    output("q", JSON.stringify({ answers: { db: { answers: ["Redis", "user_note: version 7"] } } })),
+    event("user_message", { message: "And hurry" }),
+    event("item_completed", { item: { type: "Plan", text: "# One" } }),
+    ...turn("Implement the plan."),
+    ...turn("A previous agent produced the plan below to accomplish the user's task.\n\n# Two"),
+  );
+  expect(wordsOf(facts)).toEqual([
+    "prompt: Review my branch",
+    "prompt: /review main",
+    "answer: Redis, version 7",
+    "mid_turn: And hurry",
+    "prompt: Implement the plan.",
+    "plan: # One",
+    "plan: # Two",
+  ]);
+  expect(facts[0]).toMatchObject({ type: "message.assistant", text: expect.stringContaining("Never test.") });
+  expect(facts.find(({ question }) => question).question).toBe("Which store?");
+});
+
+test.each([
+  ["exec command rejected by user", "refused"],
+  ['exec_command failed: CreateProcess { message: "Rejected(\\"rejected by user\\")" }', "refused"],
+  ["Wall time: 2.0 seconds\naborted by user", "cancelled"],
+  ["Exit code: 124\nWall time: 10 seconds\nOutput:\ncommand timed out after 10000 milliseconds", "timed_out"],
+  ["Chunk ID: 1\nProcess running with session ID 7\nOutput:\nok", "background"],
+  ["Command: sh -c 'a\nb'\nChunk ID: 1\nProcess exited with code 1\nOutput:\nFAIL", "failed"],
+  ["Chunk ID: 1\nProcess exited with code 0\nOutput:\naborted by user", "passed"],
+  ["in a form that we do not know", "unknown"],
+])("a command's output %j has its true outcome", async (text, outcome) => {
+  expect(outcomesOf(await read(call("a", "exec_command", { cmd: "go test" }), output("a", text)))).toEqual([outcome]);
+});
+
+test("a token count that is written again is not a second reply", async () => {
+  const count = (total_tokens: number) =>
+    event("token_count", { info: { total_token_usage: { total_tokens }, last_token_usage: { output_tokens: 5 } } });
+  const facts = await read(...turn("one"), event("token_count", { info: null }), count(5), count(5), count(10));
+  expect(ofType(facts, "usage.reported")).toHaveLength(2);
 });

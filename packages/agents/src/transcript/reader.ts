@@ -9,6 +9,7 @@ import { storable } from "./storable.ts";
 /** Goes up with any change to a format's state or keys, so that older places are read again from the start. */
 const READER_VERSION = 2;
 const MAX_UNKNOWN_KINDS = 20;
+const MAX_OPENING_STEPS = 16;
 
 /** All that is needed to read on where a reader stopped. It holds none of the talk. */
 export interface ReaderPlace {
@@ -89,7 +90,8 @@ export class TranscriptReader {
   async *steps(): AsyncGenerator<Step> {
     for await (const row of this.#transcript.source.rows(this.flaws, this.#from)) {
       this.#read(row);
-      if (this.#ready.length > 0) yield* this.#ready.splice(0);
+      // Callers choose a session at the first step, and need the former first keys by then.
+      if (this.#ready.length > (this.#isPastFormerFirst ? 0 : MAX_OPENING_STEPS)) yield* this.#ready.splice(0);
     }
     const quietMs = (since: string | undefined): number => (since ? Date.now() - Date.parse(since) : Infinity);
     this.#transcript.format.finish?.(this.#reading, quietMs);

@@ -2,11 +2,8 @@ import { readFileSync } from "node:fs";
 import { jest } from "@jest/globals";
 import fc from "fast-check";
 import { newEvent } from "@agent-continuity/core/wire/runs";
-import type { Step } from "./format.ts";
 import { readLivePath } from "./live-path.ts";
-import { openTranscript } from "./open.ts";
-import { type ReaderPlace, TranscriptReader } from "./reader.ts";
-import { factsIn, fixture, sampleFile, SAMPLES, textsOf, useScratchFile } from "./testing/files.ts";
+import { factsIn, fixture, ofType, readOn, sampleFile, SAMPLES, textsOf, useScratchFile } from "./testing/files.ts";
 
 const write = useScratchFile();
 
@@ -60,16 +57,15 @@ test.each([
   });
 });
 
-async function readOn(file: string, saved?: ReaderPlace) {
-  const transcript = await openTranscript({ file });
-  if (!transcript) return { steps: [], place: undefined };
-  const reader = await TranscriptReader.start(transcript, (...parts) => parts.join(), saved);
-  const steps: Step[] = [];
-  for await (const step of reader.steps()) steps.push(step);
-  const place = JSON.parse(JSON.stringify(reader.place()));
-  await transcript.source.close();
-  return { steps, place };
-}
+// The scripted model reports 1,200 tokens in, 200 of them cached, and 50 out, of which 10 are reasoning.
+test.each([
+  ["09-51-48", 3],
+  ["aaaaaaa3.jsonl", 2],
+  ["subagent-parent", 2],
+])("%s has each reply's usage once", async (name, replies) => {
+  const usage = { input_tokens: 1000, output_tokens: 50, cache_read_tokens: 200, model: expect.any(String) };
+  expect(ofType(await factsIn(sampleFile(name)), "usage.reported")).toMatchObject(Array(replies).fill(usage));
+});
 
 test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9"])(
   "%s, read while it grows and cut at any byte, gives the same steps as read whole",
@@ -83,6 +79,8 @@ test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9"])(
         const early = await readOn(write(bytes.subarray(0, cut)));
         const late = await readOn(write(bytes), early.place);
         expect([...early.steps, ...late.steps]).toEqual(whole.steps);
+        const saved = JSON.stringify(early.place ?? {});
+        expect(whole.steps.filter(({ fact }) => fact?.text && saved.includes(fact.text))).toEqual([]);
       }),
       { seed: 7, numRuns: 15, endOnFailure: true },
     );

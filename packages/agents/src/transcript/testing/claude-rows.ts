@@ -24,10 +24,17 @@ export class ClaudeRows {
     return this.add("assistant", { message, ...fields });
   }
 
-  tool(name: string, input: object, output: unknown, is_error = false): this {
+  tool(name: string, input: object, output: unknown, is_error = false, fields = {}): this {
     const id = `toolu_${this.rows.length}`;
     this.add("assistant", { message: { role: "assistant", content: [{ type: "tool_use", id, name, input }] } });
-    return this.user([{ type: "tool_result", tool_use_id: id, content: output, is_error }]);
+    return this.user([{ type: "tool_result", tool_use_id: id, content: output, is_error }], fields);
+  }
+
+  /** A row of the queue, which is no part of the tree. */
+  queue(operation: string, content?: string, fields = {}): this {
+    const timestamp = new Date(Date.UTC(2026, 0, 1, 0, 0, this.rows.length)).toISOString();
+    this.rows.push({ type: "queue-operation", operation, content, timestamp, sessionId: this.id, ...fields });
+    return this;
   }
 
   limit(): this {
