@@ -1,24 +1,29 @@
 // Credentials in URLs and in headers.
-import { isPlaceholder, looksRandom, SAMPLE_CHARS } from "./secret-names.ts";
+import { isPlaceholder, looksRandom, SAMPLE_CHARS } from "./secret-values.ts";
 import { endOfMatch, QUOTE, scan, type Span } from "./spans.ts";
 
 // The password runs to the last `@` before the path, since people often leave an `@` in it unescaped.
 const URL_PASSWORD = /(:(?:\/\/|\\\/\\\/)[^\s:/?#"'`<>\\[]{0,256}:)([^\s/"`<>\\]{1,1024})@(?=[\w[$({])/g;
-const URL_PASSWORD_WITH_SLASH = /(:\/\/[\w.-]{1,64}:)(?!\d{1,5}\/|[$<{])([\w+/=]{8,128})@(?=[\w[])/g;
+/** A slash may be left unescaped too. After a port, though, it starts the path. */
+const URL_PASSWORD_WITH_SLASH =
+  /(:\/\/[\w.%-]{0,64}:)(?!\d{1,5}[/?#,;)|]|[$<{%]|\[REDACTED)([^\s"`<>\\@]{4,128})@(?=[\w[])/g;
 const URL_TOKEN = /(:\/\/)([A-Za-z\d_-]{32,256})@(?=\w)/g;
-const URL_SIGNATURE = /([?&](?:sig|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{20,1024})/g;
-const MYSQL_DSN = /(\w:)(?=[^\s:@[\]]{1,128}@(?:tcp|unix)\()([^@]+)/g;
+const URL_SIGNATURE = /([?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{20,1024})/g;
+const MYSQL_DSN = /(\w:)(?!\/\/)([^\s:[\]"`]{1,128})@(?=(?:tcp|unix)\()/g;
+const ORACLE_DSN = /(:(?:thin|oci8?):\w{1,64}\/)([^\s"`]{1,128})@/g;
+/** A proxy's or a mail server's address, written without its scheme. */
+const BARE_ADDRESS = /([A-Za-z]:)(?=[^\s@]{0,63}\d)([^\s:/@"'`<>\\[\]]{6,64})@(?=[\w.-]{1,100}:\d{2,5}\b)/g;
 
 export function findUrlPasswords(text: string, spans: Span[]): void {
   const add = ({ 1: lead = "", 2: secret = "", index }: RegExpExecArray): undefined => {
     const start = index + lead.length;
     if (!isPlaceholder(secret)) spans.push({ start, end: start + secret.length, kind: "password" });
   };
-  if (text.includes("@tcp(") || text.includes("@unix(")) scan(MYSQL_DSN, text, add);
+  const hasUser = text.includes("@");
+  if (hasUser) for (const pattern of [MYSQL_DSN, ORACLE_DSN, BARE_ADDRESS]) scan(pattern, text, add);
   if (!text.includes("://") && !text.includes(":\\/")) return;
   scan(URL_SIGNATURE, text, add);
-  if (!text.includes("@")) return;
-  for (const pattern of [URL_PASSWORD, URL_PASSWORD_WITH_SLASH, URL_TOKEN]) scan(pattern, text, add);
+  if (hasUser) for (const pattern of [URL_PASSWORD, URL_PASSWORD_WITH_SLASH, URL_TOKEN]) scan(pattern, text, add);
 }
 
 const SCHEME = "(?:bearer|basic|token|digest|negotiate|apikey|bot)";
@@ -47,7 +52,7 @@ export function findAuthorizations(text: string, spans: Span[]): void {
   });
 }
 
-const COOKIE_HEADER = /cookie(?:\\{0,7}["'])?: {0,8}(?:\\{0,7}["'])?(?=[\w.-]{1,64}=)/gi;
+const COOKIE_HEADER = /cookie(?:(?:\\{0,7}["'])?:|(?<=--cookie)) {0,8}(?:\\{0,7}["'])?(?=[\w.-]{1,64}=)/gi;
 const COOKIE_LIST = /[^\r\n"'`\\]*/y;
 const COOKIE_VALUE = /=([^\s;[]{8}[^\s;]*)/g;
 

@@ -1,7 +1,8 @@
 import { ContinuityError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { CREDENTIAL_HEADER } from "./http-credentials.ts";
-import { classifyName, isSecretValue, kindOf } from "./secret-names.ts";
+import { classifyName, kindOf } from "./secret-names.ts";
+import { isSecretValue } from "./secret-values.ts";
 import { marker } from "./spans.ts";
 
 type RedactText = (text: string) => string;
@@ -15,7 +16,7 @@ export function redactJson(value: unknown, redact: RedactText, name = "", depth 
   if (depth > LIMITS.jsonDepth) {
     throw new ContinuityError("limit_exceeded", `JSON is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
   }
-  if (!Array.isArray(value)) return redactObject(value, redact, depth);
+  if (!Array.isArray(value)) return redactObject(value, redact, name, depth);
   const items = value.map((item, index) => redactJson(item, redact, flagBefore(value, index) ?? name, depth + 1));
   return items.every((item, index) => item === value[index]) ? value : items;
 }
@@ -23,13 +24,13 @@ export function redactJson(value: unknown, redact: RedactText, name = "", depth 
 /** In a command's arguments, `["--password", "…"]` names its value as a key would. */
 function flagBefore(items: unknown[], index: number): string | undefined {
   const previous = index > 0 ? items[index - 1] : undefined;
-  return typeof previous === "string" && /^--[a-z-]{1,40}$/.test(previous) ? previous : undefined;
+  return typeof previous === "string" && /^--?[a-z-]{2,40}$/.test(previous) ? previous : undefined;
 }
 
-function redactObject(object: object, redact: RedactText, depth: number): object {
+function redactObject(object: object, redact: RedactText, name: string, depth: number): object {
   let changed = false;
   const members = Object.entries(object).map(([key, member]): [string, unknown] => {
-    const redacted: [string, unknown] = [redact(key), redactJson(member, redact, nameOf(object, key), depth + 1)];
+    const redacted: [string, unknown] = [redact(key), redactJson(member, redact, nameOf(object, key, name), depth + 1)];
     changed ||= redacted[0] !== key || redacted[1] !== member;
     return redacted;
   });
@@ -37,9 +38,11 @@ function redactObject(object: object, redact: RedactText, depth: number): object
   return changed ? Object.fromEntries(withDistinctKeys(members)) : object;
 }
 
-/** In `{ "name": "DB_PASSWORD", "value": "…" }`, the value's name stands beside it. */
-function nameOf(object: object, key: string): string {
-  return key === "value" && "name" in object && typeof object.name === "string" ? object.name : key;
+/** In `{ "name": "DB_PASSWORD", "value": "…" }` the value's name stands beside it. Otherwise it is that of its object. */
+function nameOf(object: object, key: string, objectName: string): string {
+  if (!/^(?:Parameter)?value$/i.test(key)) return key;
+  const beside: unknown = Object.entries(object).find(([other]) => /^(?:name|(?:Parameter)?key)$/i.test(other))?.[1];
+  return typeof beside === "string" ? beside : objectName;
 }
 
 /** Two secret keys become the same marker; numbering the later one keeps both values. */

@@ -1,56 +1,181 @@
-// Secrets whose name comes before them with no `=` or `:` to assign them: in SQL, XML, manifests and sentences.
-import { classifyName, isSecretValue, kindOf, type Notation } from "./secret-names.ts";
-import { QUOTE, scan, type Span } from "./spans.ts";
+// Finds each name of a secret once, and then looks at what links it to a value.
+import { assignedSecret } from "./assignments.ts";
+import { endsLine, GAP, GUTTER, INDENT, LINE_BREAK, linesFrom, startsLine, TAB } from "./lines.ts";
+import { classifyName, kindOf, SECRET_WORD, type SecretClass } from "./secret-names.ts";
+import { isPlaceholder, isSecretValue, type Notation } from "./secret-values.ts";
+import { endOfMatch, matchesAt, QUOTE, scan, type Span } from "./spans.ts";
+import { type Syntax, valueAt } from "./value-extent.ts";
 
-interface Form {
-  /** All that comes before the value. Without a `name` group, the value is a password. */
-  lead: string;
-  notation: Notation;
+export interface Name {
+  text: string;
+  start: number;
+  end: number;
+  secretClass: SecretClass;
 }
 
-const NAME = String.raw`(?<name>[\w.-]{1,64})`;
-const SPACE = String.raw`(?:\s|\\{1,4}[nr])`;
-const SPOKEN_NAME = "(?<name>password|passphrase|secret|token|(?:api|access|secret) key)";
+interface Link {
+  /** All that lies between the name and the value. */
+  between: string;
+  /** What must stand just before the name. */
+  before?: string;
+  /** What the name must be like. */
+  name?: RegExp;
+  notation: Notation;
+  /** The notation of a value in quotation marks, if it is another. */
+  quoted?: Notation;
+  syntax?: Syntax;
+  /** The name starts its line, or the value ends its own. */
+  alone?: "name and value" | "value";
+  /** The words are so common that only a password or a drawn key counts. */
+  isProse?: true;
+}
 
-const FORMS: Form[] = [
+/** No word of a sentence: `API_KEY`, `github.token`, `--password`, `apiKey`. */
+const IDENTIFIER = /^-|[a-zA-Z\d][_.][a-zA-Z]|[a-z][A-Z]|^(?:requirepass|masterauth|bindpw|rootpw)$/;
+const SPOKEN = /(?:password|passphrase|passcode|secret|token| key)$|_/i;
+const OTHER_MEMBER = String.raw`${QUOTE}?(?:type|sensitive|description|enabled)${QUOTE}?${INDENT}[:=] ?(?:${QUOTE}[^"\\\n]{0,80}${QUOTE}|\w{1,16}),?${GAP}`;
+
+const LINKS: Link[] = [
+  // A manifest's `name:` and `value:`, a form's field, a Terraform variable or output, a cloud's parameter.
   {
-    lead: `(?:name|key)${QUOTE}?[:=] ?${QUOTE}?${NAME}${QUOTE}?[, ]?${SPACE}{0,40}${QUOTE}?(?<![a-mo-z])value${QUOTE}?[:=] ?`,
+    between: String.raw`${QUOTE}?(?:,|:? ?\{|:)?${GAP}(?:${OTHER_MEMBER}){0,3}${QUOTE}?(?:(?:Parameter)?value|default)${QUOTE}?${INDENT}[:=] ?`,
     notation: "setting",
+    quoted: "quoted",
   },
-  { lead: String.raw`<${NAME}>(?=[^\s<]{1,256}</)`, notation: "setting" },
-  { lead: `(?:ENV|configure set) ${NAME} `, notation: "mention" },
-  { lead: String.raw`\(${QUOTE}(?<name>[a-z\d]{1,32}_\w{1,48})${QUOTE}, ?(?=${QUOTE})`, notation: "mention" },
+  // XML, and a property list.
   {
-    lead: String.raw`(?:identified (?:with \w{1,32} )?by|(?:with|login|encrypted) password) (?=')`,
-    notation: "quoted",
+    before: String.raw`<(?:\w{1,16}:)?|(?:name|key)=${QUOTE}`,
+    between: String.raw`(?:${QUOTE}?(?: [^<>\n]{1,200})?>|</key>)(?:${GAP}<(?:string|value)>)?(?:<!\[CDATA\[)?(?=[^\s<]{1,256}</)`,
+    notation: "setting",
+    syntax: "markup",
   },
-  { lead: String.raw`(?:login \S{1,64} password|requirepass) `, notation: "mention" },
-  { lead: `${SPOKEN_NAME}(?: is:?|(?<= key):) `, notation: "mention" },
-  { lead: "(?:密码|密钥|令牌)(?:[是为][:：]?|[:：]) ?", notation: "mention" },
+  { before: "<key>", between: `</key>${GAP}<string>`, notation: "quoted", syntax: "markup" },
+  // `define("DB_PASSWORD", "…")`, `setPassword("…")`, `env.API_KEY || "…"` and `${API_KEY:-…}`.
+  { before: String.raw`[([] ?${QUOTE}`, between: `${QUOTE} ?, {0,40}(?=${QUOTE})`, notation: "mention" },
+  {
+    name: /(?:^|\.)(?:[sS]et\w+|[wW]ith\w+|[a-z]+|apiKey)$/,
+    between: String.raw`\( ?(?=${QUOTE})`,
+    notation: "mention",
+  },
+  { between: String.raw`${QUOTE}?[\])]? (?:\|\||\?\?|\?:|or) (?=${QUOTE})`, notation: "mention" },
+  { before: String.raw`\$\{`, between: ":?[-=]", notation: "mention" },
+  // SQL and .netrc.
+  { before: "(?:with|login|encrypted|(?:user|role) \\S{1,64}) ", between: " (?=')", notation: "quoted" },
+  { before: String.raw`(?:login|user) \S{1,64}${GAP}`, between: " +", notation: "setting", alone: "value" },
+  // A row of a listing.
+  { name: /^[^A-Z-]+$/, between: `(?:  |${TAB})${INDENT}`, notation: "setting", alone: "name and value" },
+  { between: String.raw`\x60?(?:${INDENT}[|│┃]|  |${TAB})${INDENT}`, notation: "mention", syntax: "shell" },
+  { between: ",", notation: "mention", syntax: "shell", alone: "name and value" },
+  // A command or a directive: `setx API_KEY …`, `--token …`, `gh secret set API_KEY --body …`.
+  {
+    between: `${QUOTE}? (?:--(?:body|value|secret-string|data)[ =]|-[bv] )`,
+    notation: "setting",
+    quoted: "quoted",
+    syntax: "shell",
+  },
+  { name: /^-/, between: " (?!-)", notation: "bare", quoted: "quoted", syntax: "shell" },
+  {
+    before: "(?:setx?|setenv|-[gxU]{1,3}|ENV|#define) ",
+    name: IDENTIFIER,
+    between: " ",
+    notation: "setting",
+    quoted: "quoted",
+    syntax: "shell",
+    alone: "value",
+  },
+  { name: IDENTIFIER, between: `(?:${QUOTE} (?=${QUOTE})| (?!-))`, notation: "mention" },
+  // A sentence, or a program's message.
+  {
+    name: SPOKEN,
+    between: String.raw`\x60?(?: (?:is|was)(?: now)?:?| (?:is |was |has been )?(?:set|reset|changed) to:?| \d{1,2}:| \([^()\n]{1,60}\):) `,
+    notation: "mention",
+    syntax: "prose",
+  },
+  {
+    name: SPOKEN,
+    between: String.raw`(?: (?:is generated )?(?:for|of) [^:\n]{1,60}?(?::| is:?))? `,
+    notation: "mention",
+    syntax: "prose",
+    isProse: true,
+  },
+  // A value on a line of its own, below its name.
+  {
+    between: String.raw`${QUOTE}? ?[:=] ?${LINE_BREAK}{1,2}${GUTTER}${INDENT}(?![^\s:]{1,200}:\s)`,
+    notation: "mention",
+    alone: "value",
+  },
+  {
+    name: SPOKEN,
+    between: String.raw` [^:\n]{1,80}:${LINE_BREAK}{1,2}${INDENT}`,
+    notation: "mention",
+    alone: "value",
+    isProse: true,
+  },
 ];
 
-/** Each form holds one of these, or else the name of a secret. */
-export const NAMING_WORD: RegExp = /identified |密码|密钥|令牌/i;
-/** A line that names a secret whose value is on the next, as in a Kubernetes manifest. */
-export const NAMING_LINE: RegExp = /(?:name|key)["'\\]*[:=] ?["'\\]*([\w.-]{1,64})["'\\]*[, ]?\r?\n$/i;
-
-const QUOTED_VALUE = String.raw`(?<=["'\x60])[^"'\x60\\\r\n]{1,1024}(?=${QUOTE})`;
-/** Printable ASCII, without the punctuation that ends a sentence. */
-const BARE_VALUE = String.raw`(?:(?!["'\x60\\<,;])[!-~]){1,1024}(?<![.:)}])`;
-
-const PATTERNS = FORMS.map(({ lead, notation }) => ({
-  pattern: new RegExp(`${lead}${QUOTE}?(?<value>${QUOTED_VALUE}|${BARE_VALUE})`, "gi"),
-  notation,
+const PATTERNS = LINKS.map((link) => ({
+  ...link,
+  between: new RegExp(link.between, "iy"),
+  before: link.before === undefined ? undefined : new RegExp(`(?<=${link.before})`, "iy"),
 }));
 
+const ANY_SECRET_WORD = new RegExp(SECRET_WORD.source, "gi");
+const REST_OF_NAME = /(?:[\w.-]*\w)?/y;
+/** The `n` of an escaped line break is no part of the name. "API key" is a name too. */
+const NAME_BEFORE = /(?<=([A-Za-z]{2,20} (?:[Kk]ey|[Pp]hrase)|(?:(?<!\\)[\w.-]|[^\Wnrt]){1,80}))/y;
+
 export function findNamedValues(text: string, spans: Span[]): void {
-  for (const { pattern, notation } of PATTERNS) {
-    scan(pattern, text, ({ 0: found, groups: { name = "password", value = "" } = {}, index }) => {
-      const secretClass = classifyName(name.replace(" ", "_"));
-      if (!secretClass || !isSecretValue(secretClass, notation, value)) return undefined;
-      const end = index + found.length;
-      spans.push({ start: end - value.length, end, kind: kindOf(secretClass) });
-      return undefined;
-    });
+  scan(ANY_SECRET_WORD, text, ({ 0: word, index }) => {
+    const end = endOfMatch(REST_OF_NAME, text, index + word.length);
+    NAME_BEFORE.lastIndex = end;
+    const found = NAME_BEFORE.exec(text)?.[1] ?? "";
+    const secretClass = classifyName(found);
+    if (!secretClass || text.endsWith("[REDACTED:", end - found.length)) return end;
+    const name = { text: found, start: end - found.length, end, secretClass };
+    const blockEnd = addBlock(text, spans, name);
+    if (blockEnd) return blockEnd;
+    const secret = assignedSecret(text, name) ?? linkedSecret(text, name);
+    if (secret) spans.push({ ...secret, kind: kindOf(secretClass) });
+    return secret?.end ?? end;
+  });
+}
+
+function linkedSecret(text: string, name: Name): { start: number; end: number } | undefined {
+  for (const link of PATTERNS) {
+    const at = endOfMatch(link.between, text, name.end);
+    if (at === name.end || link.name?.test(name.text) === false) continue;
+    if (link.before && !matchesAt(link.before, text, name.start)) continue;
+    const value = valueAt(text, at, link.syntax ?? "code");
+    const { start, quote, sample } = value;
+    const secretClass = link.isProse && name.secretClass === "key" ? "maybe-key" : name.secretClass;
+    if (!isSecretValue(secretClass, (quote && link.quoted) || link.notation, sample)) continue;
+    if (link.alone && !quote && sample.length < LONG_VALUE_CHARS && !endsLine(text, start + sample.length)) continue;
+    if (link.alone !== "name and value" || startsLine(text, name.start)) return { start, end: value.end() };
   }
+  return undefined;
+}
+
+/** No word or variable is this long, so what follows it does not matter. */
+const LONG_VALUE_CHARS = 100;
+
+const BLOCK_SIGN = new RegExp(String.raw`: +[|>][+-]? *${LINE_BREAK}`, "y");
+
+/** YAML's `password: |`, whose value is all the lines that are indented below it. Returns where they end. */
+function addBlock(text: string, spans: Span[], { end: nameEnd, secretClass }: Name): number | undefined {
+  const blockStart = endOfMatch(BLOCK_SIGN, text, nameEnd);
+  if (blockStart === nameEnd) return undefined;
+  let depth: number | undefined;
+  let end: number | undefined;
+  for (const { start, content } of linesFrom(text, blockStart)) {
+    const value = content.trim();
+    const indent = content.indexOf(value);
+    depth ??= Math.max(indent, 1);
+    // A key's own rule takes its block whole, and a file's content is searched like any other text.
+    if (indent < depth || value.startsWith("-----") || /[=:] |^[{[](?!REDACTED)/.test(value)) break;
+    const isSecret = end === undefined ? isSecretValue(secretClass, "quoted", value) : !isPlaceholder(value);
+    if (!isSecret && !value.startsWith("[REDACTED:")) break;
+    end = start + indent + value.length;
+    if (isSecret) spans.push({ start: start + indent, end, kind: kindOf(secretClass) });
+  }
+  return end;
 }

@@ -1,10 +1,11 @@
 import { endOfMatch, scan, type Span } from "./spans.ts";
 
-const HEADER = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+const HEADER = /-----BEGIN (?:[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?|OpenVPN Static key V1)-----/g;
 
 /** Room for what lies between a key's lines: escapes, quotes, line numbers, a short last line, encryption headers. */
 const GAP_CHARS = 160;
-const NEXT_PART = /(-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----)|(-----BEGIN )|[A-Za-z\d+/]{32}/;
+const NEXT_PART =
+  /(-----END (?:[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?|OpenVPN Static key V1)-----)|(-----BEGIN )|[A-Za-z\d+/]{32}/;
 const LOOKAHEAD_CHARS = GAP_CHARS + 64;
 const BASE64 = /[A-Za-z\d+/=]*/y;
 const CUT_LINE = /(?:\r?\n|\\n)[A-Za-z\d+/=]+(?![^\r\n"\\])/y;
@@ -39,6 +40,17 @@ export function findPrivateKeys(text: string, spans: Span[]): void {
     const { end } = readBlock(text, start + header.length);
     if (end !== null) spans.push({ start, end, kind: "private-key" });
     return end ?? undefined;
+  });
+}
+
+/** `-----BEGIN` in base64, as a kubeconfig or a variable holds a whole key. */
+const ENCODED_HEADER = /LS0tLS1CRUdJTi[A-Za-z\d+/]{42}/g;
+
+export function findEncodedKeys(text: string, spans: Span[]): void {
+  scan(ENCODED_HEADER, text, ({ 0: header, index: start }) => {
+    const end = endOfMatch(BASE64, text, start);
+    if (atob(header).includes("PRIVATE KEY")) spans.push({ start, end, kind: "private-key" });
+    return end;
   });
 }
 

@@ -41,6 +41,18 @@ const FORMATS: TokenFormat[] = [
   { kind: "api-key", head: /(?:gsk_|xai-|pplx-|r8_|ntn_|sbp_|glsa_)[A-Za-z\d]{32}/, ambiguous: true },
   { kind: "api-key", head: /(?:shp(?:at|ca|pa|ss)_|do[opr]_v1_|lin_api_|dapi)[A-Za-z\d]{32}/, ambiguous: true },
   { kind: "api-key", head: /(?:dckr_pat_|sb_secret_|figd_|ATATT3|PMAK-|tskey-)[\w-]{24}/, ambiguous: true },
+  { kind: "api-key", head: /(?:nvapi-|tvly-|pcsk_|lsv2_[ps][tk]_|HRKU-|nfp_|bkua_|CCIPAT_)[\w-]{28}/, ambiguous: true },
+  {
+    kind: "api-key",
+    head: /(?:sq0(?:atp|csp)-|pscale_(?:tkn|pw)_|rubygems_|NRAK-|xkeysib-)[\w-]{22}/,
+    ambiguous: true,
+  },
+  { kind: "api-key", head: /(?:key-|SK|pul-|sntryu_)[\da-f]{32}|re_[A-Za-z\d]{8}_[A-Za-z\d]{24}/, ambiguous: true },
+  { kind: "api-key", head: /dp\.(?:pt|st|sa|ct)\.[\w.-]{32}|\.atlasv1\.[\w-]{32}/, rest: DOTTED },
+  { kind: "api-key", head: /(?:sntrys_|glc_)eyJ[\w+/]{32}|fm2_lJP[\w+/]{32}/, rest: BASE64 },
+  { kind: "aws-key", head: /(?:IQoJb3JpZ2lu|FwoGZXIvYXdz)[\w+/]{32}/, rest: BASE64 },
+  { kind: "google-token", head: /1\/\/0[\w-]{40}/, ambiguous: true },
+  { kind: "webhook", head: /webhook\.office\.com\/webhookb2\/[\w-]{20}/, rest: /[\w/@-]*/y },
 ];
 
 const ANY_HEAD = new RegExp(FORMATS.map(({ head }) => `(${head.source})`).join("|"), "g");

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { createRedactor } from "./redactor.ts";
 import { hex, noise, privateKeyLines, TOKENS } from "./testing/made-up.ts";
+import { LOOK_ALIKES, SHAPES } from "./testing/tool-output.ts";
 
 const redactor = createRedactor();
 const KEY = noise(40);
@@ -204,6 +205,7 @@ describe("for any mixture of secrets and other text", () => {
   const piece = fc.oneof(
     fc.constantFrom(...Object.values(TOKENS), ...ORDINARY, ...privateKeyLines(), privateKeyLines().join("\n")),
     fc.constantFrom(...IN_CONTEXT.map(([template, secret]) => template.replace("§", secret))),
+    fc.constantFrom(...SHAPES.map(([template, secret]) => template.replace("§", () => secret)), ...LOOK_ALIKES),
     fc.constantFrom(" ", " ", "\n", "\n", '"', "=", "\\", "@", "名", "🙂", "ACME 1234", "[REDACTED:jwt]"),
   );
   const mixture = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(""));

@@ -1,13 +1,16 @@
-import { findAssignments } from "./assignments.ts";
-import { findCommandPasswords, PROGRAM_WITH_PASSWORD } from "./command-lines.ts";
+import { findCommandPasswords, mayHoldCommand } from "./command-lines.ts";
 import { findAuthorizations, findCookies, findUrlPasswords } from "./http-credentials.ts";
 import { redactJson } from "./json-values.ts";
-import { findNamedValues, NAMING_WORD } from "./named-values.ts";
-import { findPrivateKeys } from "./private-keys.ts";
+import { findNamedValues } from "./named-values.ts";
+import { findPhrases, PHRASE_WORD } from "./phrases.ts";
+import { findEncodedKeys, findPrivateKeys } from "./private-keys.ts";
 import { findJwts, findProviderTokens, hasLongRun } from "./provider-tokens.ts";
+import { findAwsSecrets, findRecords, findSecretData } from "./records.ts";
 import { SECRET_WORD } from "./secret-names.ts";
-import { replaceSpans, type Rule, type Span } from "./spans.ts";
-import { createStream, type RedactionStream } from "./stream.ts";
+import { replaceSpans, type Rule, type Span, spansFrom } from "./spans.ts";
+import { createStream, NOTHING_RELEASED, type RedactionStream, type Released } from "./stream.ts";
+import { findColumns, findInsertedValues } from "./tables.ts";
+import { findBehindCodes, TERMINAL_CODE } from "./terminal-codes.ts";
 import { userPatternRule } from "./user-patterns.ts";
 
 export interface RedactionSettings {
@@ -27,18 +30,19 @@ export interface Redactor {
   stream(): RedactionStream;
 }
 
-const CREDENTIAL_WORD = new RegExp(`${SECRET_WORD.source}|${NAMING_WORD.source}|bearer|cookie`, "i");
+const CREDENTIAL_WORD = new RegExp(`${SECRET_WORD.source}|${PHRASE_WORD.source}|bearer|cookie`, "i");
 
 /** Each group runs only where a quick look says that it could find something. The earlier rule names a secret. */
 const BUILT_IN_RULES: { applies(text: string): boolean; rules: Rule[] }[] = [
   { applies: (text) => text.includes("-----BEGIN"), rules: [findPrivateKeys] },
-  { applies: hasLongRun, rules: [findProviderTokens, findJwts] },
-  { applies: (text) => text.includes(":"), rules: [findUrlPasswords] },
+  { applies: hasLongRun, rules: [findProviderTokens, findJwts, findEncodedKeys] },
+  { applies: (text) => text.includes("IA") || text.includes(":aws-key]"), rules: [findAwsSecrets] },
+  { applies: (text) => text.includes(":"), rules: [findUrlPasswords, findRecords, findSecretData] },
   {
     applies: (text) => CREDENTIAL_WORD.test(text),
-    rules: [findAuthorizations, findCookies, findAssignments, findNamedValues],
+    rules: [findAuthorizations, findCookies, findNamedValues, findPhrases, findColumns, findInsertedValues],
   },
-  { applies: (text) => text.includes(" -") && PROGRAM_WITH_PASSWORD.test(text), rules: [findCommandPasswords] },
+  { applies: mayHoldCommand, rules: [findCommandPasswords] },
 ];
 
 /** A marker can uncover a secret that was glued to the one it replaced, so the rules run until they find nothing. */
@@ -56,7 +60,7 @@ export function createRedactor({ enabled = true, patterns = [] }: RedactionSetti
   if (!enabled) return DISABLED;
   const userRule = patterns.length > 0 ? userPatternRule(patterns) : null;
 
-  function findSecrets(text: string): Span[] {
+  function applyRules(text: string): Span[] {
     const spans: Span[] = [];
     for (const group of BUILT_IN_RULES) {
       if (group.applies(text)) for (const rule of group.rules) rule(text, spans);
@@ -65,21 +69,31 @@ export function createRedactor({ enabled = true, patterns = [] }: RedactionSetti
     return spans;
   }
 
-  function redact(original: string): string {
+  function findSecrets(text: string): Span[] {
+    if (!text.includes("[") || !TERMINAL_CODE.test(text)) return applyRules(text);
+    const spans = findBehindCodes(text, applyRules);
+    // A colour may be all that sets a token apart from the word before it.
+    findProviderTokens(text, spans);
+    return spans;
+  }
+
+  function redactAfter(original: string, released: Released): string {
     let text = original;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const spans = findSecrets(text);
+      const before = pass === 0 ? released.original : released.redacted;
+      const spans = spansFrom(findSecrets(before + text), before.length);
       if (spans.length === 0) break;
       text = replaceSpans(text, spans);
     }
     return text;
   }
 
+  const redact = (text: string): string => redactAfter(text, NOTHING_RELEASED);
   return {
     text: redact,
     value: <Json>(json: Json) => redactJson(json, redact) as Json,
     findsSecret: (text) => findSecrets(text).length > 0,
     secretsIn: findSecrets,
-    stream: () => createStream(redact, { wholeLines: userRule !== null }),
+    stream: () => createStream(redactAfter, { wholeLines: userRule !== null }),
   };
 }

@@ -39,6 +39,14 @@ export function scan(pattern: RegExp, text: string, visit: (match: RegExpExecArr
   }
 }
 
+/** The spans as they lie in the part of their text that starts at `offset`. */
+export function spansFrom(spans: Span[], offset: number): Span[] {
+  if (offset === 0) return spans;
+  return spans
+    .filter(({ end }) => end > offset)
+    .map(({ start, end, kind }) => ({ start: Math.max(0, start - offset), end: end - offset, kind }));
+}
+
 /** Puts a marker in place of each span. Spans that overlap become one, named after the first. */
 export function replaceSpans(text: string, spans: Span[]): string {
   let result = "";

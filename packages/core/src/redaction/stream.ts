@@ -1,8 +1,9 @@
 import { PROGRAM_WITH_PASSWORD } from "./command-lines.ts";
-import { NAMING_LINE, NAMING_WORD } from "./named-values.ts";
+import { PHRASE_WORD } from "./phrases.ts";
 import { cutOutsidePrivateKeys } from "./private-keys.ts";
-import { classifyName, SECRET_WORD } from "./secret-names.ts";
-import { matchesAt } from "./spans.ts";
+import { RECORD_SIGN } from "./records.ts";
+import { SECRET_WORD } from "./secret-names.ts";
+import { TERMINAL_CODE } from "./terminal-codes.ts";
 
 /** Redacts text that arrives in chunks. It finds a secret wherever the chunks happen to end. */
 export interface RedactionStream {
@@ -12,70 +13,73 @@ export interface RedactionStream {
   end(): string;
 }
 
-const OTHER_LEAD = /bearer|cookie|login |-----|:\/\/|name["'\\]*[:=]/;
-/** After one of these, a secret may follow later in the line, beyond a space. */
+/** What a stream has let go of its current paragraph. The rules read on from there. */
+export interface Released {
+  original: string;
+  redacted: string;
+}
+
+export const NOTHING_RELEASED: Released = { original: "", redacted: "" };
+
+type RedactAfter = (text: string, released: Released) => string;
+
+const OTHER_LEAD = /bearer|cookie|login|insert|-----|:\/\/|data["\\]*:|http|xh|zip|rar|7z|sql|mongo|bcp|mc|_[ps]ub/;
+/** After one of these, a secret may have spaces in it, or depend on the rest of its line. */
 const INTRODUCER = new RegExp(
-  [SECRET_WORD, NAMING_WORD, PROGRAM_WITH_PASSWORD, OTHER_LEAD].map(({ source }) => source).join("|"),
+  [SECRET_WORD, PHRASE_WORD, PROGRAM_WITH_PASSWORD, RECORD_SIGN, TERMINAL_CODE, OTHER_LEAD]
+    .map(({ source }) => source)
+    .join("|"),
   "i",
 );
-/** These introduce a secret only together with the next word, as in `WITH PASSWORD`. */
-const HALF_INTRODUCER =
-  /(?<=(?:env|configure|configure set|with|encrypted|api|access|docker|podman|az|oc|registry) )/iy;
-/**
- * Scripts without spaces would otherwise be held a line at a time. Surrogates are left out, to keep pairs whole, and
- * so are the characters that begin a Chinese word for a secret.
- */
-const BREAK = /(?![密令])[ \t\n\u3000-\ud7ff\uff00-\uffef]/;
+/** Scripts without spaces would otherwise be held a line at a time. Surrogates are left out, to keep pairs whole. */
+const BREAK = /[ \t\n\u3000-\ud7ff\uff00-\uffef]/;
+/** No rule looks back past a blank line, unless the line before that announces something. */
+const PARAGRAPH = /^[^]*(?<![:=] ?\r?)\n\r?\n/;
+/** Of a longer paragraph, the start is remembered, which may be a table's header, and the end. */
+const REMEMBERED_CHARS = 2048;
 /** A longer tail is looked at again only once it has grown by half, which keeps tiny chunks linear. */
 const SHORT_TAIL_CHARS = 512;
 
-export function createStream(
-  redact: (text: string) => string,
-  { wholeLines }: { wholeLines: boolean },
-): RedactionStream {
+export function createStream(redact: RedactAfter, { wholeLines }: { wholeLines: boolean }): RedactionStream {
+  let released = NOTHING_RELEASED;
   let held = "";
   let nextLookAt = 0;
   const release = (length: number): string => {
     const ready = held.slice(0, length);
+    const redacted = ready && redact(ready, released);
+    if (ready)
+      released = {
+        original: remembered(released.original + ready),
+        redacted: remembered(released.redacted + redacted),
+      };
     held = held.slice(length);
     nextLookAt = held.length > SHORT_TAIL_CHARS ? held.length * 1.5 : 0;
-    return redact(ready);
+    return redacted;
   };
   return {
     write(chunk) {
       held += chunk;
       const endsLine = chunk.includes("\n") && held.length < SHORT_TAIL_CHARS * 32;
-      return held.length >= nextLookAt || endsLine ? release(safeLength(held, wholeLines)) : "";
+      return held.length >= nextLookAt || endsLine ? release(safeLength(held, released.original, wholeLines)) : "";
     },
     end: () => release(held.length),
   };
 }
 
-/** Only a private key and a value below its name span lines, so all else is settled when its line ends. */
-function safeLength(text: string, wholeLines: boolean): number {
-  const lineStart = text.lastIndexOf("\n") + 1;
-  let cut = wholeLines ? lineStart : safeCutInLine(text, lineStart);
-  cut = cutOutsidePrivateKeys(text, cut);
-  const namingLine = namingLineStart(text, text.slice(0, cut).lastIndexOf("\n") + 1);
-  return namingLine === undefined ? cut : cutOutsidePrivateKeys(text, namingLine);
+/** A rule looks ahead only to the end of its line, but for a private key's. */
+function safeLength(held: string, before: string, wholeLines: boolean): number {
+  const lineStart = held.lastIndexOf("\n") + 1;
+  const paragraph = (before + held.slice(0, lineStart)).replace(PARAGRAPH, "");
+  if (wholeLines || INTRODUCER.test(paragraph)) return cutOutsidePrivateKeys(held, lineStart);
+  const introducer = held.slice(lineStart).search(INTRODUCER);
+  let cut = introducer < 0 ? held.length : lineStart + introducer;
+  while (cut > 0 && !BREAK.test(held.charAt(cut - 1))) cut--;
+  return cutOutsidePrivateKeys(held, cut);
 }
 
-/** Where the line that ends at `end` starts, if it names a secret whose value may follow. */
-function namingLineStart(text: string, end: number): number | undefined {
-  const start = text.lastIndexOf("\n", end - 2) + 1;
-  const name = NAMING_LINE.exec(text.slice(start, end))?.[1];
-  return name !== undefined && classifyName(name) ? start : undefined;
-}
-
-function safeCutInLine(text: string, lineStart: number): number {
-  const introducer = text.slice(lineStart).search(INTRODUCER);
-  let cut = wordStart(text, introducer < 0 ? text.length : lineStart + introducer);
-  while (matchesAt(HALF_INTRODUCER, text, cut)) cut = wordStart(text, cut - 1);
-  return cut;
-}
-
-function wordStart(text: string, from: number): number {
-  let start = from;
-  while (start > 0 && !BREAK.test(text.charAt(start - 1))) start--;
-  return start;
+function remembered(text: string): string {
+  const paragraph = text.replace(PARAGRAPH, "");
+  if (paragraph.length <= 2 * REMEMBERED_CHARS) return paragraph;
+  const tail = paragraph.slice(-REMEMBERED_CHARS);
+  return paragraph.slice(0, paragraph.lastIndexOf("\n", REMEMBERED_CHARS / 2) + 1) + tail.slice(tail.indexOf("\n") + 1);
 }

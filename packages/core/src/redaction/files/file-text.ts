@@ -1,4 +1,5 @@
 // Judges the secrets that redaction finds in a file. Redaction may err towards a marker; here a whole file is at stake.
+import { looksGenerated } from "../secret-values.ts";
 import type { Span } from "../spans.ts";
 import type { CandidateFile, SecretFinder } from "./credential-file.ts";
 import { isIllustration, isNamedForASecret } from "./file-names.ts";
@@ -16,6 +17,9 @@ const DEFAULT_WORD =
 const DEFAULT_VALUE = new RegExp(`^(?:(?:${DEFAULT_WORD})[_-]?){1,4}$`, "i");
 const BARE_VALUE = /^\s*[!-~]{8,4096}\s*$/;
 const SAMPLE_CHARS = 200;
+const MIN_PASSWORD_CHARS = 4;
+/** People type shorter runs of letters and digits into tests. */
+const MIN_DRAWN_CHARS = 20;
 
 export function credentialInText({ path, content, published }: CandidateFile, finder: SecretFinder): string | null {
   const isLenient = isIllustration(path);
@@ -52,14 +56,8 @@ function withoutNuls(content: Uint8Array): Uint8Array {
 function seemsReal(kind: string, value: string, isLenient: boolean): boolean {
   if (kind === "custom" || kind === "private-key") return true;
   if (!KNOWN_BY_CONTEXT.has(kind)) return !MADE_UP.test(value) && !value.includes(TUTORIAL_JWT);
-  if (MADE_UP.test(value) || DEFAULT_VALUE.test(value)) return false;
-  return !isLenient || isGenerated(value);
-}
-
-/** Words keep to one kind of character for a while. What a machine drew at random keeps changing. */
-function isGenerated(value: string): boolean {
-  const runs = value.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
-  return value.length >= 20 && !/\s/.test(value) && runs.length >= value.length / 3.5;
+  if (value.length < MIN_PASSWORD_CHARS || MADE_UP.test(value) || DEFAULT_VALUE.test(value)) return false;
+  return !isLenient || (value.length >= MIN_DRAWN_CHARS && looksGenerated(value));
 }
 
 function describe({ start, kind }: Span, text: string): string {
