@@ -52,8 +52,9 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     const file = product.write("chat.jsonl", chat());
     const [{ session_id }] = (await product.json(["import", file])).sessions;
     const { run_id } = await product.json(["begin-run", session_id, "--agent", "codex"]);
-    const offline = { env: { AGENT_CONTINUITY_URL: "http://127.0.0.1:1", AGENT_CONTINUITY_TOKEN: "none" } };
-    await product.json(["append-user", run_id, "--session-id", session_id, "--text", secret], offline);
+    const server = ["--server", "http://127.0.0.1:1"];
+    const offline = { env: { AGENT_CONTINUITY_TOKEN: "none" } };
+    await product.json(["append-user", run_id, "--session-id", session_id, "--text", secret, ...server], offline);
 
     const erase = ["erase", session_id, "--input", "-"];
     expect(await product.json(erase, { input: secret })).toMatchObject({

@@ -29,6 +29,7 @@ export interface Store {
   sessions: SessionCache;
   appends: AppendQueue<Append>;
   onAppend(branch: BranchRef): void;
+  purge: Engine["purge"];
   close(): Promise<void>;
 }
 
@@ -49,6 +50,7 @@ export async function openStore(
       alone: (append) => appendAlone(store, append),
     }),
     onAppend,
+    purge: engine.purge,
     close: () => engine.close(),
   };
   return store;

@@ -86,7 +86,7 @@ async function openEmbedded(
   };
   const engine = await openPglite({ folder: embeddedStoreFolder(home), assertOwner, onCrash });
   const store = await openStore(engine, storeOptions);
-  const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(store.db));
+  const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(engine));
   return {
     store,
     // It lives in this process, and a crash ends the process.

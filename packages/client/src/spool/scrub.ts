@@ -6,10 +6,10 @@ import { writeDurably } from "@agent-continuity/home/durable-write";
 import { fingerprint } from "@agent-continuity/home/fingerprint";
 import type { Call } from "../transport/call.ts";
 import { isOutage } from "../transport/failures.ts";
-import { rewriteRecord } from "./erase.ts";
+import { rewriteRecord, rewriteTorn } from "./erase.ts";
 import { filesOn, shelfPath } from "./folders.ts";
 import type { SetAside } from "./pending.ts";
-import { type Destination, encodeLine, isMeantFor, type SpoolRecord } from "./record.ts";
+import { type Destination, encodeLine, isMeantFor } from "./record.ts";
 import { wholeLines } from "./upkeep.ts";
 
 /** Takes what a store has erased out of its own set-aside records, unless that was done within `skipWithinMs`. */
@@ -25,10 +25,10 @@ export async function scrubSetAside(
 
   for (const file of filesOn(home, "set-aside")) {
     const [entry] = wholeLines<SetAside>(file);
-    if (!entry?.record || !isMeantFor(entry.record.destination, destination)) continue;
+    if (!entry || (entry.record && !isMeantFor(entry.record.destination, destination))) continue;
     try {
-      const record = await scrubbed(entry.record, call);
-      if (record) writeDurably(file, encodeLine({ ...entry, record }));
+      const clean = await scrubbed(entry, call);
+      if (clean) writeDurably(file, encodeLine(clean));
     } catch (error) {
       // A session that is gone or hidden has no erasures to tell of.
       if (isOutage(error)) return;
@@ -36,24 +36,40 @@ export async function scrubSetAside(
   }
 }
 
-/** Undefined if the record holds nothing that was erased. */
-async function scrubbed(record: SpoolRecord, call: Call): Promise<SpoolRecord | undefined> {
-  const session_id = "session_id" in record.input ? record.input.session_id : undefined;
-  if (session_id === undefined) return undefined;
-  const held = textsOf(record);
+/** Undefined if the entry holds nothing that was erased. */
+async function scrubbed(entry: SetAside, call: Call): Promise<SetAside | undefined> {
+  const scrub = scrubberOf(entry, call);
+  if (!scrub) return undefined;
+  // A torn line may have lost its destination, so its text goes only to a store that shows that it has the session.
+  if (!entry.record) await scrub([]);
+  const held = textsOf(entry);
   const clean = new Map<string, string>();
   while (held.length > 0) {
     const texts = held.splice(0, LIMITS.requestEvents);
-    const answer = await call("scrubTexts", { session_id, texts });
+    const answer = await scrub(texts);
     texts.forEach((text, index) => clean.set(text, answer.texts[index] ?? text));
   }
   const changed = [...clean].some(([before, after]) => before !== after);
-  return changed ? rewriteRecord(record, (text) => clean.get(text) ?? text) : undefined;
+  return changed ? rewriteEntry(entry, (text) => clean.get(text) ?? text) : undefined;
 }
 
-function textsOf(record: SpoolRecord): string[] {
+function scrubberOf({ record, text = "" }: SetAside, call: Call) {
+  const { session_id, run_id }: { session_id?: string | undefined; run_id?: string | undefined } = record?.input ?? {
+    session_id: /"session_id":"(sess_[\da-f]{32})"/.exec(text)?.[1],
+    run_id: /"run_id":"(run_[\da-f]{32})"/.exec(text)?.[1],
+  };
+  if (session_id) return (texts: string[]) => call("scrubTexts", { session_id, texts });
+  return run_id ? (texts: string[]) => call("scrubRunTexts", { run_id, texts }) : undefined;
+}
+
+function rewriteEntry(entry: SetAside, rewrite: (text: string) => string): SetAside {
+  const { record, text } = entry;
+  return { ...entry, record: record && rewriteRecord(record, rewrite), text: text && rewriteTorn(text, rewrite) };
+}
+
+function textsOf(entry: SetAside): string[] {
   const texts = new Set<string>();
-  rewriteRecord(record, (text) => {
+  rewriteEntry(entry, (text) => {
     texts.add(text);
     return text;
   });

@@ -8,7 +8,7 @@ import { newId } from "../new-id.ts";
 import { scratchFolder } from "../testing/scratch.ts";
 import type { Call } from "../transport/call.ts";
 import { drain } from "./drain.ts";
-import { rewriteSpool } from "./erase.ts";
+import { eraseFromSpool } from "./erase.ts";
 import { filesOn, nextFileOn } from "./folders.ts";
 import { spoolRecord } from "./pending.ts";
 import { decodeLines, type Destination, encodeLine } from "./record.ts";
@@ -179,7 +179,7 @@ test("an erasure reaches pending, refused and torn records, and its preview chan
   await deliver(HERE, { [`refused ${secret}`]: "denied" });
   spool(`pending ${secret}`);
   spool("clean");
-  const erase = (apply: boolean) => rewriteSpool(home, (text) => text.replaceAll(secret, "[erased]"), { apply });
+  const erase = (apply: boolean) => eraseFromSpool(home, secret, { apply });
 
   expect([erase(false).length, erase(true).length, erase(false).length]).toEqual([3, 3, 0]);
   expect(
@@ -188,6 +188,14 @@ test("an erasure reaches pending, refused and torn records, and its preview chan
       .join(""),
   ).not.toContain("ter2");
   expect((await deliver()).texts).toEqual(["pending [erased]", "clean"]);
+});
+
+test("an erasure takes the part of its text that a torn line ends in", () => {
+  spool("whole");
+  const [file] = filesOn(home, "pending");
+  appendFileSync(file!, '{"text":"use walrus-on');
+  eraseFromSpool(home, "walrus-on-ice", { apply: true });
+  expect(readFileSync(file!, "utf8")).toMatch(/"use \[erased\]\n$/);
 });
 
 test("pruning removes what was set aside long ago, and never a pending record", async () => {

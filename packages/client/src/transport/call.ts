@@ -13,7 +13,7 @@ const HASTY_MS = 1800;
 const CHARACTERS_PER_MS = 100;
 
 /** A second attempt would make a second token, or report that there was nothing to remove. */
-const UNREPEATABLE = new Set<Operation>(["createToken", "deleteSession", "prune", "erase"]);
+const UNREPEATABLE = new Set<Operation>(["createToken", "deleteSession", "prune", "erase", "eraseEverywhere"]);
 
 export function callsThrough(transport: Transport, pace: "patient" | "hasty"): Call {
   return (operation, input) => {

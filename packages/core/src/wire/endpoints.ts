@@ -50,7 +50,9 @@ export const ENDPOINTS = {
 
   verify: "GET /v1/verify",
   erase: "POST /v1/sessions/{session_id}/erase",
+  eraseEverywhere: "POST /v1/erase",
   scrubTexts: "POST /v1/sessions/{session_id}/scrub",
+  scrubRunTexts: "POST /v1/runs/{run_id}/scrub",
   deleteSession: "POST /v1/sessions/{session_id}/delete",
   sealSession: "POST /v1/sessions/{session_id}/seal",
   prune: "POST /v1/admin/prune",

@@ -21,6 +21,17 @@ export const finding = z.object({
 
 const erasedEvent = z.object({ event_id: id("evt"), branch_id: id("br"), position, type: z.string() });
 
+const erasure = z.object({
+  session_id: id("sess"),
+  applied: z.boolean(),
+  /** With `whole`, all of its text goes. Otherwise the rest stays readable. */
+  events: z.array(erasedEvent.extend({ whole: z.boolean() })),
+  /** Content that holds the text, and so goes whole. */
+  blobs: z.array(erasedEvent.extend({ sha256 })),
+  /** Where the text stays, or may: in a field that the history rests on, or in someone else's snapshot. */
+  kept: z.array(erasedEvent.extend({ reason: z.string() })),
+});
+
 const removal = z.object({
   session_id: id("sess"),
   /** Null for someone else's private session. */
@@ -51,9 +62,13 @@ export const arrived = z.object({
 export type Restored = z.infer<typeof restored>;
 export type Arrived = z.infer<typeof arrived>;
 export type Finding = z.infer<typeof finding>;
+export type Erasure = z.infer<typeof erasure>;
 export type Removal = z.infer<typeof removal>;
 
 const apply = z.boolean().default(false);
+const texts = z.array(z.string()).max(LIMITS.requestEvents);
+/** Why the embedded store's files still hold what was taken out, if they do. */
+const warning = z.string().nullable();
 
 export const maintenanceOperations = {
   verify: {
@@ -70,28 +85,38 @@ export const maintenanceOperations = {
     summary: "Erase one event's text, or a text wherever it stands in a session. Without `apply`, a preview",
     role: "writer",
     input: inSession.extend({ event_id: id("evt").optional(), text: z.string().optional(), apply }),
+    output: erasure.extend({ warning }),
+  },
+  eraseEverywhere: {
+    summary: "Erase a text from every session that the caller may, a page at a time. Without `apply`, a preview",
+    role: "writer",
+    /** `after` is the `next` of the page before. */
+    input: z.strictObject({ text: z.string(), apply, after: id("sess").optional() }),
     output: z.object({
-      session_id: id("sess"),
-      applied: z.boolean(),
-      /** With `whole`, all of its text goes. Otherwise the rest stays readable. */
-      events: z.array(erasedEvent.extend({ whole: z.boolean() })),
-      /** Content that holds the text, and so goes whole. */
-      blobs: z.array(erasedEvent.extend({ sha256 })),
-      /** Where the text stays, or may: in a field that the history rests on, or in someone else's snapshot. */
-      kept: z.array(erasedEvent.extend({ reason: z.string() })),
+      searched: count,
+      /** Those that hold the text, or may. With `refused`, the session was left as it is, for that reason. */
+      sessions: z.array(erasure.extend({ project: z.string(), owner: z.string(), refused: z.string().nullable() })),
+      next: id("sess").nullable(),
+      warning,
     }),
   },
   scrubTexts: {
     summary: "Take a session's erased texts out of texts that a client holds, such as in its spool",
     role: "writer",
-    input: inSession.extend({ texts: z.array(z.string()).max(LIMITS.requestEvents) }),
+    input: inSession.extend({ texts }),
+    output: z.object({ texts: z.array(z.string()) }),
+  },
+  scrubRunTexts: {
+    summary: "Take the erased texts of a run's session out of texts that a client holds",
+    role: "writer",
+    input: z.strictObject({ run_id: id("run"), texts }),
     output: z.object({ texts: z.array(z.string()) }),
   },
   deleteSession: {
     summary: "Remove a session for good, leaving a tombstone. Without `apply`, a preview",
     role: "writer",
     input: inSession.extend({ apply }),
-    output: removal.extend({ applied: z.boolean() }),
+    output: removal.extend({ applied: z.boolean(), warning }),
   },
   sealSession: {
     summary: "Close a session to writes because it moves to another store, or with null open it again",
@@ -110,6 +135,7 @@ export const maintenanceOperations = {
       spared: z.array(removal),
       /** Idle for longer than `retention.idle_archive_days`. */
       archived: z.array(removal),
+      warning,
     }),
   },
   rebuild: {

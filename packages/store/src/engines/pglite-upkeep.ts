@@ -1,13 +1,18 @@
 // PGlite has no background processes, so the work of the checkpointer and of autovacuum is done here.
 import { sql } from "kysely";
+import type { Engine } from "../engine.ts";
 import type { Db } from "../schema.ts";
 
 const CHECKPOINT_AFTER_WAL_BYTES = 16 * 1024 * 1024;
 
-/** Vacuums the tables that have changed much, and makes a checkpoint once a recovery would take noticeable time. */
-export async function keepUp(db: Db): Promise<void> {
+/**
+ * Vacuums the tables that have changed much, makes a checkpoint once a recovery would take noticeable time, and does
+ * any purge that is due: after a kill, after retention's own pruning, or in a large store.
+ */
+export async function keepUp({ db, purge }: Engine): Promise<void> {
   for (const table of await staleTables(db)) await sql`vacuum (analyze) ${sql.id(table)}`.execute(db);
   if ((await walBytesSinceCheckpoint(db)) > CHECKPOINT_AFTER_WAL_BYTES) await sql`checkpoint`.execute(db);
+  await purge?.();
 }
 
 async function staleTables(db: Db): Promise<string[]> {

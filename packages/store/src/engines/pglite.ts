@@ -3,6 +3,7 @@ import pg from "pg";
 import type { Engine } from "../engine.ts";
 import { kyselyOver } from "./over-pool.ts";
 import { damagedFolder, prepareFolder, readTemplate, SyncedFolder } from "./pglite-folder.ts";
+import { purgeIfDue } from "./pglite-purge.ts";
 import { PgliteSocket } from "./pglite-socket.ts";
 
 export interface PgliteOptions {
@@ -18,6 +19,10 @@ const SETTINGS = [
   "fsync=on",
   // The default, fdatasync, does nothing in WebAssembly.
   "wal_sync_method=fsync",
+  // A recycled segment would keep erased text, and a fuller log would get a copy of each table that is purged.
+  "wal_recycle=off",
+  "wal_level=minimal",
+  "max_wal_senders=0",
   "min_wal_size=32MB",
   "max_wal_size=64MB",
   "shared_buffers=32MB",
@@ -42,8 +47,10 @@ export async function openPglite(options: PgliteOptions = {}): Promise<Engine> {
     throw new Error(`Connection terminated: ${crash}`);
   };
   const db = kyselyOver(poolOf(postgres, assertUsable));
+  const { folder } = options;
   return {
     db,
+    ...(folder !== undefined && { purge: (maxBytes) => purgeIfDue(db, folder, maxBytes) }),
     async close() {
       await db.destroy();
       if (crash === undefined) await postgres.close();

@@ -1,5 +1,11 @@
 // Finds what an erasure would change. Nothing here writes.
-import { ERASED_MARK } from "@agent-continuity/core/erasure/fingerprint";
+import {
+  erasableMessage,
+  erasableText,
+  jsonEscaped,
+  scrubOf,
+  spellingsOf,
+} from "@agent-continuity/core/erasure/erased-text";
 import { blankFact, type Scrub, scrubFact } from "@agent-continuity/core/erasure/scrub";
 import { scrubTitle } from "@agent-continuity/core/erasure/title";
 import { ContinuityError } from "@agent-continuity/core/errors";
@@ -16,10 +22,6 @@ import { storedSessionEvents } from "../log/stored.ts";
 import type { Db } from "../schema.ts";
 import { BlobSearch, blobsOnlyOf } from "./blob-text.ts";
 
-const MIN_TEXT = 4;
-/** An erased message is looked for elsewhere only if it is this long: "yes" would be everywhere. */
-const MIN_MESSAGE = 16;
-
 export interface ErasurePlan {
   /** Each spelling of what is erased. */
   texts: string[];
@@ -34,12 +36,13 @@ export async function planErasure(
   mayOpen: (event: StoredEvent) => boolean,
 ): Promise<ErasurePlan> {
   const { session_id, event_id } = request;
-  const texts = spellings(await textToErase(db, request));
-  const scrub: Scrub = (text) => texts.reduce((left, erased) => left.replaceAll(erased, ERASED_MARK), text);
+  const erased = await textToErase(db, request);
+  const texts = erased === undefined ? [] : spellingsOf(erased);
+  const scrub = scrubOf(texts);
   const plan: ErasurePlan = { texts, rewrites: [], blobs: [], kept: [] };
   const search = new BlobSearch(db, scrub);
 
-  const holdsText = texts.map((text) => sql<SqlBool>`strpos(body, ${escaped(text)}) > 0`);
+  const holdsText = texts.map((text) => sql<SqlBool>`strpos(body, ${jsonEscaped(text)}) > 0`);
   const isCandidate = [
     sql`event_id = ${event_id ?? ""}`,
     ofType(...BLOB_TYPES, "session.created", "session.renamed"),
@@ -71,13 +74,7 @@ export async function planErasure(
 }
 
 async function textToErase(db: Db, { session_id, event_id, text }: Request<"erase">): Promise<string | undefined> {
-  if (text !== undefined && event_id === undefined) {
-    if (text.trim().length >= MIN_TEXT && !ERASED_MARK.includes(text.trim())) return text.trim();
-    throw new ContinuityError(
-      "invalid_input",
-      `The text to erase must have at least ${MIN_TEXT} characters, and not be a part of ${ERASED_MARK}.`,
-    );
-  }
+  if (text !== undefined && event_id === undefined) return erasableText(text);
   if (event_id === undefined || text !== undefined) {
     throw new ContinuityError("invalid_input", "Name either an event or a text to erase.");
   }
@@ -88,20 +85,7 @@ async function textToErase(db: Db, { session_id, event_id, text }: Request<"eras
     .where("event_id", "=", event_id)
     .executeTakeFirst();
   if (!row) throw notFound(`Event ${event_id}`);
-  const body: { text?: string; output?: string } = JSON.parse(row.body);
-  const message = (body.text ?? body.output ?? "").trim();
-  return message.length >= MIN_MESSAGE ? message : undefined;
-}
-
-/** Tool output and snapshots often hold JSON, and a file saved on Windows has other line ends than the agent saw. */
-function spellings(text: string | undefined): string[] {
-  if (text === undefined) return [];
-  const unix = text.replaceAll("\r\n", "\n");
-  return [...new Set([text, unix, unix.replaceAll("\n", "\r\n")].flatMap((spelling) => [spelling, escaped(spelling)]))];
-}
-
-function escaped(text: string): string {
-  return JSON.stringify(text).slice(1, -1);
+  return erasableMessage(JSON.parse(row.body));
 }
 
 /** A title may hold a part of the text, and a branch's name must stay unique. */

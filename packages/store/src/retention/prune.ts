@@ -21,7 +21,7 @@ export async function prune(
   store: Store,
   caller: Caller,
   { apply, include_snapshots }: Request<"prune">,
-): Promise<Output<"prune">> {
+): Promise<Omit<Output<"prune">, "warning">> {
   const { completed_days, archived_days, idle_archive_days } = (await readSettings(store.db)).retention;
   const isExpired = sql<SqlBool>`(${untouchedFor("completed", completed_days)} or ${untouchedFor("archived", archived_days)})`;
   const expired = await describeRemovals(store.db, caller, isExpired);

@@ -12,10 +12,12 @@ export const command: Command = defineCommand({
     includeSnapshots: flag("Also remove sessions that have snapshots"),
   },
   examples: ["agent-continuity prune --format text", "agent-continuity prune --apply"],
-  async run({ apply, includeSnapshots }, { client, home }) {
+  async run({ apply, includeSnapshots }, context) {
+    const { client, home } = context;
     const pruned = await client.prune({ apply, include_snapshots: includeSnapshots });
     const sessionIds = pruned.sessions.map(({ session_id }) => session_id);
     if (apply) forgetLocalCopies(home, sessionIds);
+    if (pruned.warning) context.warn(pruned.warning);
     const { retention } = await client.getSettings();
     const spool_files = pruneSpool(home, { keepDays: retention.archived_days, apply });
     const removals = [
