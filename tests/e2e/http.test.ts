@@ -1,7 +1,6 @@
 // What the server makes of requests that are unusual, wrong or too many.
 import { once } from "node:events";
 import { request } from "node:http";
-import { eventually } from "@agent-continuity/tests/eventually";
 import { useProduct } from "@agent-continuity/tests/product";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { HttpUser, newEventId, Team } from "@agent-continuity/tests/team";
@@ -104,20 +103,6 @@ describeWithPostgres("the HTTP API", () => {
   test("an attachment's route takes a body that others refuse", async () => {
     const snapshot = { profile: "p", profile_version: "1", content_base64: Buffer.alloc(25 * MIB).toString("base64") };
     expect((await user.post(`${task.path}/snapshots`, snapshot)).body.size).toBe(25 * MIB);
-  });
-
-  test("overload is a 503 with Retry-After, and ends when the load does", async () => {
-    const uploads = Array.from({ length: 8 }, () => announceBody(32 * MIB, user.token));
-    const refused = await eventually(async () => {
-      const reply = await task.say("one too many");
-      expect(reply).toMatchObject({ status: 503, body: { error: { code: "overloaded" } } });
-      return reply;
-    });
-    expect(refused.headers.get("retry-after")).toBe("1");
-    expect((await user.get("/readyz")).status).toBe(200);
-
-    for (const upload of uploads) upload.destroy();
-    await eventually(async () => expect((await task.say("room again")).status).toBe(200));
   });
 
   test("a token over its rate gets a 429 with Retry-After, which the command line waits out", async () => {

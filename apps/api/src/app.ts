@@ -2,10 +2,10 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Logger } from "@agent-continuity/worker/logger";
 import { fastify, type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { errorHandler, publicError, sendError } from "./http/errors.ts";
-import { parseJsonBody } from "./http/json-body.ts";
-import { Load } from "./http/load.ts";
+import { Load, SHARED } from "./http/load.ts";
 import type { Api } from "./http/route.ts";
-import { serveRoute } from "./http/serve-route.ts";
+import { fairnessUnder, serveRoute } from "./http/serve-route.ts";
+import { hangUpOnStall } from "./http/stalls.ts";
 import type { Metrics } from "./metrics.ts";
 import { allRoutes } from "./routes/all.ts";
 import { serveStatus } from "./routes/status.ts";
@@ -14,10 +14,13 @@ export interface AppOptions extends Pick<Api, "store" | "identify" | "pingDataba
   log: Logger;
   metrics: Metrics;
   load?: Load;
+  /** How long a client may neither send nor read, while the server waits for it. */
+  stallMs?: number;
 }
 
 /** Long enough to upload a large backup. */
 const REQUEST_TIMEOUT_MS = 60 * 60_000;
+const STALL_MS = 20_000;
 const FINISH_WITHIN_MS = 15_000;
 
 /** The whole API, not yet listening. The daemon and the team's server differ only in the options. */
@@ -27,7 +30,8 @@ export function buildApp({
   pingDatabase,
   log,
   metrics,
-  load = new Load(),
+  load = new Load(SHARED),
+  stallMs = STALL_MS,
 }: AppOptions): FastifyInstance {
   const closing = new AbortController();
   const api: Api = { store, identify, pingDatabase, closing: closing.signal };
@@ -41,6 +45,10 @@ export function buildApp({
   });
 
   app.decorateRequest("caller");
+  app.addHook("onRequest", (request, reply, done) => {
+    hangUpOnStall(request, reply, stallMs);
+    done();
+  });
   app.addHook("preClose", async () => closing.abort());
   app.addHook("onResponse", (request, reply, done) => {
     record(request, reply, log, metrics);
@@ -59,18 +67,12 @@ export function buildApp({
   return app;
 }
 
-/** A route knows what kind of body it takes, so the Content-Type header has no say. */
+/** A route knows what kind of body it takes, and reads it itself, so the Content-Type header has no say. */
 function serveRoutes(app: FastifyInstance, api: Api, load: Load): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", (_request, stream, done) => done(null, stream));
-  for (const route of allRoutes.filter(({ upload }) => upload)) serveRoute(app, api, load, route);
-
-  void app.register(async (scope) => {
-    scope.removeAllContentTypeParsers();
-    const parse = async (_request: FastifyRequest, body: Buffer) => parseJsonBody(body);
-    for (const type of ["application/json", "*"]) scope.addContentTypeParser(type, { parseAs: "buffer" }, parse);
-    for (const route of allRoutes.filter(({ upload }) => !upload)) serveRoute(scope, api, load, route);
-  });
+  const fairness = fairnessUnder(load);
+  for (const route of allRoutes) serveRoute(app, api, fairness, route);
 }
 
 /** Only the route's pattern is kept: a URL's query may hold what someone searched for. */

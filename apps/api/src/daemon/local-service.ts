@@ -1,7 +1,7 @@
 // What the daemon runs once it holds the lock: the store, its jobs, and the API on the private socket.
 import { rmSync } from "node:fs";
 import { userInfo } from "node:os";
-import { type DaemonAddress, embeddedStoreFolder } from "@agent-continuity/home/daemon-address";
+import type { DaemonAddress } from "@agent-continuity/home/daemon-address";
 import { localCaller } from "@agent-continuity/store/access/users";
 import { openStore, type StoreOptions } from "@agent-continuity/store/store";
 import { runJob } from "@agent-continuity/worker/jobs/run-job";
@@ -12,7 +12,7 @@ import { Nudges, scheduleJobs } from "@agent-continuity/worker/scheduler";
 import { buildApp, closeApp } from "../app.ts";
 import { type OpenDatabase, openDatabase } from "../database/open.ts";
 import type { Probe } from "../database/probe.ts";
-import { Load } from "../http/load.ts";
+import { FOR_ONE_USER, Load } from "../http/load.ts";
 import { createMetrics } from "../metrics.ts";
 import { LocalPage } from "../page/local-page.ts";
 
@@ -43,7 +43,7 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
 
   const caller = await localCaller(store, userName());
   const runner = new LocalRunner((job) => runJob(store, job), log);
-  const load = new Load();
+  const load = new Load(FOR_ONE_USER);
   const identify = () => {
     onUse();
     return caller;
@@ -84,14 +84,24 @@ async function openEmbedded(
     log.fatal({ reason }, "the embedded database stopped");
     process.exit(1);
   };
-  const engine = await openPglite({ folder: embeddedStoreFolder(home), assertOwner, onCrash });
+  const { claimDataFolder } = await import("./data-folder.ts");
+  const { folder, lock } = await claimDataFolder(home);
+  const assertOwnsBoth = () => {
+    assertOwner();
+    if (!lock.isHeld()) process.exit(0);
+  };
+  const engine = await openPglite({ folder, assertOwner: assertOwnsBoth, onCrash });
   const store = await openStore(engine, storeOptions);
   const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(engine));
   return {
     store,
     // It lives in this process, and a crash ends the process.
     ping: async () => {},
-    close: () => stopUpkeep().then(() => store.close()),
+    async close() {
+      await stopUpkeep();
+      await store.close();
+      lock.release();
+    },
   };
 }
 

@@ -43,10 +43,6 @@ export function errorHandler(log: Logger): (error: unknown, request: FastifyRequ
 export function publicError(error: unknown): ContinuityError {
   if (isContinuityError(error)) return error;
   const { statusCode = 500, code } = error as { statusCode?: number; code?: string };
-  if (code === "FST_ERR_CTP_BODY_TOO_LARGE") {
-    const message = "The request is over the limit of 32 MiB, or 64 MiB of content for a snapshot, patch or artifact.";
-    return new ContinuityError("limit_exceeded", message);
-  }
   if (statusCode < 500)
     return new ContinuityError("invalid_input", `The request is malformed (${code ?? statusCode}).`);
   if (isDatabaseOutage(error)) {
@@ -63,7 +59,5 @@ export function sendError(reply: FastifyReply, error: ContinuityError): FastifyR
   const status = STATUS[error.code];
   if (status === 429 || status === 503) reply.header("retry-after", "1");
   if (status === 401) reply.header("www-authenticate", "Bearer");
-  // Hanging up on a client that is still sending would reset the connection before it has read why.
-  if (status === 413) reply.removeHeader("connection");
   return reply.code(status).type("application/json; charset=utf-8").send(error.toBody());
 }

@@ -21,6 +21,8 @@ export interface Call<Input> {
   input: Input;
   request: FastifyRequest;
   reply: FastifyReply;
+  /** Waits for one of the few turns in which a request may hold a whole blob in memory. */
+  waitForBulk: () => Promise<void>;
 }
 
 /** A body that is not one JSON document. */
@@ -42,6 +44,10 @@ export interface Route<Schema extends z.ZodObject = z.ZodObject> {
   /** Set if the request's body is not JSON. `request.body` is then the unread stream, of any length. */
   upload?: Streamed;
   output: z.ZodType | Streamed;
+  /** Requests that arrive together share a connection and a commit, so they need not take turns. */
+  sharesCommits?: boolean;
+  /** Whether this request needs a whole blob in memory, however small its body. */
+  isBulky?(input: z.output<Schema>): boolean;
   /** Gives the reply: an object, or a readable stream. */
   handle(call: Call<z.output<Schema>>): Promise<unknown>;
 }

@@ -38,7 +38,7 @@ function servePresence(app: FastifyInstance, { load }: AppOptions): void {
   const replies = new Set<PassThrough>();
   app.addHook("preClose", async () => replies.forEach((body) => body.end()));
   app.get("/page/presence", (_request, reply) => {
-    const release = load?.admit(0);
+    const release = load?.admit("the page", "requests");
     const body = new PassThrough();
     replies.add(body);
     reply.raw.once("close", () => {

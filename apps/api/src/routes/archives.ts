@@ -58,7 +58,10 @@ export const archiveRoutes: Route[] = [
     input: inSession.extend({ project: name.optional() }),
     upload: archive,
     output: arrived,
-    handle: ({ api, caller, input, request }) =>
-      withUpload(request, MAX_PUSH_BYTES, (source) => receiveSession(api.store, caller, source, input)),
+    handle: ({ api, caller, input, request, waitForBulk }) =>
+      withUpload(request, MAX_PUSH_BYTES, async (source) => {
+        await waitForBulk();
+        return receiveSession(api.store, caller, source, input);
+      }),
   }),
 ];

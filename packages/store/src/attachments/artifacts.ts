@@ -5,8 +5,9 @@ import type { Handlers } from "../handlers.ts";
 import { openLine, readEventsOfType } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
 import { randomId } from "../random.ts";
-import { decodeBlob, encodeBlob } from "./blobs.ts";
+import { decodeBlob } from "./blobs.ts";
 import { findAttachment, sessionWith, viewAttachment } from "./find.ts";
+import { StoredContent } from "./stored-content.ts";
 
 export const artifactOperations: Handlers<"addArtifact" | "listArtifacts" | "getArtifact"> = {
   async addArtifact(store, caller, request) {
@@ -35,7 +36,7 @@ export const artifactOperations: Handlers<"addArtifact" | "listArtifacts" | "get
     const session = await sessionWith(db, caller, "artifact.added", artifact_id);
     const event = session && (await findAttachment(db, session, "artifact.added", artifact_id));
     if (!event) throw notFound(`Artifact ${artifact_id}`);
-    const content_base64 = event.copied ? await encodeBlob(db, session.session_id, event.sha256) : null;
+    const content_base64 = event.copied ? await StoredContent.open(db, session.session_id, event.sha256) : null;
     return { ...viewAttachment<"artifact.added">(session.session_id, event), content_base64 };
   },
 };

@@ -14,13 +14,22 @@ export function blobOf(content: Buffer): Blob {
   return { sha256: sha256Hex(content), size: content.length, content };
 }
 
-export function decodeBlob(what: string, base64: string): Blob {
-  assertSize(what, Buffer.byteLength(base64, "base64"), LIMITS.blobBytes);
+/** The API has decoded large content already, as it arrived. */
+export function decodeBlob(what: string, given: string | Blob): Blob {
+  if (typeof given !== "string") return given;
+  assertSize(what, Buffer.byteLength(given, "base64"), LIMITS.blobBytes);
+  return blobOf(fromBase64(given));
+}
+
+export function fromBase64(base64: string): Buffer {
   const content = Buffer.from(base64, "base64");
   // Node skips what is not base64, which would store other bytes than were meant.
-  if (content.toString("base64") !== base64)
-    throw new ContinuityError("invalid_input", "content_base64 is not base64.");
-  return blobOf(content);
+  if (content.toString("base64") !== base64) throw notBase64();
+  return content;
+}
+
+export function notBase64(): ContinuityError {
+  return new ContinuityError("invalid_input", "content_base64 is not base64.");
 }
 
 export async function saveBlob(db: Db, session_id: string, { sha256, content }: Blob): Promise<void> {
@@ -49,17 +58,6 @@ export async function listBlobs(db: Db, sessionId: string): Promise<string[]> {
     .orderBy("sha256")
     .execute();
   return rows.map((row) => row.sha256);
-}
-
-/** A blob's content for a reply, checked against its name on the way. */
-export async function encodeBlob(db: Db, sessionId: string, sha256: string): Promise<string> {
-  const content = await readBlob(db, sessionId, sha256);
-  const hint = `Run: agent-continuity verify ${sessionId}`;
-  if (!content) throw new ContinuityError("gone", "The content is no longer stored: it was erased.", { hint });
-  if (sha256Hex(content) !== sha256) {
-    throw new ContinuityError("integrity_failure", "The stored content does not match its hash.", { hint });
-  }
-  return content.toString("base64");
 }
 
 export const BLOB_TYPES: readonly EventType[] = [

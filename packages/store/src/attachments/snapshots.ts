@@ -14,8 +14,9 @@ import type { SessionWriter } from "../log/writer.ts";
 import { randomId } from "../random.ts";
 import type { Db } from "../schema.ts";
 import type { Store } from "../store.ts";
-import { decodeBlob, encodeBlob } from "./blobs.ts";
+import { decodeBlob } from "./blobs.ts";
 import { findAttachment, sessionWith, viewAttachment } from "./find.ts";
+import { StoredContent } from "./stored-content.ts";
 
 type Operations = "saveSnapshot" | "listSnapshots" | "loadSnapshot" | "grantSnapshot" | "revokeSnapshot";
 type GrantChange = "snapshot.granted" | "snapshot.revoked";
@@ -57,7 +58,7 @@ export const snapshotOperations: Handlers<Operations> = {
         },
       );
     }
-    return { ...snapshot, content_base64: await encodeBlob(db, session.session_id, snapshot.sha256) };
+    return { ...snapshot, content_base64: await StoredContent.open(db, session.session_id, snapshot.sha256) };
   },
 
   grantSnapshot: (store, caller, request) => changeGrant(store, caller, request, "snapshot.granted"),

@@ -15,8 +15,9 @@ import { writeSession } from "../log/write-session.ts";
 import type { SessionWriter } from "../log/writer.ts";
 import type { Db } from "../schema.ts";
 import { loadSession } from "../sessions/load.ts";
-import { type Blob, blobOf, decodeBlob, encodeBlob } from "./blobs.ts";
+import { type Blob, blobOf, decodeBlob } from "./blobs.ts";
 import { findAttachment, viewAttachment } from "./find.ts";
+import { StoredContent } from "./stored-content.ts";
 import { assembleParcel, itemise, presentBlobs, remainingObjects, type StoredObject } from "./work-objects.ts";
 
 const TYPE = "workspace.captured";
@@ -64,7 +65,11 @@ export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | 
       const workspace = work ? view(session_id, work) : null;
       if (!request.content || !workspace?.sha256) return { workspace, content_base64: null, ...forRecording };
       if (!workspace.itemised) {
-        return { workspace, content_base64: await encodeBlob(db, session_id, workspace.sha256), ...forRecording };
+        return {
+          workspace,
+          content_base64: await StoredContent.open(db, session_id, workspace.sha256),
+          ...forRecording,
+        };
       }
       const { content, ...described } = blobOf(await assembleParcel(db, session_id, workspace.sha256));
       return { workspace: { ...workspace, ...described }, content_base64: content.toString("base64"), ...forRecording };

@@ -1,9 +1,11 @@
+import { text } from "node:stream/consumers";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { contract, type Input, type Output } from "@agent-continuity/core/wire/contract";
 import type { Operation } from "@agent-continuity/core/wire/endpoints";
 import { createTestDatabase, describeWithPostgres } from "@agent-continuity/tests/services";
 import { assertRole, type Caller } from "../access/caller.ts";
 import { ensureUser } from "../access/users.ts";
+import { StoredContent } from "../attachments/stored-content.ts";
 import type { Engine } from "../engine.ts";
 import { openPglite } from "../engines/pglite.ts";
 import { openPostgres } from "../engines/postgres.ts";
@@ -63,7 +65,9 @@ export class TestStore {
       operation,
       async (given: unknown) => {
         assertRole(caller, role);
-        return operations[operation as Operation](store, caller, input.parse(given) as never);
+        const output: any = await operations[operation as Operation](store, caller, input.parse(given) as never);
+        if (!(output.content_base64 instanceof StoredContent)) return output;
+        return { ...output, content_base64: await text(output.content_base64.base64()) };
       },
     ]);
     return { ...Object.fromEntries(methods), caller };
