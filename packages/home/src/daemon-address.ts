@@ -8,18 +8,25 @@ import { unlessMissing } from "./missing-file.ts";
 const MAX_SOCKET_FOLDER_BYTES = 80;
 const OWNER_NAME = /^owner\.(\d+)$/;
 
-export interface DaemonAddress {
+export interface SocketPlace {
   folder: string;
   /** The same folder, by a path that is short enough for sockets. */
   socketFolder: string;
+}
+
+export interface DaemonAddress extends SocketPlace {
   apiSocket: string;
   logFile: string;
 }
 
 export function daemonAddress(home: string, databaseUrl: string | undefined): DaemonAddress {
   const folder = path.join(home, "daemon", databaseUrl ? `postgres-${fingerprint(databaseUrl)}` : "embedded");
-  const socketFolder = Buffer.byteLength(folder) > MAX_SOCKET_FOLDER_BYTES ? shortcutTo(folder) : folder;
+  const { socketFolder } = socketPlace(folder);
   return { folder, socketFolder, apiSocket: path.join(socketFolder, "api"), logFile: path.join(folder, "log") };
+}
+
+export function socketPlace(folder: string): SocketPlace {
+  return { folder, socketFolder: Buffer.byteLength(folder) > MAX_SOCKET_FOLDER_BYTES ? shortcutTo(folder) : folder };
 }
 
 export function embeddedStoreFolder(home: string): string {
@@ -27,12 +34,12 @@ export function embeddedStoreFolder(home: string): string {
 }
 
 /** Each daemon takes the next number. Only the one with the highest can be alive. */
-export function ownerSocket(address: DaemonAddress, generation: number): string {
+export function ownerSocket(address: SocketPlace, generation: number): string {
   return path.join(address.socketFolder, `owner.${generation}`);
 }
 
 /** The highest number that a daemon has taken, or 0. */
-export function latestGeneration(address: DaemonAddress): number {
+export function latestGeneration(address: SocketPlace): number {
   const names = unlessMissing(() => readdirSync(address.folder)) ?? [];
   return Math.max(0, ...names.map((name) => Number(OWNER_NAME.exec(name)?.[1] ?? 0)));
 }

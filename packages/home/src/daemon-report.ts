@@ -31,7 +31,7 @@ export function reachOwner(socketPath: string): Promise<Socket | null> {
   return new Promise((resolve, reject) => {
     const socket = connect(socketPath, () => resolve(socket));
     socket.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code === "ECONNREFUSED" || error.code === "ENOENT" || error.code === "ECONNRESET") resolve(null);
+      if (/^E(?:CONNREFUSED|NOENT|CONNRESET|NOTSOCK)$/.test(error.code ?? "")) resolve(null);
       else reject(error);
     });
   });

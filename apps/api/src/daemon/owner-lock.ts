@@ -1,21 +1,23 @@
 // Two processes on one PGlite folder silently lose rows, so exactly one may own it, whatever races or crashes.
 // The lock is a listening socket, which the system frees when its process dies, and which no reused pid can fake.
 import { once } from "node:events";
-import { linkSync, readdirSync, rmSync, statSync } from "node:fs";
+import { linkSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import path from "node:path";
-import { type DaemonAddress, latestGeneration, ownerSocket } from "@agent-continuity/home/daemon-address";
+import { latestGeneration, ownerSocket, type SocketPlace } from "@agent-continuity/home/daemon-address";
 import { reachOwner } from "@agent-continuity/home/daemon-report";
 import { privateFolder } from "@agent-continuity/home/paths";
 
 export interface OwnerLock {
   /** False once the lock's file is gone, as when the home folder is deleted. Another daemon may then own the path. */
   isHeld(): boolean;
+  /** Leaves a plain file in the socket's place, which keeps its number taken, and which any program can copy. */
+  release(): void;
 }
 
 /** Takes the lock until this process ends. Null if another process has it. */
 export async function takeOwnerLock(
-  address: DaemonAddress,
+  address: SocketPlace,
   onVisit: (socket: Socket) => void,
 ): Promise<OwnerLock | null> {
   privateFolder(address.folder);
@@ -41,7 +43,13 @@ export async function takeOwnerLock(
 
   removeEarlierOwners(address, name);
   const { ino } = statSync(file);
-  return { isHeld: () => statSync(file, { throwIfNoEntry: false })?.ino === ino };
+  return {
+    isHeld: () => statSync(file, { throwIfNoEntry: false })?.ino === ino,
+    release() {
+      writeFileSync(ownName, "");
+      renameSync(ownName, file);
+    },
+  };
 }
 
 function linkUnlessTaken(existing: string, name: string): boolean {
@@ -54,7 +62,7 @@ function linkUnlessTaken(existing: string, name: string): boolean {
   }
 }
 
-function removeEarlierOwners({ folder }: DaemonAddress, current: string): void {
+function removeEarlierOwners({ folder }: SocketPlace, current: string): void {
   for (const name of readdirSync(folder)) {
     if (name.startsWith("owner.") && name !== current) rmSync(path.join(folder, name), { force: true });
   }
