@@ -36,6 +36,11 @@ export function spoolStatus(home: string): SpoolStatus {
   return { pending: pending.length, set_aside: set_aside_records.length, pending_for, set_aside_records };
 }
 
+export function destinationsOn(home: string, shelf: "pending" | "set-aside"): Destination[] {
+  const lines = filesOn(home, shelf).flatMap((file) => wholeLines<SpoolRecord | SetAside>(file));
+  return lines.flatMap((line) => ("reason" in line ? line.record : line)?.destination ?? []);
+}
+
 /** Puts the records that a store refused back among the pending ones, in their first order. */
 export function retrySetAside(home: string): void {
   for (const file of filesOn(home, "set-aside")) {

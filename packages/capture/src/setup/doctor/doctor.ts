@@ -9,7 +9,8 @@ import { type Audience, audienceAt } from "../audience.ts";
 import { type AgentStatus, checkAgent } from "./check-agent.ts";
 import { type CaptureHealth, checkCapture, NO_CAPTURE } from "./check-capture.ts";
 import { checkHome } from "./check-home.ts";
-import { checkServer, checkSpool, NO_SERVER, NO_SPOOL, type ServerStatus } from "./check-store.ts";
+import { checkSpool, NO_SPOOL } from "./check-spool.ts";
+import { checkServer, NO_SERVER, type ServerStatus } from "./check-store.ts";
 import { checkTranscripts, type Skipped } from "./check-transcripts.ts";
 import { attempt } from "./finding.ts";
 
@@ -38,7 +39,7 @@ export async function diagnose(around: Surroundings, connect: () => Client): Pro
   // Before the spool, which any request delivers first.
   const server = await attempt(() => checkServer(connect()), NO_SERVER);
   const audience = server.status.user === null ? null : await audienceAt(connect(), around.cwd).catch(() => null);
-  const spool = await attempt(() => checkSpool(around.home), NO_SPOOL);
+  const spool = await attempt(() => checkSpool(around.home, server.status), NO_SPOOL);
   const capture = await attempt(() => checkCapture(around), NO_CAPTURE);
   const transcripts = await attempt(() => checkTranscripts(around.home), []);
   const { conversations, ...captureStatus } = capture.status;
