@@ -24,6 +24,8 @@ function bodyOf(event: LogEvent): string {
       return marked(occasionRemark(event), event.question ? `${event.question}\n→ ${textOf(event)}` : textOf(event));
     case "message.assistant":
       return textOf(event);
+    case "plan.approved":
+      return event.text;
     case "tool.called":
       return `${event.name} ${JSON.stringify(event.input)}`;
     case "tool.returned":

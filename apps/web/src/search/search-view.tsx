@@ -20,6 +20,7 @@ const SOURCES: Record<string, string> = {
   "tool.returned": "Tool output",
   "plan.updated": "Plan",
   "checkpoint.noted": "Checkpoint",
+  "plan.approved": "Approved plan",
   "context.compacted": "Summary",
   "handoff.offered": "Handoff",
 };

@@ -13,6 +13,7 @@ const LEASE_ENDINGS = { released: "was released", expired: "expired", taken_over
 
 const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "plan.updated": ({ mode }) => (mode === "merge" ? "The plan changed" : "Plan"),
+  "plan.approved": ({ author }) => `${author} approved the plan`,
   "context.compacted": () => "The agent shortened its context",
   "usage.reported": (usage) => `A reply used ${usageRemark(usage)}`,
   "session.created": ({ author, project }) => `${author} created the session in ${project}`,
@@ -50,6 +51,7 @@ export function sentenceOf(event: PlainEvent): string {
 /** What goes under the sentence, as Markdown. */
 export function detailOf(event: PlainEvent): string | undefined {
   if (event.type === "context.compacted") return event.summary;
+  if (event.type === "plan.approved") return event.text;
   if (event.type === "handoff.offered") return event.note;
   return event.type === "checkpoint.noted" ? noteLines(event).join("\n") : undefined;
 }

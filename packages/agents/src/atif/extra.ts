@@ -47,6 +47,8 @@ export function restoredFact(value: unknown): RunFact[] {
       }));
       return [{ type, mode: event.mode === "merge" ? "merge" : "replace", items }];
     }
+    case "plan.approved":
+      return [{ type, text: contentText(event.text) }];
     case "context.compacted":
       return [{ type, summary: contentText(event.summary) }];
     case "run.finished": {

@@ -2,7 +2,7 @@ import type { RunFact } from "@agent-continuity/core/events/event";
 import { patchEdits } from "@agent-continuity/core/events/patch";
 import type { FileEdit } from "@agent-continuity/core/events/run-bodies";
 import { type NoOutcome, reasonIn, type Result, withoutOutcome } from "../tools/result.ts";
-import { answered, said, type Words } from "../tools/words.ts";
+import { answered, approved, said, type Words } from "../tools/words.ts";
 import { contentText, taggedText, withoutElements } from "../transcript/content.ts";
 import { asInteger, asRow, asRows, asText, asTexts, type Row } from "../transcript/loose-json.ts";
 
@@ -46,13 +46,13 @@ export function claudeResult(block: Row, name: string | undefined, row: Row = {}
 }
 
 /** What the person said inside a result: at a permission prompt, to a question, or by approving a plan. */
-export function wordsInResult(block: Row, name: string | undefined, row: Row = {}): Words[] {
+export function wordsInResult(block: Row, name: string | undefined, row: Row = {}): RunFact[] {
   const text = resultText(block);
   const details = detailsOf(row);
   if (block.is_error === true) return NOT_RUN.refused.test(text) ? said("refusal", refusalWords(text)) : [];
   if (name === "AskUserQuestion") return answersIn(text, details);
   if (name !== "ExitPlanMode" || !text.startsWith("User has approved")) return [];
-  return said("plan", details.plan ?? /^## Approved Plan[^\n]*\n(.*)/ms.exec(text)?.[1]);
+  return approved(details.plan ?? /^## Approved Plan[^\n]*\n(.*)/ms.exec(text)?.[1]);
 }
 
 /** How a command that went to the background ended, from the notice that the model gets of it. */

@@ -1,7 +1,6 @@
 // The facts of one row of the conversation.
 import type { RunFact } from "@agent-continuity/core/events/event";
 import { COMPLETED, type Ending, endingOnError, INTERRUPTED } from "../tools/stop.ts";
-import type { Words } from "../tools/words.ts";
 import { contentText, countBlocks } from "../transcript/content.ts";
 import type { Reading } from "../transcript/format.ts";
 import { asList, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
@@ -90,7 +89,7 @@ function resultFacts(row: Row, content: unknown[], reading: Reading<Turn>): RowF
   const results = asRows(content).filter((block) => block.type === "tool_result");
   // A row's details are those of its one result.
   const details = results.length === 1 ? row : {};
-  const [listed, further]: [RunFact[], Words[]] = [[], []];
+  const [listed, further]: [RunFact[], RunFact[]] = [[], []];
   for (const block of results) {
     const name = take(reading.state.calls, asText(block.tool_use_id));
     countBlocks(reading, block.content);

@@ -153,7 +153,7 @@ test("words at a prompt, answers and approved plans are the person's, and the sa
     "answer: Redis",
     "answer: Local, never UTC",
     "answer: Yes. Very",
-    "plan: # Two",
+    "approved: # Two",
     "approval: Yes, but only here.",
   ]);
   expect(facts.find(({ text }) => text === "Redis").question).toBe("Which store?");

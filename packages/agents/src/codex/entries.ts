@@ -1,6 +1,6 @@
 // The state of reading a thread, and how each kind of fact changes it.
 import type { RunFact } from "@agent-continuity/core/events/event";
-import { said } from "../tools/words.ts";
+import { approved, said } from "../tools/words.ts";
 import { contentText } from "../transcript/content.ts";
 import { digest } from "../transcript/digest.ts";
 import type { Reading } from "../transcript/format.ts";
@@ -67,7 +67,7 @@ export function addPrompt(text: string, row: Row, reading: CodexReading): void {
     /^Implement the plan\.$/.test(text.trim()) && state.proposedPlan && reading.rowAt(state.proposedPlan);
   state.proposedPlan = undefined;
   if (!proposed) return;
-  for (const plan of said("plan", contentText(asRow(asRow(proposed.payload).item).text))) {
+  for (const plan of approved(contentText(asRow(asRow(proposed.payload).item).text))) {
     reading.add({ key: `${key}:plan`, at: isoTime(proposed.timestamp), fact: plan });
   }
 }

@@ -148,7 +148,7 @@ test("the person's words are told from templates and other threads", async () =>
     "answer: Redis, version 7",
     "mid_turn: And hurry",
     "prompt: Implement the plan.",
-    "plan: # One",
+    "approved: # One",
     "plan: # Two",
   ]);
   expect(facts[0]).toMatchObject({ type: "message.assistant", text: expect.stringContaining("Never test.") });

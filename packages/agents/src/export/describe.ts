@@ -7,6 +7,8 @@ export function describeEvent(event: LogEvent): string | undefined {
   switch (event.type) {
     case "plan.updated":
       return lines(event.mode === "merge" ? "Plan changed:" : "Plan:", ...event.items.map(planLine));
+    case "plan.approved":
+      return lines("The user approved this plan:", event.text);
     case "context.compacted":
       return lines("The agent shortened its context.", event.summary);
     case "run.finished": {

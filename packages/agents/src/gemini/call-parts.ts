@@ -1,5 +1,5 @@
 import path from "node:path";
-import { said } from "../tools/words.ts";
+import { approved } from "../tools/words.ts";
 import { contentText } from "../transcript/content.ts";
 import type { Reading } from "../transcript/format.ts";
 import { asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
@@ -31,9 +31,9 @@ export function callParts(given: Row, index: number, reading: PlanReading): Part
     parts.push([`${prefix}:${fact.type === "message.user" ? `words:${count}` : fact.type}`, fact, at]);
   }
   noteDraft(given, reading);
-  const approved =
+  const plan =
     call.name === "exit_plan_mode" ? /approved implementation plan is stored at: (.+)/.exec(text)?.[1] : undefined;
-  return approved === undefined ? parts : [...parts, ...approvedPlan(approved, `${prefix}:plan`, at, reading)];
+  return plan === undefined ? parts : [...parts, ...approvedPlan(plan, `${prefix}:plan`, at, reading)];
 }
 
 function resultText(call: Row): string {
@@ -67,6 +67,9 @@ function approvedPlan(file: string, part: string, at: string | undefined, readin
   const draft = asRows(message.toolCalls)
     .map(draftIn)
     .findLast((each) => each?.name === name);
-  const words = draft ? said("plan", draft.text) : said("approval", `Plan approved: ${file}`);
-  return words.map((fact) => [part, fact, draft ? isoTime(message.timestamp) : at]);
+  return approved(draft?.text ?? `The plan at ${file}`).map((fact) => [
+    part,
+    fact,
+    draft ? isoTime(message.timestamp) : at,
+  ]);
 }

@@ -93,7 +93,7 @@ test("steering, answers, a plan's refusal and the approved plan are the person's
       "Plan approved.\n\nThe approved implementation plan is stored at: /p/plans/a.md\nRead it.",
     ),
   );
-  expect(wordsOf(facts)).toEqual(["mid_turn: Use tabs", "answer: Redis", "refusal: Smaller.", "plan: # Small"]);
+  expect(wordsOf(facts)).toEqual(["mid_turn: Use tabs", "answer: Redis", "refusal: Smaller.", "approved: # Small"]);
 });
 
 test("the tracker is the plan, and an overwrite keeps its patch", async () => {

@@ -1,6 +1,7 @@
 // A command's template or a skill's body is stored as if the person had typed it.
 import path from "node:path";
-import { said, type Words } from "../tools/words.ts";
+import type { RunFact } from "@agent-continuity/core/events/event";
+import { approved, said } from "../tools/words.ts";
 import { contentText } from "../transcript/content.ts";
 import { asText, type Row } from "../transcript/loose-json.ts";
 
@@ -9,7 +10,7 @@ const REVIEW_TEMPLATE = /^You are a code reviewer\. Your job is to review code c
 const INIT_TEMPLATE =
   /^(?:Please analyze this codebase and create an AGENTS\.md file containing|Create or update `AGENTS\.md` for this repository)/;
 const INIT_ARGUMENTS = /\nUser-provided focus or constraints[^\n]*\n(.*?)\n+## /s;
-const PLAN_APPROVAL = /^The plan at .+ has been approved/;
+const PLAN_APPROVAL = /^The plan at .+(?= has been approved)/;
 
 export function typedText(parts: Row[]): string {
   const typed = parts.filter((part) => part.synthetic !== true && part.ignored !== true);
@@ -20,9 +21,9 @@ export function typedText(parts: Row[]): string {
 }
 
 /** What the person did in a message that has no text of theirs: ran a command in a subagent, or approved a plan. */
-export function commandWords(parts: Row[]): Words[] {
-  return parts.flatMap((part) => {
-    if (part.synthetic === true) return said("approval", PLAN_APPROVAL.exec(asText(part.text) ?? "")?.[0]);
+export function commandWords(parts: Row[]): RunFact[] {
+  return parts.flatMap((part): RunFact[] => {
+    if (part.synthetic === true) return approved(PLAN_APPROVAL.exec(asText(part.text) ?? "")?.[0]);
     const command = part.type === "subtask" ? asText(part.command) : undefined;
     return said(undefined, command && (commandFor(asText(part.prompt) ?? "") ?? `/${command.replace(/^\//, "")}`));
   });

@@ -142,6 +142,6 @@ test("the person's words are told from skills and templates", async () => {
     "refusal: Not vendor/.",
     "answer: A, B",
     "mid_turn: And hurry",
-    "approval: The plan at a.md has been approved",
+    "approved: The plan at a.md",
   ]);
 });

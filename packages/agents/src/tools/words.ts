@@ -16,3 +16,7 @@ export function answered(question: unknown, choices: unknown): Words[] {
     question: asText(question),
   }));
 }
+
+export function approved(plan: unknown): RunFact<"plan.approved">[] {
+  return said(undefined, plan).map(({ text }) => ({ type: "plan.approved", text }));
+}

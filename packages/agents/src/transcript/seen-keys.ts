@@ -36,6 +36,7 @@ function substanceOf(fact: RunFact): unknown {
   switch (fact.type) {
     case "message.user":
     case "message.assistant":
+    case "plan.approved":
       return fact.text;
     case "tool.called":
       return [fact.call_id, fact.name, fact.input];

@@ -19,7 +19,8 @@ const MAX_ASIDE_LENGTH = 256 * 1024;
 export function storable(fact: RunFact, flaws: Flaws): RunFact | undefined {
   switch (fact.type) {
     case "message.user":
-    case "message.assistant": {
+    case "message.assistant":
+    case "plan.approved": {
       const text = fitText(stripPackets(fact.text), flaws);
       if (!/\S/.test(text)) return undefined;
       return "question" in fact

@@ -114,6 +114,8 @@ function foldEvent(state: Checkpoint, event: LogEvent, context: FoldContext): vo
   switch (event.type) {
     case "message.user":
       return foldUserMessage(state, event, context);
+    case "plan.approved":
+      return foldUserMessage(state, { ...event, type: "message.user", status: "completed", occasion: "plan" }, context);
     case "message.assistant":
       return foldReply(state, event, context);
     case "context.compacted":

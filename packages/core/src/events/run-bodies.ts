@@ -8,7 +8,7 @@ const placed = z.strictObject({ follows: position.optional() });
 const message = placed.extend({ text: z.string(), status: z.enum(["completed", "partial"]).default("completed") });
 
 const userMessage = message.extend({
-  /** Set unless it was typed as a turn's prompt. With `plan`, the text is a plan that the user approved. */
+  /** Set unless it was typed as a turn's prompt. With `plan`, the prompt is a plan that the user approved. */
   occasion: z.enum(["mid_turn", "refusal", "approval", "answer", "plan", "goal"]).optional(),
   /** What the agent had asked, for an `answer`. */
   question: z.string().optional(),
@@ -61,6 +61,8 @@ export const runBodies = {
   }),
   /** `replace` gives the whole plan; `merge` adds or changes items by their `id`. */
   "plan.updated": placed.extend({ mode: z.enum(["replace", "merge"]), items: z.array(planItem) }),
+  /** The user approved a plan that the agent wrote. Where a transcript lacks the plan, `text` says where it is. */
+  "plan.approved": placed.extend({ text: z.string() }),
   /** The agent shortened its own context. `summary` is empty where the agent keeps it to itself. */
   "context.compacted": placed.extend({ summary: z.string() }),
   /** What one reply of the model used. `input_tokens` leaves out those read from or written to a cache. */

@@ -7,6 +7,7 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
   "tool.called": ["name", "input", "intent"],
   "tool.returned": ["output", "edits"],
   "plan.updated": ["items"],
+  "plan.approved": ["text"],
   "context.compacted": ["summary"],
   "usage.reported": ["model"],
   "run.started": ["agent", "model", "cwd", "work_tree", "git_branch"],

@@ -21,6 +21,7 @@ const LABELS: Partial<Record<EventType, string>> = {
   "tool.called": "tool call",
   "tool.returned": "tool output",
   "plan.updated": "plan",
+  "plan.approved": "approved plan",
   "context.compacted": "summary",
   "usage.reported": "usage",
   "checkpoint.noted": "checkpoint",

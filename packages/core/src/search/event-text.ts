@@ -6,6 +6,7 @@ export function eventText(event: LogEvent): string {
     case "message.user":
       return event.question ? `Asked: ${event.question}\nAnswered: ${event.text}` : event.text;
     case "message.assistant":
+    case "plan.approved":
       return event.text;
     case "tool.called":
       return `${event.name} ${plainValue(event.input)}`.trimEnd();

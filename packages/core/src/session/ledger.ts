@@ -11,6 +11,7 @@ export const PLAIN_TYPES: readonly EventType[] = [
   "tool.called",
   "tool.returned",
   "plan.updated",
+  "plan.approved",
   "context.compacted",
   "usage.reported",
 ];

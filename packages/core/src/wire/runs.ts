@@ -19,6 +19,7 @@ export const newEvent = z.discriminatedUnion("type", [
   newEventOf("tool.called"),
   newEventOf("tool.returned"),
   newEventOf("plan.updated"),
+  newEventOf("plan.approved"),
   newEventOf("context.compacted"),
   newEventOf("usage.reported"),
   newEventOf("run.finished"),

@@ -42,9 +42,12 @@ export function useScratchFile(): (content: string | Uint8Array | unknown[]) => 
   };
 }
 
-/** The person's messages, each as `occasion: text`. */
+/** The person's messages, each as `occasion: text`, and the plans that they approved. */
 export const wordsOf = (facts: any[]) =>
-  facts.filter(({ type }) => type === "message.user").map(({ occasion = "prompt", text }) => `${occasion}: ${text}`);
+  facts.flatMap(({ type, occasion = "prompt", text }) => {
+    if (type === "plan.approved") return `approved: ${text}`;
+    return type === "message.user" ? `${occasion}: ${text}` : [];
+  });
 
 export const ofType = (facts: any[], wanted: string) => facts.filter(({ type }) => type === wanted);
 
