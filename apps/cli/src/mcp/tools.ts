@@ -5,7 +5,7 @@ import { findRepository } from "@agent-continuity/workspace/repository";
 import * as z from "zod";
 import type { Context } from "../context.ts";
 import { resolveId } from "../id-parameters.ts";
-import { sessionOrChosen } from "../session-choice.ts";
+import { sessionOrChosen, sessionOrOwn } from "../session-choice.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
 
 const branch = z.string().optional().describe("A branch's id or name; by default the current one");
@@ -107,7 +107,8 @@ const checkpoint = defineTool({
     done: z.array(z.string()).optional().describe("The ids of items that are finished"),
   }),
   async run({ session_id: typed, ...note }, context) {
-    const { session_id, notice } = await sessionOf(typed, context);
+    const named = typed ? await resolveId("sess", typed, context) : undefined;
+    const { sessionId: session_id, notice } = await sessionOrOwn(named, context);
     const { branch_id, position } = await context.client.noteCheckpoint({ ...note, session_id, by: "agent" });
     return JSON.stringify({ recorded: true, session_id, branch_id, position, notice });
   },

@@ -15,10 +15,9 @@ export async function ownSession(
   cwd: string,
   env: NodeJS.ProcessEnv,
 ): Promise<{ client: Client; session_id: string } | null> {
-  const values = new Set(Object.values(env));
   const captured = allConversations(client.home, '"captured":true');
   const working = captured.filter((one) => isWorking(one) && workFolder(one.cwd) === workFolder(cwd));
-  const named = captured.filter(({ conversationId }) => values.has(conversationId));
+  const named = namedIn(env, captured);
   const [own, ...others] = named.length > 0 ? named.toSorted((a, b) => b.seenAtMs - a.seenAtMs).slice(0, 1) : working;
   if (!own) return null;
   if (others.some(({ link }) => link?.session_id !== own.link?.session_id)) {
@@ -33,4 +32,14 @@ export async function ownSession(
   return recorded?.link
     ? { client: storeOfConversation(client, recorded), session_id: recorded.link.session_id }
     : null;
+}
+
+/** Whether an agent, and not a person at a terminal, runs this command. Only some agents let that be told. */
+export function isRunByAgent(home: string, env: NodeJS.ProcessEnv): boolean {
+  return namedIn(env, allConversations(home, '"captured":true')).length > 0;
+}
+
+function namedIn<T extends { conversationId: string }>(env: NodeJS.ProcessEnv, conversations: T[]): T[] {
+  const values = new Set(Object.values(env));
+  return conversations.filter(({ conversationId }) => values.has(conversationId));
 }

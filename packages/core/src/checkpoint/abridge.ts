@@ -1,15 +1,19 @@
 // Shortening a message by whole sentences, so that what is left still reads as it was said.
-import { cutMiddle, cutText, ELLIPSIS } from "../text/cut.ts";
-import { unwrapped } from "./sentences.ts";
+import { cutMiddle, cutStart, cutText, ELLIPSIS } from "../text/cut.ts";
+import { unwrapped, wordCount } from "./sentences.ts";
 import { INSTRUCTS, LASTING_ORDER, ORDER } from "./wording.ts";
 
-/** A fenced block of more than two lines. */
-const LONG_CODE = /^ *```.*\n(?:(?! *```).*\n){3,}? *```$|(^ *```.*\n(?:(?! *```).*\n)*? *```$)/gm;
+const CODE_BLOCK = /(?:^|\n) *```.*\n((?:(?! *```).*\n)*) *```$/gm;
+const SHORT_CODE_LINES = 2;
 const WEB_LINK = /\[([^\]\n]{1,200})\]\(https?:[^)\s]{1,300}\)/g;
 const PIECE_END = /(?<=\n|[^\d][.!?] |[。！？])(?!\n)/;
 const LIST_MARK = /^\s*(?:[-*•]|\d{1,2}[.)]) /;
-/** In less room than this, a message's start is worth more than its end. */
+/** In less room than this, a reply's start is worth more than its end. */
 const KEEP_END_FROM_CHARS = 240;
+/** The share of the room that goes to the start, and again to the end, before anything between them. */
+const EDGE_SHARE = 0.25;
+const MAX_WASTE = 0.6;
+const HEADING_WORDS = 5;
 const GAP = `${ELLIPSIS} `;
 
 /** Whether a sentence from the middle of a message is worth keeping, given the one before it. */
@@ -19,22 +23,29 @@ type Matters = (piece: string, before: string) => boolean;
 export function abridgeReply(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
   const prose = withoutCode(text).replace(WEB_LINK, "$1");
-  if (maxChars < KEEP_END_FROM_CHARS) return cutText(prose, maxChars);
-  return abridge(prose, maxChars, 0.45, [(piece, before) => before.endsWith("\n") && !piece.startsWith(" ")]);
+  const leadsLine: Matters = (piece, before) => before.endsWith("\n") && !piece.startsWith(" ") && !leadsIn(piece);
+  return abridge(prose, maxChars, maxChars < KEEP_END_FROM_CHARS ? null : [leadsLine]);
+}
+
+/** A reply that the user has answered keeps its end in any room, since that is where it asks. */
+export function abridgeProposal(text: string, maxChars: number): string {
+  return maxChars < KEEP_END_FROM_CHARS ? cutStart(text, maxChars) : abridgeReply(text, maxChars);
 }
 
 /** Keeps the start, the end, and between them what tells the agent how to work. */
 export function abridgeRequest(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
   const says = (wording: RegExp) => (piece: string) => wording.test(piece.replace(LIST_MARK, "").trim());
-  return abridge(withoutCode(text), maxChars, 0.3, [LASTING_ORDER, ORDER, INSTRUCTS].map(says));
+  return abridge(withoutCode(text), maxChars, [LASTING_ORDER, ORDER, INSTRUCTS].map(says));
 }
 
-function withoutCode(text: string): string {
-  return text.replace(LONG_CODE, (_, short?: string) => short ?? `(code${ELLIPSIS})`);
+export function withoutLastSentence(text: string): string {
+  const pieces = text.split(PIECE_END);
+  return pieces.length > 1 ? `${pieces.slice(0, -1).join("").trimEnd()} ${ELLIPSIS}` : text;
 }
 
-function abridge(text: string, maxChars: number, startShare: number, preferences: Matters[]): string {
+/** With no `preferences`, only the start is kept. */
+function abridge(text: string, maxChars: number, preferences: Matters[] | null): string {
   if (text.length <= maxChars) return text;
   const pieces = unwrapped(text).split(PIECE_END);
   const forwards = pieces.map((_, index) => index);
@@ -49,29 +60,45 @@ function abridge(text: string, maxChars: number, startShare: number, preferences
       room -= cost;
     }
   };
-  take(forwards, startShare);
-  take(forwards.toReversed(), 0.12);
-  for (const matters of preferences) {
+  take(forwards, maxChars < KEEP_END_FROM_CHARS ? 2 * EDGE_SHARE : EDGE_SHARE);
+  if (preferences) take(forwards.toReversed(), EDGE_SHARE);
+  for (const matters of preferences ?? []) {
     for (const index of forwards) if (matters(pieces[index] ?? "", pieces[index - 1] ?? "")) take([index]);
   }
   take(forwards);
   // Sentences too long to choose among.
-  if (!kept.has(0) || room > maxChars / 2)
+  if (!kept.has(0) || room > maxChars * MAX_WASTE)
     return (maxChars < KEEP_END_FROM_CHARS ? cutText : cutMiddle)(text, maxChars);
+  for (let index = pieces.length - 2; index > 0; index -= 1) {
+    if (!kept.has(index + 1) && leadsIn(pieces[index] ?? "")) kept.delete(index);
+  }
   return pieces
     .map((piece, index) => (kept.has(index) ? piece : kept.has(index - 1) ? GAP : ""))
     .join("")
+    .replace(/… … /g, GAP)
     .replace(/\n… $/, " …")
     .trim();
 }
 
-/** A reply without the Markdown that costs tokens and says nothing: bold, table rules, and links to local files. */
+/** A heading, or a line that ends in a colon, says nothing without the lines after it. */
+function leadsIn(piece: string): boolean {
+  const isHeading = wordCount(piece) <= HEADING_WORDS && /[\p{L}*]\n$/u.test(piece) && !LIST_MARK.test(piece);
+  return isHeading || /[:：]\**\s*$/.test(piece);
+}
+
+function withoutCode(text: string): string {
+  return text.replace(CODE_BLOCK, (block, code: string) =>
+    code.split("\n").length - 1 > SHORT_CODE_LINES ? ` (code${ELLIPSIS})` : block,
+  );
+}
+
+/** A reply without the Markdown that costs tokens and says nothing: bold, rules, directives, and links to local files. */
 export function withoutMarkup(reply: string): string {
   const plain = (prose: string): string =>
     prose
       .replace(/(?<![\w/*`])\*\*([^\s*/][^*\n]{0,300})\*\*(?![/*])/g, "$1")
       .replace(/\[([^\]\n]{1,200}\.\w[^\]\n]{0,20})\]\((?!\w+:\/\/)[^)\s]{1,300}\)/g, "$1")
-      .replace(/^[|:\- ]{3,400}\n|^#{1,4} /gm, "")
+      .replace(/^[|:\- ]{3,400}\n|^#{1,4} |^::[\w-]+\{.*\}$/gm, "")
       .replace(/\n{2,}/g, "\n");
   return reply
     .split(/(```[^]*?```)/)

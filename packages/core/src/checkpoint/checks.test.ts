@@ -137,3 +137,9 @@ test("commits, pull requests and the git branch are taken from what git and its 
   expect(texts(commits)).toEqual(["2222222 Parse", "Add a test"]);
   expect(texts(pull_requests)).toEqual(["https://example.test/a/b/pull/2"]);
 });
+
+test("what the agent made of a failure outlasts the failure", () => {
+  const task = failing("npm test").assistant("The sandbox blocks the port, so tests need --no-net.").shell("npm test");
+  for (let step = 0; step < 120; step += 1) task.assistant(`Step ${step}.`);
+  expect(texts(viewOf(task).lessons)).toEqual(["The sandbox blocks the port, so tests need --no-net."]);
+});

@@ -17,6 +17,10 @@ export interface Failure extends Item {
 
 export interface Checks {
   failures: Failure[];
+  /** Whether a command has failed since the agent last spoke. */
+  unexplained: boolean;
+  /** What the agent said next after each failure: usually its cause, and the way round it. */
+  lessons: Quote[];
   /** Calls that the user refused, and that have not been allowed since. */
   refused: Item[];
   /** The latest command that broke nothing and led nowhere: it found nothing, or was mistyped. */
@@ -31,10 +35,12 @@ export type Outcome = "passed" | "failed" | "unknown" | NonNullable<LogEvent<"to
 
 const MAX_FAILURES = 6;
 const MAX_ALSO_PASSED = 4;
+const MAX_LESSONS = 8;
+const LESSON_CHARS = 320;
 const MAX_REFUSED = 6;
 /** Counted in events. */
 const LAPSES_AFTER = 60;
-const WHOLE_COMMAND_CHARS = 100;
+const WHOLE_COMMAND_CHARS = 220;
 const COMMAND_CHARS = 240;
 const BRIEF_OUTPUT_CHARS = 200;
 const NOT_FOUND_EXIT = 127;
@@ -76,7 +82,9 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
   const exitIsHidden = outcome === "unknown" || invocations.at(-1)?.kind !== "check";
   if (outcome !== "failed" && !(reportsFailure && exitIsHidden)) {
     if (outcome === "unknown" && !REPORTS_PASS.test(output)) return false;
+    const failing = checks.failures.length;
     settle(checks, invocations, position);
+    checks.unexplained &&= checks.failures.length === failing;
     for (const failure of checks.failures) if (isWorkedRound(failure, invocations)) failure.outdatedAt ??= position;
     if (ranChecks.length === 0) return false;
     if (checks.passed) pushBounded(checks.alsoPassed, quoteOf(checks.passed), MAX_ALSO_PASSED);
@@ -88,7 +96,9 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
   const blamed = reportsFailure ? ranChecks : purposeOf(invocations.filter(({ decidesExit }) => decidesExit));
   const text = shortened(command, blamed);
   const neverRan = exitCode === NOT_FOUND_EXIT || MISTYPED.test(output.slice(0, 2 * BRIEF_OUTPUT_CHARS));
-  if (neverRan || blamed.every(({ kind }) => kind === "lookup")) {
+  const onlyLooked = blamed.every(({ kind }) => kind === "lookup");
+  checks.unexplained ||= !onlyLooked;
+  if (neverRan || onlyLooked) {
     // A look-up that printed a lot did its job, whatever its last part returned.
     if (neverRan || output.length <= BRIEF_OUTPUT_CHARS)
       checks.deadEnd = { position, text, output: tellingLines(output, 1) };
@@ -104,6 +114,13 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
     MAX_FAILURES,
   );
   return true;
+}
+
+export function noteReply(checks: Checks, { position, text }: Quote): void {
+  const onlyLeadsIn = /^[^.。]*[:：]$/.test(text);
+  if (checks.unexplained && !onlyLeadsIn)
+    pushBounded(checks.lessons, { position, text: cutText(oneLine(text), LESSON_CHARS) }, MAX_LESSONS);
+  checks.unexplained = false;
 }
 
 export function isCheck({ open }: Failure): boolean {
@@ -143,8 +160,8 @@ function purposeOf(invocations: Parsed[]): Parsed[] {
   return [ofKind("check"), ofKind("other")].find((some) => some.length > 0) ?? invocations;
 }
 
-/** A long command line is given by the parts that matter. */
+/** A long command line, or one that carried a script, is given by the parts that matter. */
 function shortened(command: string, parts: Parsed[]): string {
-  const isLong = command.length > WHOLE_COMMAND_CHARS && parts.length > 0;
+  const isLong = (command.length > WHOLE_COMMAND_CHARS || /<<|…["']/.test(command)) && parts.length > 0;
   return cutText(oneLine(isLong ? parts.map(({ text }) => text).join(" && ") : command), COMMAND_CHARS);
 }

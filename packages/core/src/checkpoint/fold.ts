@@ -26,6 +26,8 @@ export interface Checkpoint {
   /** The last event that was stored late, since the next one may follow it. */
   lastLate: { position: number; place: number } | null;
   task: Task;
+  /** A message that came before any request or call. */
+  opening: Quote | null;
   rules: Rule[];
   /** Guessed rules that were ended, each with where and how. */
   withdrawn: (Quote & { at: number; source: Source })[];
@@ -61,6 +63,7 @@ export function emptyCheckpoint(): Checkpoint {
     position: 0,
     lastLate: null,
     task: { requests: [], opener: null, first: null, candidate: null, progress: "none" },
+    opening: null,
     rules: [],
     withdrawn: [],
     decisions: [],
@@ -68,7 +71,7 @@ export function emptyCheckpoint(): Checkpoint {
     notes: { goal: null, summary: null, nextActions: [] },
     compaction: null,
     handoff: null,
-    checks: { failures: [], refused: [], deadEnd: null, passed: null, alsoPassed: [] },
+    checks: { failures: [], unexplained: false, lessons: [], refused: [], deadEnd: null, passed: null, alsoPassed: [] },
     files: { changed: [], read: [] },
     git: { branch: null, commits: [], pullRequests: [] },
     steps: [],

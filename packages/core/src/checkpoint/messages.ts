@@ -1,6 +1,7 @@
 import type { LogEvent } from "../events/event.ts";
 import { cutText, oneLine } from "../text/cut.ts";
-import { abridgeReply, withoutMarkup } from "./abridge.ts";
+import { abridgeReply, abridgeRequest, withoutMarkup } from "./abridge.ts";
+import { noteReply } from "./checks.ts";
 import { addDecision, guessDecisions } from "./decisions.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { itemOf } from "./item.ts";
@@ -13,6 +14,8 @@ import { addStep, type Step } from "./steps.ts";
 import { foldRequest, type Moment } from "./task.ts";
 
 const QUESTION_CHARS = 200;
+/** A shorter first message of an agent's is a greeting. */
+const LEAST_BRIEF_CHARS = 200;
 const ANSWER_CHARS = 400;
 /** Before its summary a model may think aloud. */
 const SCRATCH_WORK = /^(?:<analysis>[^]*?<\/analysis>|Analysis:[^]*?\nSummary:)/;
@@ -39,7 +42,11 @@ export function foldUserMessage(state: Checkpoint, event: LogEvent<"message.user
   for (const each of later) heedWithdrawals(state, sentencesOf(each.text), each);
 
   if (occasion === "goal" && place > (state.notes.goal?.position ?? 0)) {
-    state.notes.goal = itemOf("goal", event, { text: cutText(text, SUMMARY_CHARS), source: "stated", by: "user" });
+    state.notes.goal = itemOf("goal", event, {
+      text: cutText(text.replace(/^\/\S+\s+/, ""), SUMMARY_CHARS),
+      source: "stated",
+      by: "user",
+    });
   } else if (occasion === "answer") {
     const answer = cutText(oneLine(text), QUESTION_CHARS + ANSWER_CHARS);
     addDecision(state, itemOf("decision", event, { text: answer, source: "observed", by: "user" }));
@@ -50,8 +57,12 @@ export function foldReply(state: Checkpoint, event: LogEvent<"message.assistant"
   const { run, root, place, late, limits } = context;
   const text = withoutMarkup(readable(event.text, root)).trim();
   if (text === "") return;
+  if (state.steps.length === 0 && text.length >= LEAST_BRIEF_CHARS) {
+    state.opening = { position: event.position, text: abridgeRequest(text, SUMMARY_CHARS) };
+  }
   addStep(state.steps, messageStep(event, text, place), limits);
   if (late) return;
+  noteReply(state.checks, { position: event.position, text });
   guessDecisions(state, event, sentencesOf(text), "agent");
   if (run) run.reply = briefQuote({ position: event.position, text });
 }

@@ -59,4 +59,10 @@ test("an agent's own goal command is stated", () => {
   const task = history().run().user("Look around").user("Start in under 300 ms", { occasion: "goal" });
   task.edit("a.ts").assistant("Better.").user("Now also rename the module that loads the settings").edit("b.ts");
   expect(viewOf(task).goal).toMatchObject({ id: "g4", source: "stated" });
+  task
+    .shell("git commit", "[main 1234567] Rename")
+    .assistant("Done.")
+    .user("Give the login page a dark theme")
+    .edit("c");
+  expect(viewOf(task).goal).toMatchObject({ id: "g4", outdated_at: 14 });
 });

@@ -88,6 +88,11 @@ test("a rule gives way to its opposite, and to one that names it as the thing to
   ]);
 });
 
+test("an order that points back keeps what it points at", () => {
+  const said = "You pushed to staging. Never do that again.";
+  expect(rulesAfter(said)).toEqual([said]);
+});
+
 test("a reminder is no withdrawal", () => {
   expect(rulesAfter("提交前必须运行测试。", "别忘了运行测试。")).toContain("提交前必须运行测试。");
 });

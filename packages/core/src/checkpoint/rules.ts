@@ -5,7 +5,7 @@ import { type Item, itemOf, type Source } from "./item.ts";
 import { pushBounded } from "./quote.ts";
 import { wordCount } from "./sentences.ts";
 import { holds, topicOf, turnsFrom } from "./topic.ts";
-import { BAN, FOR_THE_MOMENT, LASTING_ORDER, ORDER, PERMISSION, QUESTION, WITHDRAWAL } from "./wording.ts";
+import { BAN, FOR_THE_MOMENT, LASTING_ORDER, ORDER, PERMISSION, QUESTION, REFERS_BACK, WITHDRAWAL } from "./wording.ts";
 
 export interface Rule extends Item {
   place: number;
@@ -30,7 +30,8 @@ export function rulesIn(event: LogEvent<"message.user">, sentences: readonly str
     if (isDocument && index >= EDGE_SENTENCES && index < sentences.length - EDGE_SENTENCES) return [];
     const lasting = LASTING_ORDER.test(text);
     if (!(lasting || ORDER.test(text)) || !standsAlone(text)) return [];
-    return [{ ...itemOf("rule", event, { text, source: "guessed", by: "user", index }), place, lasting }];
+    const whole = REFERS_BACK.test(text) && index > 0 ? `${sentences[index - 1]} ${text}` : text;
+    return [{ ...itemOf("rule", event, { text: whole, source: "guessed", by: "user", index }), place, lasting }];
   });
   return byImportance(rules).slice(0, MAX_PER_MESSAGE);
 }

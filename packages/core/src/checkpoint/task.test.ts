@@ -92,3 +92,9 @@ test("what was stored late counts at its true place", () => {
   });
   expect(textOf(task)).toMatch(/#13 user:[^]*#6 agent:/);
 });
+
+test("another agent's brief stays, though it is no request", () => {
+  const brief = `Task from another thread: ${"Move the orders to the new table. ".repeat(8)}`.trim();
+  const view = viewOf(chatter(history().run().assistant(brief), 80));
+  expect([view.opening?.text, view.goal?.position]).toEqual([brief, 4]);
+});

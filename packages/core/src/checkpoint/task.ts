@@ -80,6 +80,8 @@ export function foldRequest(
     task.opener = task.first = said.position;
   } else if (opensAtOnce && said.place > opener.place) open(task, request);
   else if (standsAlone(request) && request === task.requests.at(-1)) task.candidate ??= said.position;
+  // A command approves nothing.
+  else if (said.text.startsWith("/")) task.candidate = null;
   thin(task);
   return request;
 }
@@ -132,9 +134,7 @@ function continuesTask(task: Task, { reply, midTask }: Moment): boolean {
 
 function weightOf(text: string, steers: boolean): Weight {
   const words = wordCount(text.slice(0, EARLIER_CHARS));
-  const isCommandWithWords = /^\/\S+\s/.test(text);
-  if ((words <= BRIEF_WORDS && !isCommandWithWords) || (words <= POINTING_WORDS && POINTS_BACK.test(text)))
-    return "brief";
+  if (words <= BRIEF_WORDS || (words <= POINTING_WORDS && POINTS_BACK.test(text))) return "brief";
   if (steers) return "aside";
   return words <= MINOR_WORDS || QUESTION.test(text) ? "minor" : "full";
 }

@@ -11,7 +11,7 @@ const TELLING =
   /error|fail|panic|exception|fatal|assert|expected|received|undefined|cannot|can't|denied|not found|no such|timed? ?out|[✗✕✖×●]|\.\w{1,4}[:(]\d+|错误|失败|异常/i;
 const NOISE =
   /^(?:at |ok\s|PASS|[✓✔]|npm (?:ERR!|error) (?:A complete|code|path)|Exit code|warning:)|\b0 (?:errors|failed)/i;
-const COUNT = /\b\d+ (?:pass|fail|tests?\b|errors?\b|issues?\b)|\b(?:pass|fail) \d+$|^(?:PASS|OK)$/i;
+const COUNT = /(?<![\w.])\d+ (?:pass|fail|tests?\b|errors?\b|issues?\b)|\b(?:pass|fail) \d+$|^(?:PASS|OK)$/i;
 
 /** The few lines of a failed command's output that say what went wrong, in their order. */
 export function tellingLines(output: string, max = 6): string {

@@ -3,7 +3,7 @@ import type { LogEvent } from "../events/event.ts";
 import { intentOf } from "../events/intent.ts";
 import type { ToolIntent } from "../events/run-bodies.ts";
 import { canonicalJson } from "../json/canonical.ts";
-import { cutText, oneLine } from "../text/cut.ts";
+import { cutMiddle, cutText, oneLine } from "../text/cut.ts";
 import { abridgeReply, withoutMarkup } from "./abridge.ts";
 import { nameOf } from "./attachments.ts";
 import { foldRefusal, foldResult, type Outcome, outcomeOf } from "./checks.ts";
@@ -31,7 +31,7 @@ export interface OpenCall {
 }
 
 const MAX_OPEN_CALLS = 24;
-const COMMAND_CHARS = 600;
+const COMMAND_CHARS = 1200;
 const STEP_CHARS = 240;
 const ID_CHARS = 200;
 const MAX_PATHS = 60;
@@ -108,7 +108,7 @@ function describe(
   });
   switch (intent?.kind) {
     case "shell": {
-      const command = cutText(gistOfCommand(readable(intent.command, root), run?.cwd ?? null), COMMAND_CHARS);
+      const command = cutMiddle(gistOfCommand(readable(intent.command, root), run?.cwd ?? null), COMMAND_CHARS);
       return { command, paths: fromRoot(filesWrittenBy(gistOfCommand(readable(intent.command), null))) };
     }
     case "read":

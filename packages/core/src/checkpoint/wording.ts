@@ -44,6 +44,8 @@ export const ORDER: RegExp = anyOf(
   /^(?:please )?(?:avoid|only use|keep .{1,60} (?:unchanged|intact|as is)|no new|use .{1,40}, not)\b|\bmust (?!have|be an? )/,
   /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不])|只能)|必须|务必|ないで(?:ください|ね)?。?$|禁止/,
 );
+/** An order that needs the sentence before it. */
+export const REFERS_BACK: RegExp = /\bdo (?:that|this|it)\b|这样|这么|そんな|こんな/i;
 export const FOR_THE_MOMENT: RegExp =
   /\b(?:yet|for now|right now|this time|for the moment|until)\b|暂时|暂不|先别|先不|这次|まだ|今は|とりあえず/i;
 /** Words that a reader may need even where no rule is made of them. */
@@ -64,7 +66,8 @@ export const PERMISSION: RegExp =
 export const BAN: RegExp = /\b(?:never|not|no|avoid)\b|n.t\b|[不别勿禁]|ないで/i;
 
 export const CHOICE: RegExp = anyOf(
-  /\b(?:i|we)(?:.ve| have)? (?:decided|chose|settled on)\b|\b(?:let.?s|we.ll|i.ll) (?:use|go with|stick with|switch)\b/,
+  /\b(?:i|we)(?:.ve| have)? (?:decided|chose|settled on)\b|\b(?:let.?s|we.ll) (?:use|go with|stick with|switch)\b/,
+  /\bi.ll (?:go with|stick with|use .{1,80}\binstead)\b/,
   /\b(?:did(?:n.t| not)|won.t) (?:work|help)\b|\bruled out\b|决定|改用|行不通|ことにし/,
 );
 /** What a sentence turns away from, as in "instead of Redis", "from Redis to" or "不用 Redis". */

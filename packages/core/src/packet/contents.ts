@@ -8,7 +8,7 @@ import { byImportance } from "../checkpoint/rules.ts";
 import { oneLine } from "../text/cut.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import { filesOf } from "./files.ts";
-import { nextActionsOf } from "./next-actions.ts";
+import { nextActionsOf, planStepInHand } from "./next-actions.ts";
 import { noticesOf } from "./notices.ts";
 import type { Items, Part } from "./parts.ts";
 import { recentOf } from "./recent.ts";
@@ -25,6 +25,8 @@ export interface Entry<P extends Part = Part> {
   /** Where it is read, in a part that keeps the order of events. */
   place: number;
   group?: Group;
+  /** Tokens that it may take even where its neighbours get fewer. */
+  deserves?: number | undefined;
 }
 
 /** All that a packet could say, each part with its most needed entry first. */
@@ -46,6 +48,7 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, audienc
   const isNew = ({ position }: Quote): boolean => position > since;
   const view = (item: Item): ItemView => viewOfItem(item, audience.withBranches ? branchId : item.branchId);
   const requests = requestsOf(checkpoint, since, view, audience.partsStandAlone);
+  const saidAsNext = audience.partsStandAlone || status === "completed" ? undefined : planStepInHand(checkpoint);
   const title = nameOf(situation.title);
   const reply = checkpoint.steps.findLast(({ role }) => role === "assistant");
   const quotes = (...some: (Quote | null | undefined)[]): Quote[] =>
@@ -67,7 +70,7 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, audienc
         ? [{ item: quoteOf(compaction), place: 0, group: isFresh ? "talk" : "narration" }]
         : [],
     ...entriesOf({
-      ...assertionsOf(checkpoint, view),
+      ...assertionsOf(checkpoint, view, saidAsNext),
       ...nextActionsOf(checkpoint, status, view, audience.partsStandAlone),
       ...filesOf(checkpoint, since),
       title: !audience.partsStandAlone && opensFirstRequest(title, checkpoint) ? [] : [title],
@@ -75,10 +78,14 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, audienc
       last_run: lastRunOf(checkpoint, situation.now),
       notices: noticesOf(checkpoint.work, situation),
       handoff: handoff ? [{ ...quoteOf(handoff), from: handoff.from, to: handoff.to ?? undefined }] : [],
+      opening: quotes(checkpoint.opening),
       summary: quotes(notes.summary),
       latest_reply:
         audience.withRecent || reply?.position === requests.in_reply_to[0]?.item.position ? [] : quotes(reply),
       commits: quotes(...git.commits)
+        .filter(isNew)
+        .reverse(),
+      lessons: quotes(...checkpoint.checks.lessons)
         .filter(isNew)
         .reverse(),
       pull_requests: quotes(...git.pullRequests).reverse(),
@@ -107,7 +114,7 @@ function placeOf(item: Items[Part]): number {
   return item.position + index / (index + 1);
 }
 
-function assertionsOf(checkpoint: Checkpoint, view: (item: Item) => ItemView) {
+function assertionsOf(checkpoint: Checkpoint, view: (item: Item) => ItemView, saidAsNext: PlanStep | undefined) {
   const { plan, checks } = checkpoint;
   const rules = byImportance(checkpoint.rules);
   const failures = checks.failures.toReversed();
@@ -115,7 +122,7 @@ function assertionsOf(checkpoint: Checkpoint, view: (item: Item) => ItemView) {
     ...view(step),
     status: step.status === "in_progress" ? "in_progress" : "pending",
   });
-  const open = plan.steps.filter(isOpen).map(stepOf);
+  const open = plan.steps.filter((step) => isOpen(step) && step !== saidAsNext).map(stepOf);
   const resultOf = (result: Quote & { output: string }) => ({
     output: result.output || undefined,
     edited_since: editedSince(checkpoint, result) || undefined,

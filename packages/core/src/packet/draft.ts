@@ -13,6 +13,8 @@ export interface Allowance {
   total?: number;
   /** With this, `each` fades as the part fills, down to `least`: the further back, the briefer. */
   least?: number;
+  /** Tokens of the budget to keep back for later offers. */
+  leave?: number;
 }
 
 export interface Placed<P extends Part = Part> {
@@ -34,12 +36,13 @@ const FADE = 0.3;
 
 /** For each part, the parts that need not say again what it has quoted from the same message. */
 const MAKES_SPARE: Partial<Record<Part, Part[]>> = {
-  recent: ["earlier_requests", "decisions"],
+  recent: ["earlier_requests", "decisions", "lessons"],
   earlier_requests: ["decisions"],
   goal: ["decisions"],
   latest_request: ["decisions"],
-  in_reply_to: ["decisions"],
-  latest_reply: ["decisions"],
+  in_reply_to: ["decisions", "lessons"],
+  latest_reply: ["decisions", "lessons"],
+  lessons: ["decisions"],
   rules: ["earlier_requests"],
   earlier_rules: ["earlier_requests"],
 };
@@ -64,7 +67,7 @@ export class Draft {
   /** Adds a part's entries in order of need, or lengthens those already in, until one does not fit. */
   offer<P extends Part>(
     part: P,
-    { group, count = Infinity, each = Infinity, total = Infinity, least = each }: Allowance,
+    { group, count = Infinity, each = Infinity, total = Infinity, least = each, leave = 0 }: Allowance,
   ): void {
     const all: Entry<P>[] = this.contents[part];
     const entries = all.filter((entry) => group === undefined || entry.group === group).slice(0, count);
@@ -78,7 +81,7 @@ export class Draft {
       const frames = this.layout.framesOf(part, entry.item).filter((frame) => !this.frames.has(frame));
       const framing = frames.reduce((sum, frame) => sum + this.costOf(frame), 0);
       const paid = old?.cost ?? 0;
-      const limit = Math.min(cap, paid + Math.min(room, this.left - framing));
+      const limit = Math.min(Math.max(cap, entry.deserves ?? 0), paid + Math.min(room, this.left - leave - framing));
       if (old && limit < paid + MIN_GROWTH) continue;
       const placed = this.fit(part, entry, limit);
       if (!placed && !old) return;
@@ -102,7 +105,7 @@ export class Draft {
     const description = describePart(part);
     const length = description.cut ? lengthOf(entry.item) : 0;
     let chars = Math.min(length, Math.floor(limit * CHARS_PER_TOKEN));
-    while (limit > 0 && (chars === length || chars >= MIN_CHARS)) {
+    while (limit > 0 && (chars === length || chars >= (description.leastChars ?? MIN_CHARS))) {
       const item = chars < length && description.cut ? description.cut(entry.item, chars) : entry.item;
       const cost = this.costOf(this.layout.printItem(part, item));
       if (cost <= limit) return { part, entry, item, cost };
@@ -126,7 +129,9 @@ export class Draft {
   private saysAllOf(holder: Placed, part: Part, item: Items[Part]): boolean {
     if (!MAKES_SPARE[holder.part]?.includes(part)) return false;
     if (holder.part === "recent" && part === "earlier_requests") return true;
-    return !this.layout.partsStandAlone && oneLine(textOf(holder.item)).includes(oneLine(textOf(item)));
+    return (
+      !this.layout.partsStandAlone && oneLine(textOf(holder.item)).includes(oneLine(textOf(item)).replace(/…$/, ""))
+    );
   }
 
   /** What is in from the same event as `item`. */

@@ -23,9 +23,11 @@ export function listed({ position, text }: Quote): string {
 }
 
 export function itemLine(item: ItemView, words: string = item.text): string {
-  const author = item.stated_by ? " (noted by an agent)" : "";
-  const doubt = item.outdated_at ? ` (perhaps outdated: see #${item.outdated_at})` : "";
-  return `- [${item.id}] ${oneLine(words)}${author}${doubt}`;
+  return `- [${item.id}] ${oneLine(words)}${caveats(item)}`;
+}
+
+export function caveats({ stated_by, outdated_at }: Pick<ItemView, "stated_by" | "outdated_at">): string {
+  return `${stated_by ? " (noted by an agent)" : ""}${outdated_at ? ` (perhaps outdated: see #${outdated_at})` : ""}`;
 }
 
 export function failureLine(failure: Items["failures"]): string {

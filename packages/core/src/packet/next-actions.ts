@@ -1,7 +1,7 @@
 import { isCheck } from "../checkpoint/checks.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import type { Item } from "../checkpoint/item.ts";
-import { isOpen } from "../checkpoint/plan.ts";
+import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
 import { sentencesOf } from "../checkpoint/sentences.ts";
 import type { Step } from "../checkpoint/steps.ts";
 import { standingRequest } from "../checkpoint/task.ts";
@@ -43,13 +43,18 @@ export function nextActionsOf(
 }
 
 /** The open item to work on, unless the user has asked for something since, or the agent has reported back. */
-function planItem(checkpoint: Checkpoint, standAlone: boolean): string | null {
+export function planStepInHand(checkpoint: Checkpoint): PlanStep | undefined {
   const { plan, task } = checkpoint;
-  if (!isCurrentPlan(checkpoint) || plan.movedAt < (standingRequest(task)?.place ?? 0)) return null;
-  const step = plan.steps.find(({ status }) => status === "in_progress") ?? plan.steps.find(isOpen);
-  if (!step || turnHasEnded(checkpoint)) return null;
-  const verb = step.status === "in_progress" ? "Finish" : "Start";
-  return standAlone ? `${verb} the plan item (#${step.position}): ${step.text}` : `${verb} the plan item ${step.id}.`;
+  const askedSince = plan.movedAt < (standingRequest(task)?.place ?? 0);
+  if (askedSince || !isCurrentPlan(checkpoint) || turnHasEnded(checkpoint)) return undefined;
+  return plan.steps.find(({ status }) => status === "in_progress") ?? plan.steps.find(isOpen);
+}
+
+function planItem(checkpoint: Checkpoint, standAlone: boolean): string | null {
+  const step = planStepInHand(checkpoint);
+  if (!step) return null;
+  const name = standAlone ? `(#${step.position})` : `[${step.id}]`;
+  return `${step.status === "in_progress" ? "Finish" : "Start"} the plan item ${name}: ${step.text}`;
 }
 
 /** Says how the record ends, and leaves what the words mean to the reader. */
@@ -62,7 +67,7 @@ function fromLastExchange(checkpoint: Checkpoint, standAlone: boolean): string |
   const reply = steps.findLast(({ role, place }) => role === "assistant" && place > (latest?.place ?? 0));
   const closing = reply ? closingOf(reply) : "";
   const quote = standAlone && closing !== "" ? ` The agent last said (#${reply?.position}): "${closing}"` : "";
-  if (!turnHasEnded(checkpoint)) return `Carry on with ${request}, from the last step (#${last.position}).${quote}`;
+  if (!turnHasEnded(checkpoint)) return `Carry on with ${request}, from #${last.position}.${quote}`;
   if (QUESTION.test(closing)) return `Get the user's answer to the agent's question (#${last.position}): "${closing}"`;
   if (runs.list.at(-1)?.status === "running" && !last.text.includes("\n")) {
     return `Carry on with ${request}, unless the reply at #${last.position} settles it.${quote}`;

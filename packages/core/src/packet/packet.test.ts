@@ -36,7 +36,7 @@ describe("requests", () => {
   test("a reply gives up its code before its findings", () => {
     const code = `\`\`\`ts\n${"const total = price * quantity;\n".repeat(200)}\`\`\``;
     const text = textOf(task().assistant(`I looked.\n${code}\nThe **tax** is added twice.\n${code}\nThat is all.`));
-    expect(text).toContain("> (code…)\n> The tax is added twice.");
+    expect(text).toContain("I looked. (code…)\n> The tax is added twice.");
   });
 });
 

@@ -1,11 +1,22 @@
 // Each part of a packet, for both layouts: where it goes, how it reads, and how it is cut.
-import { abridgeReply, abridgeRequest } from "../checkpoint/abridge.ts";
+import { abridgeProposal, abridgeReply, abridgeRequest } from "../checkpoint/abridge.ts";
 import { cutStart, cutText, oneLine } from "../text/cut.ts";
 import type { CheckpointView, RecentStep } from "../wire/checkpoint-view.ts";
-import { failureLine, itemLine, listed, omittedLine, passedLine, quoted, said, stepLine, withData } from "./lines.ts";
+import {
+  caveats,
+  failureLine,
+  itemLine,
+  listed,
+  omittedLine,
+  passedLine,
+  quoted,
+  said,
+  stepLine,
+  withData,
+} from "./lines.ts";
 import { lastRunLine } from "./run-lines.ts";
 
-type Whole = Required<CheckpointView> & { next_actions: string[]; recent: RecentStep[] };
+type Whole = Required<Omit<CheckpointView, "code">> & { next_actions: string[]; recent: RecentStep[] };
 type ItemOf<T> = T extends (infer Item)[] ? Item : T;
 
 /** The type of one item of each part. */
@@ -20,6 +31,8 @@ interface Description<Item> {
   line(item: Item): string;
   /** The item with about `chars` characters. Without this it is whole or absent. */
   cut?(item: Item, chars: number): Item;
+  /** A shorter cut is not worth showing. */
+  leastChars?: number;
   /** Its items read in the order in which they happened, and not in their order of need. */
   inOrder?: true;
   /** A reader would take the list for complete, so the packet counts what it lacks. */
@@ -30,6 +43,11 @@ interface Description<Item> {
 type Row<P extends Part> = Description<Items[P]> &
   (NonNullable<Whole[P]> extends unknown[] ? { list: true } : { list?: never });
 
+interface Command {
+  text: string;
+  output?: string | undefined;
+}
+
 /** What a command keeps of the room that it shares with its output. */
 const COMMAND_SHARE = 0.45;
 const SPEAKERS = { user: "user", assistant: "agent", note: "noted" };
@@ -39,15 +57,21 @@ const cutWith =
   <T extends { text: string }>(item: T, chars: number): T => ({ ...item, text: cut(item.text, chars) });
 const keepStart = cutWith(cutText);
 const asRequest = cutWith(abridgeRequest);
+const asProposal = cutWith(abridgeProposal);
 const asReply = cutWith(abridgeReply);
 /** An agent's summary ends with the work in hand, which is what the rest of a packet is least likely to hold. */
 const keepEnd = cutWith(cutStart);
 
-function withOutput<T extends { text: string; output?: string | undefined }>(item: T, chars: number): T {
+function withOutput<T extends Command>(item: T, chars: number, cut = cutText): T {
   const { output } = item;
-  if (!output) return keepStart(item, chars);
-  const text = cutText(item.text, Math.max(chars - output.length, Math.ceil(chars * COMMAND_SHARE)));
+  if (!output) return { ...item, text: cut(item.text, chars) };
+  const text = cut(item.text, Math.max(chars - output.length, Math.ceil(chars * COMMAND_SHARE)));
   return { ...item, text, output: cutText(output, chars - text.length) };
+}
+
+/** A command line prepares first, and checks last. */
+function asCheck<T extends Command>(item: T, chars: number): T {
+  return withOutput(item, chars, cutStart);
 }
 
 function cutStep(step: RecentStep, chars: number): RecentStep {
@@ -67,12 +91,21 @@ export const PARTS: { [P in Part]: Row<P> } = {
 
   goal: {
     heading: "Goal",
-    line: (goal) => (goal.id ? `[${goal.id}] ${quoted(goal.text)}` : said(goal)),
+    line: (goal) => (goal.id ? `[${goal.id}] ${quoted(goal.text)}${caveats(goal)}` : said(goal)),
     cut: asRequest,
   },
-  former_goal: { heading: "Goal", line: (first) => `The session began with ${said(first)}`, cut: asRequest },
+  opening: {
+    heading: "Goal",
+    line: (brief) => `Before any request, the log has the agent's ${said(brief)}`,
+    cut: asRequest,
+  },
+  former_goal: { heading: "Goal", line: (first) => `The first request was ${said(first)}`, cut: asRequest },
   latest_request: { heading: "Latest request", line: said, cut: asRequest },
-  in_reply_to: { heading: "Latest request", line: (reply) => `In reply to the agent's ${said(reply)}`, cut: asReply },
+  in_reply_to: {
+    heading: "Latest request",
+    line: (reply) => `In reply to the agent's ${said(reply)}`,
+    cut: asProposal,
+  },
   rules: { heading: "Rules from the user", list, line: itemLine, cut: keepStart, inOrder: true, counted: true },
   earlier_rules: {
     heading: "Rules from the user",
@@ -112,17 +145,18 @@ export const PARTS: { [P in Part]: Row<P> } = {
     list,
     line: stepLine,
     cut: cutStep,
+    leastChars: 70,
     inOrder: true,
   },
-  failures: { heading: "Still failing", list, line: failureLine, cut: withOutput, inOrder: true, counted: true },
-  last_passed: { heading: "Last check that passed", line: passedLine, cut: withOutput },
+  failures: { heading: "Still failing", list, line: failureLine, cut: asCheck, inOrder: true, counted: true },
+  last_passed: { heading: "Last check that passed", line: passedLine, cut: asCheck },
   also_passed: { heading: "Last check that passed", label: "Also:", list, line: ({ text }) => ` \`${text}\`` },
   commits: { heading: "Commits and pull requests", list, line: listed, cut: keepStart, inOrder: true },
   pull_requests: { heading: "Commits and pull requests", list, line: listed, inOrder: true },
   files_changed: { heading: "Files, latest first", label: "Changed:", list, line: path, counted: true },
   files_from: {
     heading: "Files, latest first",
-    line: (source) => (source === "git" ? "" : "(From the transcript, so the list may be incomplete.)"),
+    line: (source) => (source === "git" ? "" : "(From the transcript: may be incomplete.)"),
   },
   files_deleted: { heading: "Files, latest first", label: "Deleted:", list, line: path },
   files_renamed: {
@@ -151,6 +185,14 @@ export const PARTS: { [P in Part]: Row<P> } = {
     line: ({ position, text, output }) => withData(`- #${position} led nowhere: \`${text}\``, output),
     cut: withOutput,
   },
+  lessons: {
+    heading: "After a failure, the agent said",
+    list,
+    line: listed,
+    cut: keepStart,
+    leastChars: 120,
+    inOrder: true,
+  },
   done: { heading: "Done", list, line: itemLine, cut: keepStart },
   earlier_plan: { heading: "Earlier plan, never ticked off and perhaps done", list, line: itemLine, cut: keepStart },
   earlier_failures: {
@@ -159,8 +201,15 @@ export const PARTS: { [P in Part]: Row<P> } = {
     line: (failure) => itemLine(failure, `\`${failure.text}\``),
     cut: keepStart,
   },
-  earlier_requests: { heading: "Earlier, the user said", list, line: listed, cut: asRequest, inOrder: true },
-  agent_summary: { heading: "The agent's summary of earlier work", line: said, cut: keepEnd },
+  earlier_requests: {
+    heading: "Earlier, the user said",
+    list,
+    line: listed,
+    cut: asRequest,
+    leastChars: 60,
+    inOrder: true,
+  },
+  agent_summary: { heading: "The agent's summary of earlier work", line: said, cut: keepEnd, leastChars: 300 },
   earlier_runs: {
     heading: "Earlier runs",
     list,

@@ -1,6 +1,8 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
+import { withoutLastSentence } from "../checkpoint/abridge.ts";
 import type { Step } from "../checkpoint/steps.ts";
-import { cutText, oneLine } from "../text/cut.ts";
+import { openerOf } from "../checkpoint/task.ts";
+import { cutText } from "../text/cut.ts";
 import type { RecentStep } from "../wire/checkpoint-view.ts";
 import type { Entry, Group } from "./contents.ts";
 import { markWithdrawn, type Requests } from "./requests.ts";
@@ -8,51 +10,82 @@ import { isCurrentRule } from "./standing.ts";
 
 /** Where parts stand alone, a message this short is repeated and not pointed to. */
 const WORTH_REPEATING_CHARS = 200;
+/** However far back it is, this much of a user's message is not cut. */
+const USERS_WORDS_TOKENS = 90;
 const LOOKUP_CHARS = 120;
-/** These many of the latest replies show what the agent was about, even where they only narrate. */
-const LATEST_REPLIES = 6;
+/** These many of the last turn's replies show what the agent was about, even where they only narrate. */
+const LATEST_REPLIES = 2;
+/** A call is not shown if it comes again within this many steps. */
+const REPEAT_WITHIN = 3;
 
 /** The steps from the newest back. A message that another part quotes is only pointed to. */
 export function recentOf(checkpoint: Checkpoint, requests: Requests, partsStandAlone: boolean): Entry<"recent">[] {
   const { steps } = checkpoint;
-  const pointers = new Map<number | undefined, string>([
-    ...checkpoint.rules
-      .filter((rule) => isCurrentRule(checkpoint, rule) && steps.some(({ text }) => text === rule.text))
-      .map(({ position, id }) => [position, `(the rule ${id})`] as const),
-    [requests.former_goal[0]?.item.position, "(the first request, above)"],
+  const pointers = pointersOf(checkpoint, requests);
+  const groupOf = grouping(checkpoint);
+  const entryOf = (step: Step): Entry<"recent"> => {
+    const group = groupOf(step);
+    const pointer =
+      partsStandAlone && step.text.length <= WORTH_REPEATING_CHARS ? undefined : pointers.get(step.position);
+    const words = step.does === "lookup" ? cutText(step.text, LOOKUP_CHARS) : markWithdrawn(checkpoint, step).text;
+    const item = itemOf(step, pointer ?? (group === "finding" ? withoutLastSentence(words) : words));
+    return {
+      item,
+      place: step.place,
+      group: group === "finding" ? "talk" : group,
+      deserves: step.role === "user" ? USERS_WORDS_TOKENS : undefined,
+    };
+  };
+  return steps
+    .filter((step, index) => !isRepeated(step, steps.slice(index + 1, index + 1 + REPEAT_WITHIN)))
+    .filter((step, index) => index > 0 || partsStandAlone || !pointers.has(step.position))
+    .map(entryOf)
+    .reverse();
+}
+
+function pointersOf(checkpoint: Checkpoint, requests: Requests): Map<number | undefined, string> {
+  const wholeRules = checkpoint.rules.filter(
+    (rule) => isCurrentRule(checkpoint, rule) && checkpoint.steps.some(({ text }) => text === rule.text),
+  );
+  return new Map([
+    ...wholeRules.map(({ position, id }) => [position, `(the rule ${id})`] as const),
+    [checkpoint.opening?.position, "(quoted above)"],
+    [requests.former_goal[0]?.item.position, "(the first request)"],
     [requests.in_reply_to[0]?.item.position, "(the reply quoted above)"],
     [requests.latest_request[0]?.item.position, "(the latest request)"],
     [requests.goal[0]?.item.position, "(the goal)"],
   ]);
+}
+
+/**
+ * The talk is what the user said, and what ended each turn. In mid-turn an agent says what it found, and then what it
+ * will do, which the calls after it show.
+ */
+function grouping({ steps, checks, git, task }: Checkpoint): (step: Step) => Group | "finding" {
   const messages = steps.filter(({ role }) => role !== "tool");
-  const latest = messages.filter(({ role }) => role === "assistant").slice(-LATEST_REPLIES);
-  const lastTalkAt = messages.at(-1)?.place ?? 0;
-  const { checks, git } = checkpoint;
-  const shownApart = new Set(
-    [checks.passed, ...checks.failures, ...checks.refused, ...git.commits].map((each) => each?.position ?? 0),
+  const lastTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+  const talk = new Set(lastTurn.slice(-LATEST_REPLIES));
+  for (const [index, step] of messages.entries()) {
+    if (step.role === "user" || messages[index + 1]?.role !== "assistant") talk.add(step);
+  }
+  const shownApart = [checks.passed, ...checks.failures, ...checks.refused, ...git.commits].map(
+    (each) => each?.position,
   );
-  const groupOf = (step: Step): Group => {
-    if (step.does === "lookup") return "lookup";
-    if (step.role === "tool")
-      return step.place > lastTalkAt && !shownApart.has(step.result?.position ?? -1) ? "last_action" : "action";
-    const endsTurn = messages[messages.indexOf(step) + 1]?.role !== "assistant";
-    return step.role === "user" || endsTurn || latest.includes(step) ? "talk" : "narration";
+  const from = openerOf(task)?.place ?? 0;
+  return (step) => {
+    if (talk.has(step)) return "talk";
+    if (step.role !== "tool")
+      return step.place >= from && withoutLastSentence(step.text) !== step.text ? "finding" : "narration";
+    if (step.does === "lookup" && step !== steps.at(-1)) return "lookup";
+    const isLast = step.place > (messages.at(-1)?.place ?? 0) && !shownApart.includes(step.result?.position ?? -1);
+    return isLast ? "last_action" : "action";
   };
-  const textOf = (step: Step): string => {
-    if (step.does === "lookup") return cutText(step.text, LOOKUP_CHARS);
-    const isLong = step.text.length > (partsStandAlone ? WORTH_REPEATING_CHARS : 0);
-    return (isLong && pointers.get(step.position)) || markWithdrawn(checkpoint, step).text;
-  };
-  return steps
-    .filter((step, index) => !isRepeated(step, steps.slice(index + 1, index + 4)))
-    .map((step) => ({ item: itemOf(step, textOf(step)), place: step.place, group: groupOf(step) }))
-    .reverse();
 }
 
 /** Polling, or one edit after another to the same file. */
 function isRepeated(step: Step, later: Step[]): boolean {
   const isDull = step.role === "tool" && step.result?.outcome !== "failed" && !step.result?.output;
-  return isDull && later.some(({ text }) => oneLine(text) === step.text);
+  return isDull && later.some(({ text }) => text === step.text);
 }
 
 function itemOf({ position, role, partial, result }: Step, text: string): RecentStep {

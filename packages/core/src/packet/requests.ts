@@ -4,7 +4,7 @@ import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
 import { INSTRUCTS, QUESTION } from "../checkpoint/wording.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
-import type { Contents, Entry } from "./contents.ts";
+import type { Contents, Entry, Group } from "./contents.ts";
 import type { Items, Part } from "./parts.ts";
 
 export type Requests = Pick<Contents, "goal" | "former_goal" | "latest_request" | "in_reply_to" | "earlier_requests">;
@@ -23,7 +23,7 @@ export function requestsOf(
   const said = (request: Request): Quote => markWithdrawn(checkpoint, request);
   const opener = openerOf(task);
   const goal: Items["goal"] | undefined = notes.goal
-    ? view(notes.goal)
+    ? view({ ...notes.goal, outdatedAt: laterTaskAt(checkpoint, notes.goal) })
     : opener && { ...said(opener), source: "guessed" };
   const isGoal = ({ position }: Quote): boolean => position === goal?.position;
   const first = task.requests.find((request) => request.position === task.first && !isGoal(request));
@@ -35,11 +35,11 @@ export function requestsOf(
   const earlier = others
     .filter((request) => request === standing || (request.weight !== "brief" && request.position > since))
     .filter(({ text }, index, all) => !all.slice(index + 1).some((later) => later.text === text))
-    .map((request): Entry<"earlier_requests"> => {
-      const instructs = request.place >= (opener?.place ?? 0) || INSTRUCTS.test(request.text);
-      const group = QUESTION.test(request.text) && !request.opened ? "narration" : "talk";
-      return { item: said(request), place: request.place, group: instructs ? "instruction" : group };
-    });
+    .map((request): Entry<"earlier_requests"> => ({
+      item: said(request),
+      place: request.place,
+      group: groupOf(request, opener),
+    }));
 
   const one = <P extends Part>(item: Items[P] | null | undefined): Entry<P>[] => (item ? [{ item, place: 0 }] : []);
   const repeated = (quote: Quote): Quote =>
@@ -51,6 +51,20 @@ export function requestsOf(
     in_reply_to: one<"in_reply_to">(latest?.answers && quoteOf(latest.answers)),
     earlier_requests: earlier.reverse(),
   };
+}
+
+/** Where another task opened, after work on a stated goal had been delivered. */
+function laterTaskAt({ task, git }: Checkpoint, goal: Item): number | null {
+  const opener = openerOf(task);
+  const isBetween = ({ position }: Quote): boolean => position > goal.position && position < (opener?.place ?? 0);
+  return opener && [...git.commits, ...git.pullRequests].some(isBetween) ? opener.position : null;
+}
+
+/** What was said within the task in hand matters most, and a question from an earlier one least. */
+function groupOf({ place, text, opened }: Request, opener: Request | undefined): Group {
+  if (place >= (opener?.place ?? 0)) return "instruction";
+  if (QUESTION.test(text)) return opened ? "talk" : "narration";
+  return INSTRUCTS.test(text) ? "instruction" : "talk";
 }
 
 /** A rule that has ended must not come back with a quote of its message. Where that is a guess, the words stay. */

@@ -36,7 +36,13 @@ export function editedSince({ files }: Checkpoint, { position }: Quote): boolean
 export function turnHasEnded({ steps, runs }: Checkpoint): boolean {
   const last = steps.at(-1);
   const status = runs.list.findLast(({ position }) => position < (last?.position ?? 0))?.status;
-  return last?.role === "assistant" && !last.partial && status !== "partial" && status !== "failed";
+  return (
+    last?.role === "assistant" &&
+    !last.partial &&
+    !/[:：]$/.test(last.text) &&
+    status !== "partial" &&
+    status !== "failed"
+  );
 }
 
 function taskStart({ task, notes }: Checkpoint): number {

@@ -44,6 +44,8 @@ export const checkpointView = z
     goal: item.partial({ id: true }),
     /** The first request, once another has opened a task. */
     former_goal: quote,
+    /** A message that came before any request or call, such as another agent's brief. */
+    opening: quote,
     earlier_requests: z.array(quote),
     /** The reply that a brief latest request answers. */
     in_reply_to: quote,
@@ -72,6 +74,8 @@ export const checkpointView = z
     failures: z.array(item.extend({ exit_code: z.number().optional(), ...result })),
     /** Commands that failed and were not run again, though the work has moved on. */
     earlier_failures: z.array(item),
+    /** What the agent said next after a command had failed. */
+    lessons: z.array(quote),
     /** The latest command that found nothing or was mistyped. */
     dead_end: quote.extend({ output: z.string().optional() }),
     last_passed: quote.extend(result),
@@ -87,6 +91,11 @@ export const checkpointView = z
     files_renamed: z.array(z.object({ from: z.string(), to: z.string() })),
     /** Those read lately. */
     files_in_use: z.array(z.string()),
+    code: z
+      .array(
+        quote.extend({ path: z.string().optional(), call: z.string().optional(), source: z.enum(["written", "read"]) }),
+      )
+      .meta({ deprecated: true, description: "Always absent" }),
     artifacts: z.array(z.object({ artifact_id: z.string(), kind: z.string(), path: z.string() })),
     earlier_runs: z.array(quote.extend({ agent: z.string(), date: z.string(), ended: z.string() })),
     /** For each list that the budget cut short, how many of its items are missing. */

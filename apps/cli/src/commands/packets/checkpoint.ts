@@ -1,8 +1,9 @@
 import { LIMITS } from "@agent-continuity/core/limits";
 import { type Command, defineCommand } from "../../command.ts";
+import type { Context } from "../../context.ts";
 import { branchOption, id } from "../../id-parameters.ts";
 import { option, optionalArgument, repeated } from "../../parameters.ts";
-import { sessionOrChosen } from "../../session-choice.ts";
+import { sessionOrOwn } from "../../session-choice.ts";
 import { showPacket } from "./packet.ts";
 
 export const command: Command = defineCommand({
@@ -10,7 +11,7 @@ export const command: Command = defineCommand({
   details:
     "The checkpoint keeps itself up to date. What you state here goes into every later packet, until you end it by the id that the checkpoint shows.",
   parameters: {
-    session: optionalArgument(id("sess", "The session; inside a repository it may be left out")),
+    session: optionalArgument(id("sess", "The session; by default this conversation's, or else this repository's")),
     goal: option("G", "What the task is"),
     rule: repeated("R", "A standing order"),
     summary: option("S", "Where the task stands"),
@@ -25,14 +26,16 @@ export const command: Command = defineCommand({
     'agent-continuity checkpoint sess_4f2a --decision "Keep prices in cents" --next-action "Run the tests"',
   ],
   async run({ session, branch, goal, rule, summary, decision, nextAction, drop, done }, context) {
-    const { sessionId, notice } = await sessionOrChosen(session, context);
+    const { sessionId, notice } = await sessionOrOwn(session, context);
     const { client, globals } = context;
     const where = { session_id: sessionId, branch };
     const note = { goal, rules: rule, summary, decisions: decision, next_actions: nextAction, drop, done };
     const hasNote = Object.values(note)
       .flat()
       .some((value) => value !== undefined);
-    const data = await (hasNote ? client.noteCheckpoint({ ...where, ...note }) : client.getCheckpoint(where));
+    const data = await (hasNote
+      ? client.noteCheckpoint({ ...where, ...note, ...(await writerOf(context)) })
+      : client.getCheckpoint(where));
     if (globals.format === "text") {
       return showPacket("probe", { sessionId, branch: data.branch_id, notice }, LIMITS.maxBudgetTokens, context);
     }
@@ -40,3 +43,8 @@ export const command: Command = defineCommand({
     return { data };
   },
 });
+
+async function writerOf({ home, env }: Context): Promise<{ by?: "agent" }> {
+  const { isRunByAgent } = await import("@agent-continuity/capture/live/own-conversation");
+  return isRunByAgent(home, env) ? { by: "agent" } : {};
+}
