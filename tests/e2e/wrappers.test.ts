@@ -117,6 +117,17 @@ test.each([
   expect((await product.log(session)).at(-1)).toMatchObject({ status: "partial", stop_reason: "usage_limit" });
 });
 
+test("a crash that mentions 429 is a failure, and an agent's own notice is a usage limit", async () => {
+  const session = await newSession();
+  const endingAfter = async (words: string) => {
+    const args = ["--session-id", session, "--text", "Go", ...sh(`echo "${words}"; exit 1`)];
+    await product.run(args, { bin: "agent-continuity-claude" });
+    return (await product.log(session)).at(-1).stop_reason;
+  };
+  expect(await endingAfter("cart.js:429: TypeError")).toBe("error");
+  expect(await endingAfter("You've hit your limit")).toBe("usage_limit");
+});
+
 test("a wrapped agent with hooks is recorded once, and its later turns join the same session", async () => {
   await product.text(["install", "claude"]);
   const session = await newSession();

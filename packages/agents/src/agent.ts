@@ -33,6 +33,12 @@ export interface Agent extends Partial<Abilities> {
   executable: string;
   /** The exit code that means a usage limit, where it has one. */
   limitExitCode?: number;
+  /** An environment variable that it sets for the commands that it runs. */
+  shellVariable?: string;
+  /** Matches each `@` in a prompt that would make it attach a file. */
+  fileMention?: RegExp;
+  /** Its colour on the page, in the light theme and in the dark. */
+  colours?: readonly [light: string, dark: string];
 }
 
 export type AgentWith<A extends Ability> = Agent & Pick<Abilities, A>;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { newEvent } from "@agent-continuity/core/wire/runs";
 import fc from "fast-check";
-import { agents, requireAgent } from "./agents.ts";
+import { agentsWith, requireAgent } from "./agents.ts";
 import { OutputReader } from "./output-reader.ts";
 
 const recorded = (agent: string, name: string) => readFileSync(`tests/fixtures/${agent}/stream/${name}`, "utf8");
@@ -27,7 +27,7 @@ async function read(agent: string, ...pieces: string[]) {
 const ofType = (steps: any[], type: string) => steps.filter((step) => step.type === type);
 const replies = (steps: any[]) => ofType(steps, "message.assistant").map(({ text }) => text);
 
-describe.each(agents.map(({ name }) => name))("the stream of %s", (agent) => {
+describe.each(agentsWith("stream").map(({ name }) => name))("the stream of %s", (agent) => {
   const main = recorded(agent, "main.jsonl");
 
   test("gives each reply once, without reasoning or the prompt", async () => {
@@ -50,6 +50,14 @@ describe.each(agents.map(({ name }) => name))("the stream of %s", (agent) => {
     expect(results.find(({ call_id }) => call_id === firstTest.call_id).output).toContain("FAIL: expected 500");
     expect(calls.filter(({ intent }) => intent?.kind === "edit")).toHaveLength(2);
     expect(ofType(steps, "plan.updated").at(-1).items.at(-1).status).toBe("completed");
+  });
+
+  test("counts the tokens of its eight replies once", async () => {
+    const usages = ofType(await read(agent, main), "usage.reported");
+    const sum = (field) => usages.reduce((total, usage) => total + usage[field], 0);
+    // Codex and Gemini CLI print only the sum.
+    expect(usages).toHaveLength(["codex", "gemini"].includes(agent) ? 1 : 8);
+    expect(["input_tokens", "cache_read_tokens", "output_tokens"].map(sum)).toEqual([8000, 1600, 400]);
   });
 
   test("reads the same however it is cut into pieces", async () => {
@@ -108,7 +116,9 @@ test.each([
   ["claude", "json.jsonl"],
   ["gemini", "json.json"],
 ])("%s: %s gives its reply once", async (agent, name) => {
-  expect(await read(agent, recorded(agent, name))).toEqual([
+  const steps = await read(agent, recorded(agent, name));
+  expect(ofType(steps, "usage.reported").at(-1)).toMatchObject({ input_tokens: 1000, output_tokens: 50 });
+  expect(steps.filter(({ type }) => type !== "usage.reported")).toEqual([
     { type: "message.assistant", text: "Hello. 你好。" },
     { type: "run.finished", status: "completed" },
   ]);
@@ -124,6 +134,28 @@ test("what an agent says to itself when it compacts is no reply", async () => {
   const [compacted] = await read("claude", recorded("claude", "compact.jsonl"));
   expect(compacted).toEqual({ type: "context.compacted", summary: expect.stringContaining("next step is discount") });
   expect(replies(await read("opencode", recorded("opencode", "compact.jsonl"))).join()).not.toContain("Continue if");
+});
+
+const geminiCommand = (result) => [
+  { type: "tool_use", tool_id: "1", tool_name: "run_shell_command", parameters: { command: "npm test" } },
+  { type: "tool_result", tool_id: "1", ...result },
+];
+const claudeCommand = (tool_use_result, block) => [
+  { type: "user", message: { content: [{ type: "tool_result", tool_use_id: "1", ...block }] }, tool_use_result },
+];
+const codexCommand = (item) => [{ type: "item.completed", item: { id: "1", type: "command_execution", ...item } }];
+
+test.each([
+  ["claude", "background", claudeCommand({ backgroundTaskId: "b1" }, { content: "" })],
+  ["claude", "timed_out", claudeCommand({}, { is_error: true, content: "Exit code 143\nCommand timed out after 2m" })],
+  ["codex", "refused", codexCommand({ status: "declined" })],
+  ["codex", "timed_out", codexCommand({ status: "failed", exit_code: 124 })],
+  ["gemini", "timed_out", geminiCommand({ status: "success", output: "Command was automatically cancelled because" })],
+  ["gemini", undefined, geminiCommand({ status: "success", output: "FAIL" })],
+])("%s: a command that is %s neither passed nor failed", async (agent, reason, records) => {
+  const steps = await read(agent, ...records.map((record) => `${JSON.stringify(record)}\n`));
+  const [{ no_outcome, exit_code, is_error }] = ofType(steps, "tool.returned");
+  expect([no_outcome, exit_code, is_error]).toEqual([reason, null, undefined]);
 });
 
 test("a tool that Codex refused is an error, with the reason", async () => {

@@ -1,12 +1,13 @@
 // The JSON that an agent prints as it works, one record a line.
 import type { RunFact } from "@agent-continuity/core/events/event";
+import type { Usage } from "./tools/usage.ts";
 import type { Row } from "./transcript/loose-json.ts";
 
 export type StreamStep =
   /** Of the `run.finished` facts in one stream, the last one counts. */
   | RunFact
   | { type: "conversation"; id: string }
-  /** A piece of a reply that is still growing. Any fact ends that reply, and so does `reply_ended`. */
+  /** A piece of a reply that is still growing. Any fact but usage ends that reply, and so does `reply_ended`. */
   | { type: "delta"; text: string }
   | { type: "reply_ended" };
 
@@ -26,6 +27,10 @@ export function reply(text: unknown): StreamStep[] {
 
 export function delta(text: unknown): StreamStep[] {
   return typeof text === "string" && text !== "" ? [{ type: "delta", text }] : [];
+}
+
+export function used(usage: Usage | undefined): StreamStep[] {
+  return usage ? [usage] : [];
 }
 
 export function conversation(id: unknown): StreamStep[] {

@@ -1,7 +1,7 @@
 // Runs an agent, or any command, so that it behaves as if the user had started it.
 import type { ChildProcess } from "node:child_process";
 import { constants } from "node:os";
-import { type Ending, COMPLETED, INTERRUPTED } from "@agent-continuity/agents/tools/stop";
+import { type Ending, COMPLETED, failure, INTERRUPTED } from "@agent-continuity/agents/tools/stop";
 import { ContinuityError } from "@agent-continuity/core/errors";
 
 export interface Exit {
@@ -42,7 +42,7 @@ export function endingOfExit({ code, signalled }: Exit, limitExitCode?: number):
   if (code === limitExitCode) return { type: "run.finished", status: "partial", stop_reason: "usage_limit" };
   if (signalled) return INTERRUPTED;
   if (code === 0) return COMPLETED;
-  return { type: "run.finished", status: "failed", stop_reason: "error", detail: `It exited with code ${code}.` };
+  return failure(`It exited with code ${code}.`);
 }
 
 function cannotStart(program: string, cause: NodeJS.ErrnoException): ContinuityError {

@@ -4,6 +4,7 @@ import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { contentText } from "../transcript/content.ts";
 import { asRow, asRows, asText, asTexts, type Row } from "../transcript/loose-json.ts";
 import { claudeResult } from "./result.ts";
+import { StreamUsage } from "./stream-usage.ts";
 import { claudeCall } from "./tools.ts";
 
 export const stream: AgentStream = {
@@ -13,6 +14,7 @@ export const stream: AgentStream = {
 
 function readClaudeStream(): StreamReader {
   const toolNames = new Map<unknown, string>();
+  const usage = new StreamUsage();
   let hasReplied = false;
   let isGrowing = false;
   let awaitsSummary = false;
@@ -31,16 +33,19 @@ function readClaudeStream(): StreamReader {
     return steps;
   }
 
-  function user(content: unknown): StreamStep[] {
+  function user(record: Row): StreamStep[] {
+    const { content } = asRow(record.message);
     if (awaitsSummary) {
       awaitsSummary = false;
       return [{ type: "context.compacted", summary: contentText(content) }];
     }
     const results = asRows(content).filter((block) => block.type === "tool_result");
-    return results.flatMap((block) => claudeResult(block, toolNames.get(block.tool_use_id)));
+    return results.flatMap((block) => claudeResult(block, toolNames.get(block.tool_use_id), record));
   }
 
   function piece(event: Row): StreamStep[] {
+    if (event.type === "message_start") return usage.see(asRow(event.message));
+    if (event.type === "message_delta") usage.correct(event.usage);
     const steps = delta(asRow(event.delta).text);
     isGrowing ||= steps.length > 0;
     return steps;
@@ -48,13 +53,14 @@ function readClaudeStream(): StreamReader {
 
   /** A usage limit has the subtype "success" too. Only `is_error` tells. */
   function result(record: Row): StreamStep[] {
+    const lastUsage = usage.endTurn(asRow(record.usage));
     if (record.is_error === true || asText(record.subtype)?.startsWith("error")) {
       const message = asText(record.result) ?? asTexts(record.errors)[0] ?? asText(record.subtype) ?? "";
-      return [endingOnError(message, record.api_error_status)];
+      return [...lastUsage, endingOnError(message, record.api_error_status)];
     }
     const unseenReply = hasReplied || isGrowing ? [] : reply(record.result);
     hasReplied = true;
-    return [...unseenReply, COMPLETED];
+    return [...unseenReply, ...lastUsage, COMPLETED];
   }
 
   return (record) => {
@@ -66,9 +72,9 @@ function readClaudeStream(): StreamReader {
         return conversation(record.session_id);
       case "assistant":
         if (message.model === "<synthetic>" || record.is_api_error_message === true) return apiError(record);
-        return blocksOf(message.content).flatMap(assistantBlock);
+        return [...usage.see(message), ...blocksOf(message.content).flatMap(assistantBlock)];
       case "user":
-        return user(message.content);
+        return user(record);
       case "stream_event":
         return piece(asRow(record.event));
       case "result":

@@ -6,6 +6,8 @@ export const codex: Agent = {
   aliases: ["codex-cli"],
   title: "Codex",
   executable: "codex",
+  shellVariable: "CODEX_THREAD_ID",
+  colours: ["#17957c", "#3fc0a4"],
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   hooks,
   settings: async () => (await import("./settings.ts")).settings,

@@ -1,10 +1,13 @@
 // `codex exec --json`.
-import { type AgentStream, conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { type AgentStream, conversation, reply, type StreamReader, type StreamStep, used } from "../stream.ts";
 import { callFacts, pathIntent, wholePlan } from "../tools/call.ts";
+import { type Result, withoutOutcome } from "../tools/result.ts";
 import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { contentText } from "../transcript/content.ts";
 import { asInteger, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
+import { itemOutcome } from "./output.ts";
 import { codexCall } from "./tools.ts";
+import { codexUsage } from "./usage.ts";
 
 export const stream: AgentStream = { args: ["exec", "--json", "-"], reader: readCodexStream };
 
@@ -30,7 +33,7 @@ function readCodexStream(): StreamReader {
     const steps = startedItems.has(item.id) ? [] : call;
     if (completed) startedItems.delete(item.id);
     else startedItems.add(item.id);
-    return completed ? [...steps, resultOf(item)] : steps;
+    return completed ? [...steps, withoutOutcome(resultOf(item), itemOutcome(item))] : steps;
   }
 
   return (record) => {
@@ -44,7 +47,8 @@ function readCodexStream(): StreamReader {
       case "item.completed":
         return readItem(asRow(record.item), record.type === "item.completed");
       case "turn.completed":
-        return [COMPLETED];
+        // The stream has no figures for single replies.
+        return [...used(codexUsage(asRow(record.usage))), COMPLETED];
       case "error":
         return [endingOnError(asText(record.message) ?? "")];
       case "turn.failed":
@@ -76,14 +80,14 @@ function callOf(item: Row): StreamStep[] | null {
   }
 }
 
-function resultOf(item: Row): StreamStep {
+function resultOf(item: Row): Result {
   const output = asText(item.aggregated_output) ?? asText(asRow(item.error).message);
   return {
     type: "tool.returned",
     call_id: asText(item.id),
     output: output ?? contentText(asRow(item.result).content),
     exit_code: asInteger(item.exit_code) ?? null,
-    is_error: item.status === "failed" || item.status === "declined" || undefined,
+    is_error: item.status === "failed" || undefined,
   };
 }
 

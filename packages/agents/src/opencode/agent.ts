@@ -6,6 +6,8 @@ export const opencode: Agent = {
   aliases: [],
   title: "OpenCode",
   executable: "opencode",
+  shellVariable: "OPENCODE",
+  colours: ["#9160d6", "#b48ff0"],
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   hooks,
   settings: async () => (await import("./settings.ts")).settings,

@@ -1,8 +1,9 @@
 // `opencode run --format json`.
-import { type AgentStream, conversation, reply, type StreamReader, type StreamStep } from "../stream.ts";
+import { type AgentStream, conversation, reply, type StreamReader, type StreamStep, used } from "../stream.ts";
 import { endingOnError } from "../tools/stop.ts";
 import { asRow, asText, type Row } from "../transcript/loose-json.ts";
 import { opencodeToolPart } from "./tools.ts";
+import { opencodeUsage } from "./transcript.ts";
 
 export const stream: AgentStream = { args: ["run", "--format", "json"], reader: readOpenCodeStream };
 
@@ -17,9 +18,10 @@ function stepsOf(record: Row): StreamStep[] | null {
   const part = asRow(record.part);
   switch (record.type) {
     case "step_start":
-    case "step_finish":
     case "reasoning":
       return [];
+    case "step_finish":
+      return used(opencodeUsage(part));
     case "text":
       return part.synthetic === true ? [] : reply(part.text);
     case "tool_use":

@@ -30,7 +30,8 @@ export class RunRecorder {
       this.statedEnding = step;
       return;
     }
-    this.#endReply("completed");
+    // Usage may come just before an ending that leaves the reply partial.
+    if (step.type !== "usage.reported") this.#endReply("completed");
     if (step.type !== "reply_ended") this.#append(step);
   }
 

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import type { AgentWith } from "@agent-continuity/agents/agent";
+import { findAgent } from "@agent-continuity/agents/agents";
+import { withoutMentions } from "@agent-continuity/agents/mentions";
 import { OutputReader } from "@agent-continuity/agents/output-reader";
 import { delta, type StreamStep } from "@agent-continuity/agents/stream";
-import { type Ending, endingOnError } from "@agent-continuity/agents/tools/stop";
+import { announcedEnding, type Ending, failure } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { newId } from "@agent-continuity/client/new-id";
 import type { RunRef } from "@agent-continuity/client/spool/reply-file";
@@ -34,7 +36,7 @@ export interface WrappedRun {
 }
 
 /** An agent that prints plain text says in its last words that it hit a limit. */
-const LAST_WORDS_CHARACTERS = 300;
+const LAST_WORDS_CHARACTERS = 2000;
 
 /** Runs a command as one run of a session, and gives its exit code. A store that is down never stops it. */
 export async function runWrapped(client: Client, wrapped: WrappedRun): Promise<number> {
@@ -48,19 +50,22 @@ export async function runWrapped(client: Client, wrapped: WrappedRun): Promise<n
     await recorder.finish(ending);
     return exit.code;
   } catch (error) {
-    await recorder.finish(endingOnError((error as Error).message));
+    await recorder.finish(failure((error as Error).message));
     throw error;
   } finally {
     releaseGuard();
   }
 }
 
-async function packetFor(client: Client, { sessionId, branch, resume, cwd, warn }: WrappedRun): Promise<string> {
+async function packetFor(client: Client, wrapped: WrappedRun): Promise<string> {
+  const { sessionId, branch, resume, cwd, warn } = wrapped;
   if (!resume) return "";
   try {
     const head_commit = findRepository(cwd)?.head ?? undefined;
     const request = { session_id: sessionId, branch, budget_tokens: resume.budgetTokens, head_commit };
-    return `${await textPacket(client, request)}\n`;
+    const packet = `${await textPacket(client, request)}\n`;
+    const agent = wrapped.streamOf ?? findAgent(wrapped.agentName);
+    return agent ? withoutMentions(agent, packet) : packet;
   } catch (error) {
     if (!isOutage(error)) throw error;
     warn(`Running without the resume packet. ${error.message}`);
@@ -69,6 +74,7 @@ async function packetFor(client: Client, { sessionId, branch, resume, cwd, warn 
 }
 
 async function begin(client: Client, { sessionId, branch, agentName, model, text, cwd }: WrappedRun): Promise<RunRef> {
+  const repository = findRepository(cwd);
   const { session_id, run_id } = await client.durable.beginRun({
     session_id: sessionId,
     branch,
@@ -76,7 +82,8 @@ async function begin(client: Client, { sessionId, branch, agentName, model, text
     model,
     source: { kind: "wrapper" },
     cwd,
-    git_branch: findRepository(cwd)?.branch ?? undefined,
+    work_tree: repository?.root,
+    git_branch: repository?.branch ?? undefined,
   });
   const typed = stripPackets(text);
   if (typed !== "") {
@@ -117,6 +124,5 @@ function endingOf(stated: Ending | undefined, exit: Exit, lastWords: string, lim
   if (byExit.stop_reason === "usage_limit") return { ...byExit, detail: stated?.detail };
   if (stated && stated.status !== "completed") return stated;
   if (byExit.status !== "failed" || stated) return byExit;
-  const byWords = endingOnError(lastWords.trim());
-  return byWords.status === "partial" ? byWords : byExit;
+  return announcedEnding(lastWords) ?? byExit;
 }
