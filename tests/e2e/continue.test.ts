@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { existsSync, statSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { laneOf, leaveNote } from "@agent-continuity/capture/live/hook/inbox";
 import {
@@ -37,7 +37,9 @@ test("with nothing installed, the conversation that hit a limit goes on, and onl
   const [{ session_id }, ...others] = await sessionsAt(product, cwd);
 
   expect(others).toEqual([]);
-  expect(agent.args).toEqual([expect.stringContaining(GOAL)]);
+  expect(agent.args.join()).not.toContain(GOAL);
+  expect(statSync(agent.packetFile).mode & 0o077).toBe(0);
+  expect(agent.prompt).toContain(GOAL);
   expect(agent.prompt).toContain("validate expired codes");
   expect(await leaseOf(session_id)).toMatchObject({ agent: "codex" });
 
@@ -47,6 +49,7 @@ test("with nothing installed, the conversation that hit a limit goes on, and onl
   codex.assistant("Validated.");
   const finished = await agent.exit(5);
 
+  expect(existsSync(agent.packetFile)).toBe(false);
   expect(finished).toMatchObject({ code: 5, stdout: "The stand-in is running.\n" });
   expect(finished.stderr).toMatch(new RegExp(`${session_id}.*a usage limit stopped it`));
   expect(await messagesOf(product, session_id)).toEqual([GOAL, PROGRESS, "Validating.", "Validated."]);
@@ -172,7 +175,8 @@ test("--dry-run shows the command and takes no lease, and a missing agent change
   expect(await sessionsAt(product, cwd)).toEqual([]);
 
   const preview = await product.json(["continue", "--with", "opencode", "--dry-run"], { cwd });
-  expect(preview.command).toEqual(["opencode", "--prompt", expect.stringContaining(GOAL)]);
+  expect(preview.command).toEqual(["opencode", "--prompt", expect.stringContaining("Carry on")]);
+  expect(preview.packet).toContain(GOAL);
   expect(await leaseOf(preview.session_id)).toBeNull();
 });
 

@@ -1,25 +1,67 @@
-import { requireAgent } from "./agents.ts";
+import { markPacket, packetOrigin, stripPackets } from "@agent-continuity/core/packet/marker";
+import { agentsWith, requireAgent } from "./agents.ts";
+import { withoutMentions } from "./mentions.ts";
 
-const launch = async (agent: string, args: string[]) =>
-  (await requireAgent(agent, "launcher").launcher()).launch("PACKET", args);
+const ORIGIN = { session_id: `sess_${"a".repeat(32)}`, branch_id: `br_${"b".repeat(32)}` };
+const packetOf = (body) => markPacket(body, `${ORIGIN.session_id} ${ORIGIN.branch_id}`);
+const packet = packetOf("## Goal\nA private matter.");
+const START = { packet, cwd: "/shop", folder: "/my home/1", env: {}, hasTerminal: true, dryRun: true };
+const OPENING = expect.stringContaining("Carry on with the task");
 
-test.each([
-  ["claude", [], ["PACKET"]],
-  ["claude", ["--allowedTools", "Bash"], ["--allowedTools", "Bash", "--", "PACKET"]],
-  ["codex", [], ["PACKET"]],
-  ["opencode", ["-m", "a/b"], ["-m", "a/b", "--prompt", "PACKET"]],
-  ["gemini", [], ["-i", "PACKET"]],
-  ["gemini", ["-p", "--yolo"], ["-p", "PACKET", "--yolo"]],
-])("%s %j has the prompt among its arguments", async (agent, given, args) => {
-  expect(await launch(agent, given)).toEqual({ args, input: null });
+const launch = async (agent, args, start = {}) =>
+  (await requireAgent(agent, "launcher").launcher()).launch({ ...START, args, ...start });
+
+describe.each(agentsWith("launcher").map(({ name }) => name))("%s", (agent) => {
+  test.each([[[]], [["-m", "x"]], [["-p"]], [["exec"]], [["run"]]])("%j keeps the packet private", async (given) => {
+    const { args, env, input, files = {} } = await launch(agent, given);
+    const firstPrompt = input ?? args.at(-1);
+
+    expect(JSON.stringify([args, env])).not.toContain("private matter");
+    expect([input, ...Object.values(files)]).toContain(packet);
+    expect(packetOrigin(firstPrompt)).toEqual(ORIGIN);
+    expect(stripPackets(firstPrompt)).toBe("");
+  });
 });
 
 test.each([
+  ["claude", ["--allowedTools", "Bash"]],
   ["claude", ["-p", "and be brief"]],
   ["codex", ["-m", "x", "exec", "--json"]],
   ["opencode", ["run"]],
   ["gemini", ["-p", "and be brief"]],
   ["gemini", ["--output-format=json"]],
-])("%s %j is headless, and reads the prompt", async (agent, args) => {
-  expect(await launch(agent, args)).toEqual({ args, input: "PACKET" });
+])("%s %j reads the packet on standard input", async (agent, args) => {
+  expect(await launch(agent, args)).toEqual({ args, input: packet });
+});
+
+test.each([
+  ["codex", ["-m", "x"], ["resume", "THREAD", "-m", "x", "--", OPENING]],
+  ["codex", ["resume", "--last"], ["resume", "--last", "--", expect.stringContaining("read /my home/1/packet.md")]],
+  ["opencode", ["-m", "a/b"], ["-m", "a/b", "--prompt", OPENING]],
+  ["gemini", ["-p", "--yolo"], ["-p", OPENING, "--yolo"]],
+  ["gemini", [], ["--include-directories", "/my home/1", "-i", expect.stringContaining("@/my\\ home/1/packet-1.md")]],
+])("%s %j opens with a short prompt", async (agent, given, args) => {
+  expect((await launch(agent, given)).args).toEqual(args);
+});
+
+test("OpenCode keeps the settings that its user gave in the environment", async () => {
+  const env = { OPENCODE_CONFIG_CONTENT: '{ "model": "a/b", /* mine */ "plugin": ["own"] }' };
+  const config = JSON.parse((await launch("opencode", [], { env })).env.OPENCODE_CONFIG_CONTENT);
+  expect(config).toEqual({ model: "a/b", plugin: ["own", "file:///my%20home/1/plugin.mjs"] });
+});
+
+test("Gemini CLI gets a large packet in files and lines that it reads whole", async () => {
+  const large = packetOf(`${"word ".repeat(1000)}\n${"x".repeat(5000)}\n\n${"- item\n".repeat(2500)}`);
+  const parts = Object.values<string>((await launch("gemini", [], { packet: large })).files);
+
+  expect(parts.map((part) => part.split("\n").length <= 2000 && !/.{2001}/.test(part))).toEqual([true, true]);
+  expect(parts.join("").replaceAll("\n", "")).toBe(large.replaceAll("\n", ""));
+});
+
+test.each([
+  ["claude", String.raw`see \@.env, lodash@4`],
+  ["gemini", String.raw`see \@.env, lodash\@4`],
+  ["codex", "see @.env, lodash@4"],
+])("%s is not made to attach a file that a packet mentions", (agent, piped) => {
+  expect(withoutMentions(requireAgent(agent, "launcher"), "see @.env, lodash@4")).toBe(piped);
 });

@@ -1,20 +1,43 @@
-/** How to start an agent with a first prompt. */
+import { markPacket, packetOrigin } from "@agent-continuity/core/packet/marker";
+
+export interface Start {
+  packet: string;
+  /** The user's own arguments. They decide whether the run is interactive. */
+  args: readonly string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Where the launch's files will be. Only this user can read it, and it goes when the agent exits. */
+  folder: string;
+  hasTerminal: boolean;
+  /** The launch is only to be shown, so nothing may be done for it. */
+  dryRun: boolean;
+}
+
+/** How to start an agent. Every user of a machine can read `args`, so the packet is never among them. */
 export interface Launch {
   args: string[];
-  /** The prompt of a headless run. Null when it is among the arguments, and the agent has the terminal. */
-  input: string | null;
+  /** For standard input. Without it, the agent shares ours. */
+  input?: string;
+  env?: Record<string, string>;
+  /** Texts by their paths, all in the start's folder. */
+  files?: Record<string, string>;
 }
 
 export interface Launcher {
-  /** `args` are the user's own, and decide whether the run is interactive. */
-  launch(prompt: string, args: readonly string[]): Launch;
+  launch(start: Start): Launch | Promise<Launch>;
 }
 
 export function hasOption(args: readonly string[], ...names: string[]): boolean {
   return args.some((arg) => names.some((name) => arg === name || arg.startsWith(`${name}=`)));
 }
 
-/** Without `--`, an option that takes many values would swallow the prompt. */
-export function withPromptLast(args: readonly string[], prompt: string): string[] {
-  return args.length === 0 ? [prompt] : [...args, "--", prompt];
+/**
+ * The first prompt of an agent that gets the packet some other way. It bears the packet's mark, so it links the
+ * conversation to its session and is not recorded. It names the packet's files, in case that other way fails.
+ */
+export function openingPrompt(packet: string, ...files: string[]): string {
+  const origin = packetOrigin(packet);
+  const fallback = files.length > 0 ? ` If you do not have it, read ${files.join(" ")}` : "";
+  const label = origin ? `${origin.session_id} ${origin.branch_id}` : "note";
+  return markPacket(`Carry on with the task in the packet that you were given.${fallback}`, label).trimEnd();
 }

@@ -1,8 +1,6 @@
-import { hasOption, type Launcher, withPromptLast } from "../launch.ts";
+import type { Launcher } from "../launch.ts";
 
 export const launcher: Launcher = {
-  launch(prompt, args) {
-    if (hasOption(args, "-p", "--print")) return { args: [...args], input: prompt };
-    return { args: withPromptLast(args, prompt), input: null };
-  },
+  // It takes a piped prompt in a terminal too, and then reads the keyboard from the terminal itself.
+  launch: ({ packet, args }) => ({ args: [...args], input: packet }),
 };

@@ -1,8 +1,21 @@
-import { type Launcher, withPromptLast } from "../launch.ts";
+import path from "node:path";
+import { hasOption, type Launcher, openingPrompt } from "../launch.ts";
+import { beginThread } from "./begin-thread.ts";
 
+/** These choose another thread, or a place or settings that a thread begun without them would not take on. */
+const OWN_THREAD = "resume fork --cloud --remote --worktree -C --cd --oss -p --profile -c --config".split(" ");
+
+/** In a terminal Codex takes neither a pipe nor a file, but it can resume a thread that already holds the packet. */
 export const launcher: Launcher = {
-  launch(prompt, args) {
-    if (args.includes("exec") || args[0] === "e") return { args: [...args], input: prompt };
-    return { args: withPromptLast(args, prompt), input: null };
+  async launch({ packet, args, cwd, folder, hasTerminal, dryRun }) {
+    if (args.includes("exec") || args[0] === "e") return { args: [...args], input: packet };
+    let thread: string | undefined;
+    if (hasTerminal && !hasOption(args, ...OWN_THREAD)) thread = dryRun ? "THREAD" : await beginThread(packet, cwd);
+    const file = path.join(folder, "packet.md");
+    return {
+      // Without `--`, an option that takes many values would swallow the prompt.
+      args: [...(thread ? ["resume", thread] : []), ...args, "--", openingPrompt(packet, file)],
+      files: { [file]: packet },
+    };
   },
 };

@@ -37,7 +37,7 @@ export const command: Command = defineCommand({
     const { client, cwd } = context;
     const warn = (message: string) => context.warn(message);
     const plan = await planContinuation(client, { ...options, sessionId: session, agent, cwd, warn });
-    if (options.dryRun) return preview(plan);
+    if (options.dryRun) return preview(context.home, plan);
 
     for (const line of announcement(plan, false)) warn(line);
     process.exitCode = await runContinuation(plan.client, plan, warn);
@@ -53,9 +53,9 @@ function announcement(plan: Continuation, dryRun: boolean): string[] {
   ];
 }
 
-async function preview(plan: Continuation): Promise<Outcome> {
+async function preview(home: string, plan: Continuation): Promise<Outcome> {
   const { session_id, branch_id, session, reason, agent, cwd, applied, packet } = plan;
-  const { argv, line } = await commandOf(plan);
+  const { argv, line } = await commandOf(home, plan);
   const lines = [...announcement(plan, true), `Would run: ${line}`];
   return {
     data: {
