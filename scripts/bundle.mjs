@@ -30,3 +30,13 @@ export function bundle({ format, ...options }) {
     ...options,
   });
 }
+
+/** For a bundle that needs only the agents' names: leaves out what an agent loads on demand. */
+export const withoutAbilities = {
+  name: "without-abilities",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, importer }) =>
+      kind === "dynamic-import" && /[\\/]agent\.ts$/.test(importer) ? { external: true } : undefined,
+    );
+  },
+};

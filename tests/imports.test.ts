@@ -9,7 +9,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "packages/home": ["core"],
   "packages/store": ["core", "home"],
   "packages/worker": ["core", "home", "store"],
-  "apps/api": ["core", "home", "store", "worker"],
+  "apps/api": ["core", "home", "store", "worker", "agents"],
   "packages/client": ["core", "home", "workspace"],
   "packages/agents": ["core", "home"],
   "packages/workspace": ["core", "home"],

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { bundle } from "../../scripts/bundle.mjs";
+import { bundle, withoutAbilities } from "../../scripts/bundle.mjs";
 
 const { metafile } = await bundle({
   format: "esm",
@@ -10,6 +10,7 @@ const { metafile } = await bundle({
   chunkNames: "parts/[name]-[hash]",
   // PGlite finds its WebAssembly beside its own files. The others are optional and unused.
   external: ["@electric-sql/pglite", "pg-native", "msgpackr-extract"],
+  plugins: [withoutAbilities],
   metafile: true,
 });
 

@@ -22,6 +22,11 @@ export function recordedName(name: string): string {
   return findAgent(name)?.name ?? name;
 }
 
+/** The agent in whose shell this command runs, if any. */
+export function agentAround(env: NodeJS.ProcessEnv): string | undefined {
+  return agents.find(({ shellVariable }) => shellVariable !== undefined && env[shellVariable])?.name;
+}
+
 export function agentsWith<A extends Ability>(ability: A): AgentWith<A>[] {
   return agents.filter((agent) => has(agent, ability));
 }

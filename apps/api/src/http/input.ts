@@ -1,4 +1,5 @@
 // Gathers a route's flat input from the path, the query and the body, and validates it.
+import { recordedName } from "@agent-continuity/agents/agents";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { validated } from "@agent-continuity/core/wire/validate";
 import { fieldsOf, type JsonSchema, jsonSchemaOf } from "./json-schema.ts";
@@ -17,6 +18,8 @@ export function inputReader(route: Route): InputReader {
   return ({ params, query, body }) => {
     schemas ??= new Map(fieldsOf(jsonSchemaOf(route.input, "input")));
     const given = otherFieldsIn === "body" ? fromBody(body ?? {}, schemas) : fromQuery(query as Fields, schemas);
+    // An alias holds the same lease as the agent's own name.
+    if (typeof given.agent === "string") given.agent = recordedName(given.agent);
     try {
       return validated(route.input, Object.assign(given, params));
     } catch (refusal) {

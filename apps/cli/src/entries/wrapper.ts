@@ -1,9 +1,12 @@
+import path from "node:path";
 import { requireAgent } from "@agent-continuity/agents/agents";
 import { agentWrapper, runWrapper } from "../commands/handoff/wrappers.ts";
 import { runCommand } from "../frame/run-command.ts";
 
-/** Each wrapper in bin/ calls this with the end of its own name. */
-export function main(kind: string): void {
+/** The wrappers in bin/ are all alike. The end of a file's name says which it is. */
+export function main(file: string): void {
+  const name = path.basename(file);
+  const kind = name.replace("agent-continuity-", "");
   const command = kind === "run" ? runWrapper : agentWrapper(requireAgent(kind, "stream"));
-  void runCommand(`agent-continuity-${kind}`, command, process.argv.slice(2));
+  void runCommand(name, command, process.argv.slice(2));
 }

@@ -1,15 +1,16 @@
 import type { VNode } from "preact";
 
-/** The agents that `continue` can start. Any other name is shown as it is, in grey. */
-export const AGENT_TITLES: ReadonlyMap<string, string> = new Map([
-  ["claude", "Claude Code"],
-  ["codex", "Codex"],
-  ["opencode", "OpenCode"],
-  ["gemini", "Gemini CLI"],
-]);
+/** Filled in by the build, from the list of agents. */
+declare const LISTED_AGENTS: readonly { name: string; title: string; canContinue: boolean }[];
 
+/** The agents that `continue` can start. */
+export function startableAgents(): string[] {
+  return LISTED_AGENTS.filter(({ canContinue }) => canContinue).map(({ name }) => name);
+}
+
+/** A name that is not in the list is shown as it is. */
 export function agentTitle(agent: string): string {
-  return AGENT_TITLES.get(agent) ?? agent;
+  return LISTED_AGENTS.find(({ name }) => name === agent)?.title ?? agent;
 }
 
 /** Anything with a `data-agent` takes that agent's colour. */

@@ -4,7 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { call } from "../api/call.ts";
 import { IS_LOCAL } from "../api/server.ts";
 import { useQuery } from "../api/use-query.ts";
-import { AGENT_TITLES } from "../parts/agent.tsx";
+import { agentTitle, startableAgents } from "../parts/agent.tsx";
 import { CommandLine, CopyButton } from "../parts/copy.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { counted } from "../parts/wording.ts";
@@ -58,7 +58,7 @@ export function PacketPanel(): VNode {
 
 function ContinueCommand({ budget }: { budget: number }): VNode {
   const { session, line, branches } = useScope();
-  const [agent, setAgent] = useState(session.agent === "claude" ? "codex" : "claude");
+  const [agent, setAgent] = useState(startableAgents().find((name) => name !== session.agent));
   const [apply, setApply] = useState(!IS_LOCAL && session.handoff !== null);
   // Ids and fixed words only: nothing that someone recorded may reach a shell.
   const words = [
@@ -71,9 +71,9 @@ function ContinueCommand({ budget }: { budget: number }): VNode {
     <section class="part stack">
       <h2>Continue with</h2>
       <div class="choices" role="group" aria-label="Agent">
-        {[...AGENT_TITLES].map(([name, title]) => (
+        {startableAgents().map((name) => (
           <button key={name} aria-pressed={name === agent} onClick={() => setAgent(name)}>
-            {title}
+            {agentTitle(name)}
           </button>
         ))}
       </div>

@@ -1,4 +1,5 @@
 import type { AgentWith } from "@agent-continuity/agents/agent";
+import { findAgent, namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import { runWrapped } from "@agent-continuity/capture/live/wrapped/run-wrapped";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { agentOption } from "../../agent-parameter.ts";
@@ -22,10 +23,13 @@ const DETAILS = "Output, signals and the exit code pass through. A store that is
 
 export const runWrapper: Command = defineCommand({
   summary: "Run any command as a run of a session, and record its output as the reply",
-  details: DETAILS,
+  details: `${DETAILS} With no command, or only options, it runs ${namesWith("stream")} headless, as --agent says.`,
   parameters: { agent: required(agentOption("The agent's name")), ...parameters },
   examples: ['agent-continuity-run --session-id SESS --agent my-bot --text "Fix the cart" --resume -- ./bot.py'],
-  run: (values, context) => wrap(values, context, values.agent),
+  run(values, context) {
+    if (hasProgram(values) || !findAgent(values.agent)) return wrap(values, context, values.agent);
+    return wrapAgent(values, context, values.agent, requireAgent(values.agent, "stream"));
+  },
 });
 
 export function agentWrapper(agent: AgentWith<"stream">): Command {
@@ -34,20 +38,22 @@ export function agentWrapper(agent: AgentWith<"stream">): Command {
     details: `${DETAILS} With no command, or only options, it runs ${agent.executable} headless with its JSON stream.`,
     parameters: { agent: agentOption(`The name to record (${agent.name})`), ...parameters },
     examples: [`agent-continuity-${agent.name} --session-id SESS --text "Fix the cart" --resume`],
-    async run(values, context) {
-      const hasProgram = values.command[0]?.startsWith("-") === false;
-      const start = hasProgram ? [] : [agent.executable, ...(await agent.stream()).args];
-      await wrap({ ...values, command: [...start, ...values.command] }, context, values.agent ?? agent.name, agent);
-    },
+    run: (values, context) => wrapAgent(values, context, values.agent ?? agent.name, agent),
   });
 }
 
-async function wrap(
-  values: Values<typeof parameters>,
-  context: Context,
-  agentName: string,
-  streamOf?: AgentWith<"stream">,
-) {
+type Given = Values<typeof parameters>;
+
+function hasProgram({ command }: Given): boolean {
+  return command[0]?.startsWith("-") === false;
+}
+
+async function wrapAgent(values: Given, context: Context, agentName: string, agent: AgentWith<"stream">) {
+  const start = hasProgram(values) ? [] : [agent.executable, ...(await agent.stream()).args];
+  await wrap({ ...values, command: [...start, ...values.command] }, context, agentName, agent);
+}
+
+async function wrap(values: Given, context: Context, agentName: string, streamOf?: AgentWith<"stream">) {
   const { sessionId, branch, model, resume, budgetTokens } = values;
   const [program, ...args] = values.command;
   if (!program) {
