@@ -26,9 +26,9 @@ export class Team {
     this.#product = product;
   }
 
-  async serve(env: RunOptions["env"] = {}): Promise<Running & { url: string }> {
+  async serve(env: RunOptions["env"] = {}, port = "0"): Promise<Running & { url: string }> {
     const server = await this.#start(
-      ["serve", "--port", "0"],
+      ["serve", "--port", port],
       { AGENT_CONTINUITY_RATE_LIMIT: "0", ...env },
       "listening",
     );

@@ -49,6 +49,8 @@ export const restored = z.object({
   skipped: z.array(id("sess")),
   /** Sessions that had been deleted or pruned here. */
   revived: z.array(id("sess")),
+  /** Sessions that had been begun again here. What they gained since now follows the backup's history. */
+  merged: z.array(id("sess")),
 });
 
 export const arrived = z.object({

@@ -1,9 +1,12 @@
 import type { ArchiveRecord } from "@agent-continuity/core/archive/records";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
+import { mainBranchId } from "@agent-continuity/core/session/session";
 import type { Restored } from "@agent-continuity/core/wire/maintenance";
 import type { InsertObject } from "kysely";
 import { assertStoreAdmin, type Caller } from "../access/caller.ts";
+import { purgeFiles } from "../erasure/purge-files.ts";
+import { storedHashAt } from "../log/stored.ts";
 import { replaySession } from "../projections/replay.ts";
 import type { Database, Db } from "../schema.ts";
 import { findSession } from "../sessions/load.ts";
@@ -11,10 +14,24 @@ import { assertValidSetting } from "../settings.ts";
 import type { Store } from "../store.ts";
 import { type ArchiveSource, damaged, decodeArchive } from "./codec.ts";
 import { SessionIntake } from "./intake.ts";
+import { mergeNewer, type Restoring } from "./merge.ts";
+import { NewerHistory } from "./newer-history.ts";
 
 export interface RestoreOptions {
   /** Pass over the sessions that the store has, instead of refusing the archive. */
   skipExisting: boolean;
+}
+
+interface Restore extends Restoring, RestoreOptions {
+  /** The hash of each archived session's first event, which tells one history from another of the same id. */
+  firstHashes: Map<string, string>;
+  result: Restored;
+}
+
+/** A session whose records are being read. */
+interface Arrival {
+  intake: SessionIntake;
+  newer?: NewerHistory;
 }
 
 /** Adds a backup to the store, all or nothing. What the store already has, it keeps. */
@@ -26,56 +43,73 @@ export async function restore(
 ): Promise<Restored> {
   assertStoreAdmin(caller);
   // A first reading finds a damaged file before a transaction has to hold anyone up.
+  const firstHashes = new Map<string, string>();
   for await (const record of decodeArchive(source)) {
     if (record.record === "setting") assertValidSetting(record.key, record.value);
+    if (record.record === "event" && record.position === 1) firstHashes.set(record.session_id, record.hash);
   }
-  const restored = await store.db.transaction().execute((db) => restoreRecords(db, decodeArchive(source), options));
+  const result: Restored = { sessions: 0, events: 0, skipped: [], revived: [], merged: [] };
+  await store.db
+    .transaction()
+    .execute((db) =>
+      restoreRecords({ ...options, db, storeId: store.id, caller, firstHashes, result }, decodeArchive(source)),
+    );
   store.policy.clear();
-  return restored;
+  for (const sessionId of result.merged) store.sessions.forget(sessionId);
+  // The newer turns may have held what the backup had erased. A failure is tried again by the daemon.
+  if (result.merged.length > 0) await purgeFiles(store);
+  return result;
 }
 
-async function restoreRecords(
-  db: Db,
-  records: AsyncIterable<ArchiveRecord>,
-  options: RestoreOptions,
-): Promise<Restored> {
-  const restored: Restored = { sessions: 0, events: 0, skipped: [], revived: [] };
-  let intake: SessionIntake | "skipped" | undefined;
+async function restoreRecords(restore: Restore, records: AsyncIterable<ArchiveRecord>): Promise<void> {
+  let arrival: Arrival | "skipped" | undefined;
   for await (const record of records) {
     if (record.record === "session") {
-      if (intake instanceof SessionIntake) await settle(db, intake, restored);
-      intake = (await isFree(db, record.session_id, options)) ? new SessionIntake(db, record.session_id) : "skipped";
-      if (intake === "skipped") restored.skipped.push(record.session_id);
+      if (typeof arrival === "object") await settle(restore, arrival);
+      arrival = await makeRoom(restore, record.session_id);
+      if (arrival === "skipped") restore.result.skipped.push(record.session_id);
     } else if (record.record === "event" || record.record === "blob") {
-      if (!intake) throw damaged("an event stands before any session");
-      if (intake !== "skipped") await intake.take(record);
+      if (!arrival) throw damaged("an event stands before any session");
+      if (arrival !== "skipped") await arrival.intake.take(record);
     } else {
-      await restoreRow(db, record);
+      await restoreRow(restore.db, record);
     }
   }
-  if (intake instanceof SessionIntake) await settle(db, intake, restored);
-  return restored;
+  if (typeof arrival === "object") await settle(restore, arrival);
 }
 
-async function isFree(db: Db, sessionId: string, { skipExisting }: RestoreOptions): Promise<boolean> {
-  const exists = (await findSession(db, sessionId)) !== undefined;
-  if (!exists || skipExisting) return !exists;
+async function makeRoom({ db, firstHashes, skipExisting }: Restore, sessionId: string): Promise<Arrival | "skipped"> {
+  const intake = new SessionIntake(db, sessionId);
+  const firstHash = await storedHashAt(db, sessionId, mainBranchId(sessionId), 1);
+  if (firstHash === undefined) return { intake };
+  if (firstHash !== firstHashes.get(sessionId)) {
+    const { session } = (await findSession(db, sessionId, "for update")) ?? {};
+    // One that was pushed, to here or from here, shares its hashes with another store.
+    if (session && !session.arrival && !session.moved_to)
+      return { intake, newer: await NewerHistory.setAside(db, session) };
+  }
+  if (skipExisting) return "skipped";
   throw new ContinuityError("conflict", `The store already has session ${sessionId}, and a restore never overwrites.`, {
     hint: "Restore into an empty store, or pass --skip-existing to add only the sessions that are missing.",
   });
 }
 
-async function settle(db: Db, intake: SessionIntake, restored: Restored): Promise<void> {
+async function settle(restore: Restore, { intake, newer }: Arrival): Promise<void> {
+  const { db, result } = restore;
   await intake.finish();
   const grave = await db
     .deleteFrom("tombstones")
     .where("session_id", "=", intake.sessionId)
     .returning("epoch")
     .executeTakeFirst();
-  await replaySession(db, intake.sessionId, { minEpoch: grave && grave.epoch + 1 });
-  if (grave) restored.revived.push(intake.sessionId);
-  restored.sessions += 1;
-  restored.events += intake.events;
+  const session = await replaySession(db, intake.sessionId, { minEpoch: grave && grave.epoch + 1 });
+  if (grave) result.revived.push(intake.sessionId);
+  if (newer) {
+    await mergeNewer(restore, session, newer);
+    result.merged.push(intake.sessionId);
+  }
+  result.sessions += 1;
+  result.events += intake.events;
 }
 
 async function restoreRow(db: Db, record: ArchiveRecord): Promise<void> {

@@ -124,7 +124,7 @@ function placeOf({ event_id, branch_id, position, type }: StoredEvent) {
 }
 
 /** The record goes first, because the database lets a row change only as a stored erasure says. */
-async function carryOut(writer: SessionWriter, plan: ErasurePlan): Promise<void> {
+export async function carryOut(writer: SessionWriter, plan: ErasurePlan): Promise<void> {
   const { db } = writer;
   const { session_id } = writer.session;
   const key = blobOf(randomBytes(32));

@@ -7,14 +7,17 @@ import { ARCHIVE_PATHS } from "@agent-continuity/core/wire/archives";
 import { draftPathFor, publishDraft } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
 
-/** A backup's name ends with its store's mark, so that one store's backups never push out another's. */
-function nameEnding(storeAddress: string): string {
-  return `-${sha256Hex(storeAddress).slice(0, 8)}.jsonl.gz`;
+/**
+ * A backup's name ends with its store's mark, so that one store's backups never push out another's. It goes by id, not
+ * address: the empty store that replaces a lost one must not push out the backups that are to restore it.
+ */
+function nameEnding(storeId: string): string {
+  return `-${sha256Hex(storeId).slice(0, 8)}.jsonl.gz`;
 }
 
-export function newBackupPath(home: string, storeAddress: string): string {
+export function newBackupPath(home: string, storeId: string): string {
   const time = new Date().toISOString().replace(/[:.]/g, "-");
-  return path.join(privateFolder(home, "backups"), time + nameEnding(storeAddress));
+  return path.join(privateFolder(home, "backups"), time + nameEnding(storeId));
 }
 
 /** The file gets its name only once it is whole and synced. */
@@ -29,9 +32,9 @@ export async function saveBackup(client: Client, file: string): Promise<void> {
   }
 }
 
-export function dropOldBackups(home: string, storeAddress: string, keep: number): string[] {
+export function dropOldBackups(home: string, storeId: string, keep: number): string[] {
   const folder = privateFolder(home, "backups");
-  const names = readdirSync(folder).filter((name) => name.endsWith(nameEnding(storeAddress)));
+  const names = readdirSync(folder).filter((name) => name.endsWith(nameEnding(storeId)));
   const old = names
     .sort()
     .slice(0, -keep)

@@ -12,7 +12,8 @@ export const command: Command = defineCommand({
   examples: ["agent-continuity backup", "agent-continuity backup --output team.jsonl.gz"],
   async run({ output }, context) {
     const { client, home, cwd } = context;
-    const file = output === undefined ? newBackupPath(home, client.store.address) : path.resolve(cwd, output);
+    const { store_id } = await client.whoami();
+    const file = output === undefined ? newBackupPath(home, store_id) : path.resolve(cwd, output);
     if (existsSync(file))
       throw new ContinuityError("conflict", `${file} already exists.`, { hint: "Name a new file." });
 
@@ -24,7 +25,7 @@ export const command: Command = defineCommand({
     const { retention } = await client.getSettings();
     context.progress("Backing up…");
     await saveBackup(client, file);
-    const removed = output === undefined ? dropOldBackups(home, client.store.address, retention.max_backups) : [];
+    const removed = output === undefined ? dropOldBackups(home, store_id, retention.max_backups) : [];
     return { data: { path: file, store: client.store.address, size: statSync(file).size, removed } };
   },
 });

@@ -8,7 +8,8 @@ import { argument, flag, option } from "../../parameters.ts";
 
 export const command: Command = defineCommand({
   summary: "Add a backup to the store, all or nothing",
-  details: "The archive is checked whole first, and nothing is overwritten. Either engine reads the other's backups.",
+  details:
+    "The archive is checked whole first, and nothing is overwritten. A session that was begun again here, as by a hook, gets its history back and keeps its newer turns. Either engine reads the other's backups.",
   parameters: {
     file: argument(option("FILE", "An archive that backup wrote")),
     skipExisting: flag("Pass over the sessions that the store has, instead of refusing"),
