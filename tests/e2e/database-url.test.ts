@@ -1,3 +1,7 @@
+import { newId } from "@agent-continuity/client/new-id";
+import { spoolRecord } from "@agent-continuity/client/spool/pending";
+import { localTarget } from "@agent-continuity/client/target";
+import { namedDatabase } from "@agent-continuity/home/named-database";
 import { useProduct } from "../support/product.ts";
 import { createTestDatabase, describeWithPostgres, query, type TestDatabase } from "../support/services.ts";
 import { Team } from "../support/team.ts";
@@ -70,6 +74,24 @@ describeWithPostgres("a database that the environment names", () => {
     expect(await query(database.url, "select from two.sessions")).toHaveLength(0);
     expect((await product.failure(["list"], byOurName())).message).toContain("another program's Kysely migrations");
     expect((await product.failure(["list"], byOurName(inSchema("absent")))).hint).toContain("CREATE SCHEMA");
+  });
+
+  test("a spooled record goes to its own schema, and one from the first release still arrives", async () => {
+    const [one, two] = [byOurName(inSchema("one")), byOurName(inSchema("two"))];
+    const { address } = localTarget(namedDatabase(one.env));
+    const spool = (title: string, destination: object) =>
+      spoolRecord(product.home, {
+        operation: "createSession",
+        input: { session_id: newId("sess"), title },
+        destination: { address, ...destination },
+      });
+    spool("released", {});
+    spool("for one", { parameters: "-csearch_path=one" });
+    expect((await product.run(["doctor"], byBareName())).stdout).toContain("Set AGENT_CONTINUITY_DATABASE_URL");
+
+    await query(database.url, "create schema one; create schema two");
+    expect((await product.json(["list", "--all"], two)).sessions).toMatchObject([{ title: "released" }]);
+    expect((await product.json(["list", "--all"], one)).sessions).toMatchObject([{ title: "for one" }]);
   });
 
   test("a user who may not create tables is told so", async () => {

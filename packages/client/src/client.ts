@@ -52,7 +52,7 @@ export function connect(options: ConnectOptions = {}): Client {
     options.onWarning?.(`Warning: ${target.address} is plain HTTP, so your token and sessions travel unencrypted.`);
 
   const transport = new Transport(home, target, options);
-  const courier = new Courier(home, target, transport);
+  const courier = new Courier(home, target, transport, options.onWarning);
   const methods = (Object.keys(ENDPOINTS) as Operation[]).map((name) => [
     name,
     (input = {}) => courier.call(name, input),

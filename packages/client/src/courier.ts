@@ -27,12 +27,14 @@ export class Courier {
   readonly #target: Target;
   readonly #patient: Call;
   readonly #hasty: Call;
+  readonly #onWarning: ((message: string) => void) | undefined;
   #profile: StoreProfile | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #spoolCheckedAt = 0;
   #restsUntil = 0;
 
-  constructor(home: string, target: Target, transport: Transport) {
+  constructor(home: string, target: Target, transport: Transport, onWarning?: (message: string) => void) {
+    this.#onWarning = onWarning;
     this.#home = home;
     this.#target = target;
     this.#patient = callsThrough(transport, "patient");
@@ -101,10 +103,16 @@ export class Courier {
 
   async #drain(call: Call): Promise<Drained> {
     collectAbandoned(this.#home);
-    if (filesOn(this.#home, "pending").length === 0) return { recovered: 0 };
+    if (filesOn(this.#home, "pending").length === 0) return { recovered: 0, refused: 0 };
     // Asked afresh, as another store may have taken over the address.
     await this.profile.refresh(call);
-    return drain(this.#home, this.profile.destination, call);
+    const drained = await drain(this.#home, this.profile.destination, call);
+    if (drained.refused > 0) {
+      this.#onWarning?.(
+        `Warning: the store refused ${drained.refused} of the spool's records. See \`agent-continuity doctor\`.`,
+      );
+    }
+    return drained;
   }
 
   async #scrubSetAside(skipWithinMs: number): Promise<void> {

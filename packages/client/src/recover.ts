@@ -21,7 +21,7 @@ export async function recover(home: string, courier: Courier, { retry, from }: R
   if (from !== undefined) readdress(home, from, { address: courier.profile.destination.address });
   const { recovered, stoppedBy } = await courier.recover().catch((error: unknown): Drained => {
     if (!isContinuityError(error)) throw error;
-    return { recovered: 0, stoppedBy: error };
+    return { recovered: 0, refused: 0, stoppedBy: error };
   });
   return { recovered, ...spoolStatus(home), stopped_by: stoppedBy?.toBody().error ?? null };
 }

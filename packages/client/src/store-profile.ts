@@ -36,8 +36,10 @@ export class StoreProfile {
 
   /** The store and the user that a record written now is meant for. A local store is the same one even after a restore. */
   get destination(): Destination {
-    const { kind, address } = this.#target;
-    return kind === "local" ? { address } : { address, store_id: this.#known?.store_id, user: this.#known?.user };
+    const target = this.#target;
+    const { address } = target;
+    if (target.kind === "remote") return { address, store_id: this.#known?.store_id, user: this.#known?.user };
+    return target.databaseUrl ? { address, parameters: choosingParameters(target.databaseUrl) } : { address };
   }
 
   get redactor(): Redactor {
@@ -84,4 +86,10 @@ export class StoreProfile {
       return undefined;
     }
   }
+}
+
+/** A database's address has no query, since a password may stand there. */
+function choosingParameters(databaseUrl: string): string {
+  const query = new URLSearchParams(databaseUrl.split("?")[1]);
+  return ["host", "port", "options"].flatMap((name) => query.getAll(name)).join(" ");
 }

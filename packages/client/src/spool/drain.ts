@@ -9,6 +9,8 @@ import { type Destination, encodeLine, isMeantFor } from "./record.ts";
 
 export interface Drained {
   recovered: number;
+  /** How many the store refused, and so were set aside. */
+  refused: number;
   /** Why some records for this store are still pending. */
   stoppedBy?: ContinuityError;
 }
@@ -22,6 +24,7 @@ const MAX_FAILING_MS = 10 * 60_000;
  */
 export async function drain(home: string, destination: Destination, call: Call): Promise<Drained> {
   let recovered = 0;
+  let refused = 0;
 
   async function deliver(batch: Batch): Promise<void> {
     try {
@@ -30,17 +33,21 @@ export async function drain(home: string, destination: Destination, call: Call):
       recovered += batch.filter(({ file }) => removeFile(file)).length;
     } catch (error) {
       if (!isContinuityError(error) || concernsEveryRecord(error)) throw error;
-      if (batch.length === 1) return settleRefused(home, batch[0], error);
-      for (const pending of batch) await deliver([pending]);
+      if (batch.length > 1) {
+        for (const pending of batch) await deliver([pending]);
+      } else {
+        settleRefused(home, batch[0], error);
+        refused += 1;
+      }
     }
   }
 
   try {
     for (const batch of inBatches(recordsFor(home, destination))) await deliver(batch);
-    return { recovered };
+    return { recovered, refused };
   } catch (error) {
     if (!isContinuityError(error)) throw error;
-    return { recovered, stoppedBy: error };
+    return { recovered, refused, stoppedBy: error };
   }
 }
 

@@ -9,6 +9,8 @@ export type Write = { [O in SpoolableOperation]: { operation: O; input: Input<O>
 /** `store_id` and `user` are there if a server had answered at this address before. */
 export interface Destination {
   address: string;
+  /** For a database, the parameters of its URL that choose a store, such as the schema. Version 0.1 left them out. */
+  parameters?: string | undefined;
   store_id?: string | undefined;
   user?: string | undefined;
 }
@@ -45,6 +47,7 @@ function decodeLine<T>(text: string): Line<T> {
 
 /** One store may have several addresses, and one address may come to serve another store. */
 export function isMeantFor(meant: Destination, actual: Destination): boolean {
+  if (meant.parameters !== undefined && meant.parameters !== actual.parameters) return false;
   if (meant.store_id === undefined) return meant.address === actual.address;
   return meant.store_id === actual.store_id && meant.user === actual.user;
 }
