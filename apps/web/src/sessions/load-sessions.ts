@@ -1,7 +1,6 @@
 import type { Input } from "@agent-continuity/core/wire/contract";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { call } from "../api/call.ts";
-import { isLimit } from "../parts/wording.ts";
 import type { Filter, SessionsPlace } from "../routing/place.ts";
 
 const PAGE_SESSIONS = 200;
@@ -9,7 +8,7 @@ const PAGE_SESSIONS = 200;
 const REQUESTS: Record<Filter, Input<"listSessions">> = {
   active: { status: "active" },
   "for-me": { for_me: true },
-  limit: { status: "active" },
+  limit: { status: "active", stop_reason: ["usage_limit", "context_full"] },
   completed: { status: "completed" },
   archived: { status: "archived" },
 };
@@ -28,8 +27,7 @@ export async function loadSessions(place: SessionsPlace, pages: number, signal: 
     listPages({ ...REQUESTS[filter], project }, pages, signal),
     listPages(REQUESTS["for-me"], 1, signal),
   ]);
-  const sessions = listed.sessions.filter(({ stop_reason }) => filter !== "limit" || isLimit(stop_reason));
-  return { sessions, waiting: waiting.sessions, hasOlder: listed.hasOlder };
+  return { ...listed, waiting: waiting.sessions };
 }
 
 async function listPages(request: Input<"listSessions">, pages: number, signal: AbortSignal) {

@@ -75,6 +75,8 @@ export const sessionOperations = {
       project: name.optional(),
       /** Owned by this user. */
       user: name.optional(),
+      /** Whose latest run stopped for one of these reasons. */
+      stop_reason: z.array(stopReason).min(1).optional(),
       /** Waiting for the caller to take up a handoff. */
       for_me: z.boolean().default(false),
       /** Owned by the caller, or ever handed to them. */

@@ -122,6 +122,23 @@ describeStore((t) => {
     await expect(limited.prune({})).rejects.toMatchObject(denied);
   });
 
+  test("the list finds the sessions that stopped for a reason, however many newer ones there are", async () => {
+    const task = await startTask(t.alice, {}, { project: "stops" });
+    await task.append({
+      event_id: message("").event_id,
+      type: "run.finished",
+      status: "partial",
+      stop_reason: "usage_limit",
+    });
+    await startTask(t.alice, {}, { project: "stops", title: '"stop_reason":"usage_limit"' });
+    const { sessions } = await t.alice.listSessions({
+      project: "stops",
+      stop_reason: ["context_full", "usage_limit"],
+      limit: 1,
+    });
+    expect(sessions).toMatchObject([{ session_id: task.session_id }]);
+  });
+
   test("pages of the list neither skip nor repeat a session", async () => {
     const at = "2020-01-01T00:00:00.000Z";
     const made = await Promise.all(

@@ -52,10 +52,16 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
   if (!all) query = query.where("sealed", "=", false);
   if (project) query = query.where("project", "=", project);
   if (user) query = query.where("owner", "=", user);
+  if (request.stop_reason) query = query.where(stoppedBy(request.stop_reason));
   if (for_me) query = query.where("awaits_user", "=", caller.user).where("status", "=", "active");
   if (mine && !caller.direct)
     query = query.where(sql<SqlBool>`(owner = ${caller.user} or ${caller.user} = any(guests))`);
   return after ? query.where(olderThan(after)) : query;
+}
+
+/** The state is canonical JSON, in which a quote inside a string is escaped. */
+function stoppedBy(reasons: string[]) {
+  return sql<SqlBool>`state like any(${reasons.map((reason) => `%"stop_reason":"${reason}"%`)}::text[])`;
 }
 
 function olderThan(bookmark: string) {
