@@ -41,10 +41,10 @@ export function ageMs(file: string): number {
   return Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity);
 }
 
-/** Changes whenever a transcript does, and is null until it exists. SQLite writes to a log beside its file first. */
-export function transcriptStamp(transcript: string): string | null {
-  const [file, log] = [transcript, `${transcript}-wal`].map((name) => statSync(name, { throwIfNoEntry: false }));
-  return file ? [file.size, file.mtimeMs, log?.size, log?.mtimeMs].join() : null;
+/** Changes whenever the file does, and is null while it is missing. */
+export function fileStamp(file: string): string | null {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats ? `${stats.size}:${stats.mtimeMs}` : null;
 }
 
 /** Blocks the process, which only a hook and the holder of a brief lock may do. */

@@ -5,6 +5,7 @@ import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { conversationsOf } from "../ingest/conversations.ts";
+import { firstStored } from "../ingest/destination.ts";
 import { type LocalTranscript, localTranscripts } from "../ingest/local-transcripts.ts";
 import { standingOf } from "../ingest/peek.ts";
 import { embeddedBeside, findSession, moveToServer, storeOfSession, storesOf } from "../ingest/two-stores.ts";
@@ -23,6 +24,9 @@ export interface PickedUp {
 
 export async function pickUp(given: Client, cwd: string, sessionId: string | undefined): Promise<PickedUp> {
   const transcripts = await localTranscripts(given.home, { cwd });
+  for (const one of transcripts) {
+    one.session_id = (await firstStored(storesOf(given), { ...one, ownSessionId: one.session_id })) ?? one.session_id;
+  }
   const choice = sessionId === undefined ? await choose(given, cwd, transcripts) : null;
   const session_id = sessionId ?? choice?.session.session_id ?? "";
   const chosen = transcripts.filter((transcript) => transcript.session_id === session_id);

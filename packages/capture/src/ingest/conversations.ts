@@ -31,6 +31,7 @@ export interface Progress {
   store: string;
   session_id: string;
   file: string;
+  /** Of that file alone, as a hook can take it too. */
   stamp: string | null;
   readAtMs: number;
   reader: ReaderPlace | undefined;
@@ -41,8 +42,8 @@ export interface Progress {
   /** Over the whole file: the records that were not understood by kind, and the damaged ones. */
   unknown: Record<string, number>;
   damaged: number;
-  /** Of the title that the user gave it, to notice a new one. */
-  titleDigest?: string | undefined;
+  /** Records that differ from an earlier one with the same id. */
+  collisions: number;
 }
 
 /** Where a conversation may go, and what must stay out. A fork repeats its parent's records, so it inherits these. */
@@ -64,6 +65,8 @@ export interface Conversation extends ConversationName, Terms {
   cwd: string;
   transcript?: string | undefined;
   gitBranch?: string | undefined;
+  /** Of the title that the user gave it, to notice a new one. */
+  titleDigest?: string | undefined;
   /** A script or a plugin started it, and no person. */
   headless?: boolean | undefined;
   /** The session that its first record names, which its forks share. */

@@ -7,38 +7,50 @@ import { ContinuityError, isContinuityError } from "@agent-continuity/core/error
 import { twinId } from "@agent-continuity/core/ids";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import type { Conversation, Destination } from "./conversations.ts";
+import type { Conversation, Destination, Link } from "./conversations.ts";
 import type { ImportOptions } from "./imported.ts";
 import type { Opening } from "./opening.ts";
+import { findSession } from "./two-stores.ts";
 
-const MAX_TITLE_LENGTH = 80;
-/** Enough that a secret which starts within the title is seen whole. */
-const TITLE_SOURCE_LENGTH = 20_000;
-
-/** `exists` is false for a session of its own, which may not have been made yet. */
+/** `isNew` is set for a session of its own, which may not have been made yet. */
 export async function chooseDestination(
   client: Client,
-  { ownSessionId }: Opening,
-  { boundTo }: Partial<Conversation>,
+  opening: Opening,
+  { boundTo, link }: Partial<Conversation>,
   { sessionId, branch, revive }: ImportOptions,
-): Promise<Destination & { exists: boolean }> {
+): Promise<Destination & { isNew: boolean }> {
   const wanted = sessionId === undefined ? boundTo : { session_id: sessionId, branch_id: branch };
   try {
-    if (wanted && (await client.getSession({ session_id: wanted.session_id }))) return { ...wanted, exists: true };
+    if (wanted && (await client.getSession({ session_id: wanted.session_id }))) return { ...wanted, isNew: false };
   } catch (error) {
     // A packet may have come from another store, or from a session that this user cannot see.
     const isOutOfReach =
       isContinuityError(error, "not_found", "denied") || (revive && isContinuityError(error, "gone"));
     if (sessionId !== undefined || !isOutOfReach) throw withRevivalHint(error);
   }
-  return { session_id: ownSessionId, branch_id: twinId("br", ownSessionId), exists: false };
+  const session_id = (await firstStored([client], opening, link)) ?? opening.ownSessionId;
+  return { session_id, branch_id: twinId("br", session_id), isNew: session_id === opening.ownSessionId };
+}
+
+/** For a conversation that an earlier release gave another session than this one would: the one that is there. */
+export async function firstStored(
+  stores: Client[],
+  { ownSessionId, formerSessionIds }: Pick<Opening, "ownSessionId" | "formerSessionIds">,
+  link?: Link,
+): Promise<string | undefined> {
+  const ids = new Set([link?.session_id ?? ownSessionId, ownSessionId, ...formerSessionIds]);
+  for (const id of ids.size > 1 ? ids : []) {
+    for (const store of stores) if (await findSession(store, id)) return id;
+  }
+  return undefined;
 }
 
 export async function createOwnSession(
   client: Client,
   { name, heading, first, ownSessionId }: Opening,
   { store, link }: Partial<Conversation>,
-  { title, project, revive, cwd }: ImportOptions & { title: string },
+  { project, revive, cwd }: ImportOptions,
+  title: string,
 ): Promise<void> {
   // A server that has lost the session has lost its privacy too, and cannot be asked what that was.
   const wasLost = client.store.kind === "remote" && store === client.store.address && link !== undefined && !revive;
@@ -57,13 +69,6 @@ export async function createOwnSession(
 function withRevivalHint(cause: unknown): unknown {
   if (!isContinuityError(cause, "gone")) return cause;
   return new ContinuityError("gone", cause.message, { hint: "Pass --revive to import its transcript again.", cause });
-}
-
-export function titleOf(words: string | undefined, format: string, redact: (text: string) => string): string {
-  const text = redact((words ?? "").slice(0, TITLE_SOURCE_LENGTH));
-  const letters = Array.from(text.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim());
-  if (letters.length === 0) return `Imported ${format} conversation`;
-  return letters.length > MAX_TITLE_LENGTH ? `${letters.slice(0, MAX_TITLE_LENGTH - 1).join("")}…` : letters.join("");
 }
 
 /** Only a file that the user named falls back on the folder that they named it in. */

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { AgentWith } from "@agent-continuity/agents/agent";
 import { agentsWith, recordedName } from "@agent-continuity/agents/agents";
 import { pathsIn } from "@agent-continuity/agents/transcript/folders";
-import type { FoundTranscript } from "@agent-continuity/agents/transcript/format";
+import type { FoundTranscript, TranscriptSearch } from "@agent-continuity/agents/transcript/format";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { readGitFile, realPath } from "@agent-continuity/workspace/work-tree";
 
@@ -10,7 +10,7 @@ export interface AgentTranscript extends FoundTranscript {
   agent: string;
 }
 
-export interface TranscriptQuery {
+export interface TranscriptQuery extends Pick<TranscriptSearch, "onUnreadable"> {
   /** A repository's root, or any folder. Without it, every transcript is found. */
   root?: string | undefined;
   /** Look in the repository's other worktrees too. */
@@ -23,10 +23,10 @@ export interface TranscriptQuery {
 
 /** The conversations that people held with their agents on this machine, newest first. Only first rows are read. */
 export async function findTranscripts(query: TranscriptQuery): Promise<AgentTranscript[]> {
-  const { root, worktrees, env, agent, since } = query;
+  const { root, worktrees, env, agent, since, onUnreadable } = query;
   const folders = root === undefined ? undefined : [root, realPath(root), ...(worktrees ? worktreesOf(root) : [])];
   const findFor = async (one: AgentWith<"transcripts">): Promise<AgentTranscript[]> => {
-    const found = await (await one.transcripts()).find({ env, folders, since });
+    const found = await (await one.transcripts()).find({ env, folders, since, onUnreadable });
     return found.map((transcript) => ({ ...transcript, agent: one.name }));
   };
   const chosen = agentsWith("transcripts").filter(({ name }) => agent === undefined || name === recordedName(agent));

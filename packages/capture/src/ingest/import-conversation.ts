@@ -1,10 +1,11 @@
 // Reads one conversation on from where it was left, and sends what may be stored.
 import { recordedName } from "@agent-continuity/agents/agents";
+import type { Conversation } from "@agent-continuity/agents/transcript/format";
 import type { OpenTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import type { Client } from "@agent-continuity/client/client";
 import { derivedId } from "@agent-continuity/core/ingest/derived-id";
-import { transcriptStamp } from "../files.ts";
+import { fileStamp } from "../files.ts";
 import type { Destination, Progress } from "./conversations.ts";
 import { homeFingerprint } from "./identity.ts";
 import type { Imported } from "./imported.ts";
@@ -26,8 +27,8 @@ export interface Job {
   parent?: SenderState | undefined;
   /** Asks the store even if nothing is new, to learn whether it still has what was sent. */
   verify?: boolean | undefined;
-  /** Called before the first request, with the title that the agent gave and the first prompt that may be stored. */
-  prepare?: ((title: string | undefined, prompt: string | undefined, screen: Screen) => Promise<void>) | undefined;
+  /** Called before the first request, with what the transcript says of itself, and the first prompt that may be stored. */
+  prepare?: ((latest: Conversation, prompt: string | undefined, screen: Screen) => Promise<void>) | undefined;
   onProgress?: ((file: string, share: number) => void) | undefined;
 }
 
@@ -46,7 +47,7 @@ const UNCOUNTED = ["run.finished", "usage.reported"];
 export async function importConversation(job: Job): Promise<Outcome> {
   const { client, transcript, destination } = job;
   const { file, format } = transcript;
-  const stamp = transcriptStamp(file);
+  const stamp = fileStamp(file);
   const reader = await TranscriptReader.start(transcript, homeFingerprint(client.home), job.from?.reader);
   const from = reader.resumed ? job.from : undefined;
   const eventId = (key: string) => derivedId("evt", destination.session_id, format.name, key);
@@ -54,7 +55,7 @@ export async function importConversation(job: Job): Promise<Outcome> {
   let { place, prepare } = job;
   let prompt: string | undefined;
   const heading = async () => {
-    await prepare?.(reader.conversation.title, prompt, screen);
+    await prepare?.(reader.conversation, prompt, screen);
     prepare = undefined;
     return headingOf(job, reader, place);
   };
@@ -86,21 +87,21 @@ export async function importConversation(job: Job): Promise<Outcome> {
 
   const unknown = new Map(Object.entries(from?.unknown ?? {}));
   for (const [kind, count] of reader.unknown) unknown.set(kind, count + (unknown.get(kind) ?? 0));
-  const readTo = reader.place();
   const progress: Progress = {
     store: client.store.address,
     session_id: destination.session_id,
     file,
     stamp,
-    readAtMs: Date.now(),
-    // A reader's state can hold the command of a call that is still open.
-    reader: readTo && { ...readTo, state: client.redactor().value(readTo.state) },
+    // Unchanged, a record need not be written again.
+    readAtMs: from?.stamp === stamp && passed === 0 ? from.readAtMs : Date.now(),
+    reader: reader.place(),
     screen: screen.state,
     sender: sender.state,
     ending,
     turns,
     unknown: Object.fromEntries(unknown),
     damaged: reader.flaws.damaged + (from?.damaged ?? 0),
+    collisions: reader.flaws.collisions + (from?.collisions ?? 0),
   };
   return { imported: summary(job, reader, sender, screen, progress), progress, place, screen, reader };
 }
@@ -140,7 +141,9 @@ function summary(job: Job, reader: TranscriptReader, sender: Sender, screen: Scr
     conversation_id: conversation.id ?? null,
     file: progress.file,
     added: total([...sender.added].map(([type, count]) => (UNCOUNTED.includes(type) ? 0 : count))),
+    left_out: reader.leftOut,
     withheld: screen.withheld,
+    collisions: progress.collisions,
     unknown: total(unknown.values()),
     damaged: flaws.damaged,
     truncated: flaws.clipped,

@@ -98,7 +98,7 @@ async function importSubagents(transcript: OpenTranscript, parent: Recorded, dep
 }
 
 function addSubagent(total: Imported, subagent: Imported): void {
-  for (const count of ["added", "withheld", "unknown", "damaged", "truncated"] as const)
+  for (const count of ["added", "left_out", "withheld", "collisions", "unknown", "damaged", "truncated"] as const)
     total[count] += subagent[count];
   total.notes.push(...subagent.notes.map((note) => `${path.basename(subagent.file)}: ${note}`));
 }

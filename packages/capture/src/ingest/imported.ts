@@ -39,6 +39,10 @@ export interface Imported {
   file: string;
   /** New events, not counting those that only begin or end a run. */
   added: number;
+  /** Records and blocks that are no part of the talk, such as reasoning and what the harness wrote. */
+  left_out: number;
+  /** Over the whole file: records that differ from an earlier one with the same id. Both are stored. */
+  collisions: number;
   /** Steps that stay out because capture was paused or uninstalled. */
   withheld: number;
   unknown: number;

@@ -24,3 +24,10 @@ export function notesOn(
   if (unfinished) notes.push("The last line is unfinished, and waits for the next import.");
   return notes;
 }
+
+export const COLLISION_HINT =
+  "All were recorded, but some may be there twice: see `log`. Please report it, with the agent's version.";
+
+export function collisionMessage({ file, collisions }: { file: string; collisions: number }): string {
+  return `In ${file}, ${plural(collisions, "record")} had the id of an earlier, different one.`;
+}

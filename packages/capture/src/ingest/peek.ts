@@ -2,17 +2,19 @@
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
 import { withTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
-import { titleOf } from "./destination.ts";
 import { homeFingerprint } from "./identity.ts";
 import type { RunEnding } from "./imported.ts";
 import { knownOf, readOpening } from "./opening.ts";
-import { keptOutOf } from "./record-conversation.ts";
 import { Screen } from "./screen.ts";
+import { privateTimes } from "./terms.ts";
+import { titleOf } from "./titles.ts";
 import { endingAfter, promptIn } from "./turns.ts";
 
 export interface Glance {
   /** The session that the conversation has, or would get. */
   session_id: string;
+  /** See `Opening`. */
+  formerSessionIds: string[];
   headless: boolean;
 }
 
@@ -30,7 +32,11 @@ export function glanceAt(home: string, ref: TranscriptRef): Promise<Glance | und
     const { link, boundTo } = knownOf(home, opening);
     const session_id = link?.session_id ?? boundTo?.session_id ?? opening.ownSessionId;
     // An agent that `continue` ran headless works for a person all the same.
-    return { session_id, headless: false };
+    return {
+      session_id,
+      formerSessionIds: link ? [] : opening.formerSessionIds,
+      headless: opening.heading.headless === true && !boundTo,
+    };
   });
 }
 
@@ -43,7 +49,7 @@ export function standingOf(
   return withTranscript(ref, async (transcript) => {
     const opening = await readOpening(home, transcript);
     if (!opening) return undefined;
-    const screen = new Screen({ keptOut: keptOutOf(home, opening, knownOf(home, opening)), wrapped: [] });
+    const screen = new Screen({ keptOut: privateTimes(home, opening, knownOf(home, opening)), wrapped: [] });
     const reader = await TranscriptReader.start(transcript, homeFingerprint(home));
     let seen: { prompt: string | undefined; ending: RunEnding | null } | undefined;
     for await (const step of reader.steps()) {

@@ -9,7 +9,7 @@ export interface WorkPlace {
   gitBranch: string | undefined;
 }
 
-export function workPlaceAt(cwd: string, gitBranch: string | undefined): WorkPlace {
+export function workPlaceAt(cwd: string, gitBranch?: string): WorkPlace {
   // A work tree that was removed must not pass for the one around it.
   return { cwd, workTree: existsSync(cwd) ? findWorkTree(cwd)?.root : undefined, gitBranch };
 }

@@ -1,20 +1,19 @@
 // Holds an import to its conversation's terms: which store and session, and what stays out. Then notes how far it got.
-import { statSync } from "node:fs";
 import type { OpenTranscript } from "@agent-continuity/agents/transcript/open";
 import type { Client } from "@agent-continuity/client/client";
 import { EMBEDDED } from "@agent-continuity/client/target";
 import { isContinuityError } from "@agent-continuity/core/errors";
-import { loginAt } from "@agent-continuity/home/login";
-import { privateSpans, readConsent } from "./consent.ts";
 import { type Conversation, type Progress, updateConversation } from "./conversations.ts";
-import { chooseDestination, createOwnSession, titleOf } from "./destination.ts";
+import { chooseDestination, createOwnSession } from "./destination.ts";
 import { homeFingerprint, homeKey } from "./identity.ts";
 import { importConversation, type Job, type Outcome } from "./import-conversation.ts";
 import type { ImportOptions } from "./imported.ts";
 import { knownOf, type Opening } from "./opening.ts";
 import { workPlaceAt } from "./place.ts";
 import type { Screen } from "./screen.ts";
-import { joinSpans, overlaps, type Span } from "./spans.ts";
+import { joinSpans, overlaps } from "./spans.ts";
+import { includesPauses, privateTimes, storeTerms, timeLoggedOut } from "./terms.ts";
+import { rename, safeTitle, titleOf } from "./titles.ts";
 import { findSession, followMove, moveToServer } from "./two-stores.ts";
 import { bringAlong, storeFor } from "./where.ts";
 
@@ -38,9 +37,10 @@ export async function recordConversation(
 ): Promise<Recorded> {
   const known = knownOf(given.home, opening);
   const task = { transcript, opening, options, known };
+  if (options.sessionId !== undefined) return recordIn(given, task);
   const sessionId = known.link?.session_id ?? known.boundTo?.session_id ?? opening.ownSessionId;
-  if (options.cause === "sent" || options.sessionId !== undefined) {
-    if (options.sessionId === undefined) await bringAlong(given, sessionId, options.project);
+  if (options.cause === "sent") {
+    for (const id of [sessionId, ...opening.formerSessionIds]) await bringAlong(given, id, options.project);
     return recordIn(given, { ...task, known: knownOf(given.home, opening) });
   }
   const client = await storeFor(given, opening, known);
@@ -63,26 +63,25 @@ export async function recordSubagent(
   opening: Opening,
 ): Promise<Recorded> {
   const { client, destination, rules } = parent.job;
-  const known = updateConversation(client.home, opening.name, {});
+  const { progress } = updateConversation(client.home, opening.name, {});
   const job: Job = {
     ...parent.job,
     transcript,
     rules: { ...rules, keptOut: joinSpans(rules.keptOut, parent.screen.applied) },
     place: parent.place,
-    from: parent.job.from && usable(known.progress, client, transcript, destination.session_id),
+    from: parent.job.from && usable(progress, client, destination.session_id),
     parent: parent.progress.sender,
     verify: false,
     prepare: undefined,
   };
   const outcome = await importConversation(job);
-  const progress = unlessSame(outcome.progress, known.progress);
-  updateConversation(client.home, opening.name, { transcript: transcript.file, progress });
+  updateConversation(client.home, opening.name, { transcript: transcript.file, progress: outcome.progress });
   return { ...outcome, job };
 }
 
 async function recordIn(client: Client, task: Task): Promise<Recorded> {
-  const { transcript, options, known } = task;
-  const from = options.includePaused ? undefined : usable(known.progress, client, transcript, options.sessionId);
+  const { options, known } = task;
+  const from = options.includePaused ? undefined : usable(known.progress, client, options.sessionId);
   try {
     return await recordFrom(client, task, from);
   } catch (error) {
@@ -92,115 +91,86 @@ async function recordIn(client: Client, task: Task): Promise<Recorded> {
   }
 }
 
-function usable(progress: Progress | undefined, client: Client, { file }: OpenTranscript, sessionId?: string) {
-  const holds = progress?.store === client.store.address && progress.file === file && progress.sender.last !== null;
-  return holds && progress.session_id === (sessionId ?? progress.session_id) ? progress : undefined;
+function usable(progress: Progress | undefined, client: Client, sessionId = progress?.session_id) {
+  const holds = progress?.store === client.store.address && progress.session_id === sessionId;
+  return holds && progress.sender.last !== null ? progress : undefined;
 }
 
 async function recordFrom(client: Client, task: Task, from: Progress | undefined): Promise<Recorded> {
-  const { transcript, opening, options, known } = task;
-  const { home } = client;
-  const { name, heading } = opening;
-  const { exists, ...destination } = from
-    ? { ...(known.boundTo?.session_id === from.session_id && known.boundTo), session_id: from.session_id, exists: true }
-    : await chooseDestination(client, opening, known, options);
-  const includesPauses =
-    options.includePaused || (options.cause === "sent" && !known.captured && !known.keptOut?.length);
-  const keptOut = includesPauses ? [] : spansToKeepOut(client, task);
-  const titleFrom = (words: string | undefined, screen: Screen) =>
-    titleOf(words && screen.scrub(words), name.agent, (text) => client.redactor().text(text));
-  // An agent makes its title from all that it has heard.
-  const mayQuote = (sinceMs: number) => !overlaps(keptOut, sinceMs, Math.max(sinceMs, lastChangeMs(transcript)));
-
-  const job: Job = {
-    client,
-    transcript,
-    destination,
-    rules: { keptOut, wrapped: known.wrapped ?? [], erased: known.erased && { ...known.erased, key: homeKey(home) } },
-    place: from ? workPlaceAt(known.cwd ?? name.cwd, known.gitBranch) : workPlaceAt(heading.cwd ?? name.cwd, undefined),
-    from,
-    verify: options.cause !== "captured",
-    onProgress: options.onProgress,
-    async prepare(title, prompt, screen) {
-      if (exists) return;
-      const words =
-        !screen.state.hasWithheld && mayQuote(Date.parse(opening.first.at ?? "")) ? (title ?? prompt) : prompt;
-      await createOwnSession(client, opening, known, { ...options, title: titleFrom(words, screen) });
-    },
-  };
+  const job = await jobFor(client, task, from);
   const outcome = await importConversation(job);
-  const { imported, reader, screen, place } = outcome;
-
-  const { title } = reader.conversation;
-  const titleByUser = false;
-  const titleDigest = title && titleByUser ? homeFingerprint(home)(title) : known.progress?.titleDigest;
-  const isRenamed = imported && known.progress && titleDigest !== known.progress.titleDigest;
-  if (isRenamed && destination.session_id === opening.ownSessionId && mayQuote(known.progress?.readAtMs ?? 0)) {
-    await rename(client, destination.session_id, titleFrom(title, screen));
-  }
-
-  const progress = unlessSame({ ...outcome.progress, titleDigest }, known.progress);
-  const isAtHome = (known.store ?? client.store.address) === client.store.address;
-  updateConversation(home, name, (now) => ({
-    ownSessionId: opening.ownSessionId,
-    transcript: transcript.file,
-    store: (now.store ?? known.store ?? (imported && client.store.address)) || undefined,
-    boundTo: options.sessionId === undefined ? (now.boundTo ?? known.boundTo) : destination,
-    erased: now.erased ?? known.erased,
-    wrapped: joinSpans(known.wrapped, now.wrapped),
-    keptOut: includesPauses ? [] : joinSpans(known.keptOut, now.keptOut, screen.applied),
-    ...(includesPauses && overlaps(pausesOf(home, name), 0, Infinity) && { pausesIncludedMs: Date.now() }),
-    ...(options.cause === "captured" && { captured: true }),
-    ...(place.workTree !== undefined && { cwd: place.cwd }),
-    gitBranch: place.gitBranch,
-    progress,
-    lostAtMs: undefined,
-    divertedAtMs: isAtHome ? undefined : (known.divertedAtMs ?? known.progress?.readAtMs),
-    link: imported?.run_id
-      ? { session_id: imported.session_id, branch_id: imported.branch_id, run_id: imported.run_id }
-      : now.link,
-  }));
+  const titleDigest = await followTitle(job, task, outcome);
+  updateConversation(client.home, task.opening.name, (now) => recordAfter(now, task, job, { ...outcome, titleDigest }));
   return { ...outcome, job };
 }
 
-function pausesOf(home: string, { cwd, agent }: Opening["name"]): Span[] {
-  return privateSpans(readConsent(home), cwd, agent);
+async function jobFor(client: Client, task: Task, from: Progress | undefined): Promise<Job> {
+  const { transcript, opening, options, known } = task;
+  const { name, heading } = opening;
+  const { isNew, ...destination } = from
+    ? { branch_id: known.boundTo?.branch_id, session_id: from.session_id, isNew: false }
+    : await chooseDestination(client, opening, known, options);
+  const keptOut = includesPauses(known, options)
+    ? []
+    : joinSpans(privateTimes(client.home, opening, known), timeLoggedOut(client, opening, known));
+  const erased = known.erased && { ...known.erased, key: homeKey(client.home) };
+  return {
+    client,
+    transcript,
+    destination,
+    rules: { keptOut, wrapped: known.wrapped ?? [], erased },
+    place: from ? workPlaceAt(known.cwd ?? name.cwd, known.gitBranch) : workPlaceAt(heading.cwd ?? name.cwd),
+    from,
+    verify: options.cause !== "captured",
+    onProgress: options.onProgress,
+    async prepare(latest, prompt, screen) {
+      const words = safeTitle(transcript.file, opening, latest, keptOut) ?? prompt;
+      if (isNew)
+        await createOwnSession(client, opening, known, options, titleOf(words, name.agent, cleaner(client, screen)));
+    },
+  };
 }
 
-export function keptOutOf(
-  home: string,
-  { name }: Opening,
-  { keptOut, pausesIncludedMs = 0 }: Partial<Conversation>,
-): Span[] {
-  return joinSpans(
-    keptOut,
-    pausesOf(home, name).filter(({ toMs = Infinity }) => toMs > pausesIncludedMs),
-  );
+function cleaner(client: Client, screen: Screen): (text: string) => string {
+  return (text) => client.redactor().text(screen.scrub(text));
 }
 
-function spansToKeepOut({ home, store }: Client, { opening, known }: Task): Span[] {
-  // What was said after a logout went to the embedded store, and does not follow on the next login.
-  const toMs = loginAt(home, opening.name.cwd, store.address)?.sinceMs ?? 0;
-  const fromMs = known.divertedAtMs ?? Infinity;
-  return joinSpans(
-    keptOutOf(home, opening, known),
-    known.store === store.address && fromMs < toMs ? [{ fromMs, toMs }] : [],
-  );
+/** Renames a conversation's own session when its user has renamed it, and gives the digest of their title. */
+async function followTitle({ client, rules }: Job, { opening, known }: Task, { imported, reader, screen }: Outcome) {
+  const { title, titleByUser } = reader.conversation;
+  if (!imported || !title || !titleByUser) return known.titleDigest;
+  const digest = homeFingerprint(client.home)(title);
+  const isNews = known.progress !== undefined && digest !== known.titleDigest && known.boundTo === undefined;
+  if (isNews && !overlaps(rules.keptOut, known.progress?.readAtMs ?? 0, Date.now())) {
+    await rename(client, imported.session_id, titleOf(title, opening.name.agent, cleaner(client, screen)));
+  }
+  return digest;
 }
 
-function lastChangeMs({ file }: OpenTranscript): number {
-  return Math.max(...[file, `${file}-wal`].map((name) => statSync(name, { throwIfNoEntry: false })?.mtimeMs ?? 0));
-}
-
-/** A title is not worth failing an import for, as when a colleague holds the lease. */
-async function rename(client: Client, session_id: string, title: string): Promise<void> {
-  await client.updateSession({ session_id, title }).catch((error: unknown) => {
-    if (!isContinuityError(error, "lease_held")) throw error;
-  });
-}
-
-/** Spares the record a write when nothing was read. */
-function unlessSame(progress: Progress, before: Progress | undefined): Progress {
-  const isSame = before && JSON.stringify({ ...progress, readAtMs: 0 }) === JSON.stringify({ ...before, readAtMs: 0 });
-  return isSame ? before : progress;
+/** `now` is the record as it stands, which another process may have changed since `known` was read. */
+function recordAfter(
+  now: Conversation,
+  { transcript, opening, options, known }: Task,
+  { client, destination }: Job,
+  { imported, reader, screen, place, progress, titleDigest }: Outcome & Pick<Conversation, "titleDigest">,
+): Partial<Conversation> {
+  const { session_id = "", branch_id = "", run_id } = imported ?? {};
+  return {
+    ...(imported && storeTerms(client.store.address, { ...known, store: now.store ?? known.store })),
+    ...(includesPauses(known, options)
+      ? { keptOut: [], pausesIncludedMs: progress.readAtMs }
+      : { keptOut: joinSpans(known.keptOut, now.keptOut, screen.applied) }),
+    boundTo: options.sessionId === undefined ? (now.boundTo ?? known.boundTo) : destination,
+    erased: now.erased ?? known.erased,
+    wrapped: joinSpans(known.wrapped, now.wrapped),
+    ownSessionId: opening.ownSessionId,
+    transcript: transcript.file,
+    cwd: place.workTree === undefined ? now.cwd : place.cwd,
+    gitBranch: place.gitBranch,
+    headless: reader.conversation.headless,
+    link: run_id ? { session_id, branch_id, run_id } : now.link,
+    titleDigest,
+    progress,
+    lostAtMs: undefined,
+  };
 }

@@ -1,10 +1,10 @@
 // Keeps one transcript recorded as it grows, for the hooks and for `continue` alike.
 import type { Ending } from "@agent-continuity/agents/tools/stop";
+import { transcriptStamp } from "@agent-continuity/agents/transcript/stamp";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { idFromHex } from "@agent-continuity/core/ids";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
-import { transcriptStamp } from "../files.ts";
 import { type Conversation, readConversation, updateConversation } from "./conversations.ts";
 import { importTranscript } from "./import-transcript.ts";
 import type { Imported, RunEnding } from "./imported.ts";
@@ -20,16 +20,16 @@ export class TranscriptWatcher {
   }
 
   /** False too while the file is missing. */
-  get hasGrown(): boolean {
-    return (transcriptStamp(this.source.transcript) ?? this.#recordedStamp) !== this.#recordedStamp;
+  async hasGrown(): Promise<boolean> {
+    return ((await transcriptStamp(this.source.transcript)) ?? this.#recordedStamp) !== this.#recordedStamp;
   }
 
   /** Records what is new, in whichever store the conversation is kept. */
   async record(client: Client): Promise<Imported | undefined> {
-    if (!this.hasGrown) return undefined;
+    if (!(await this.hasGrown())) return undefined;
     const { source } = this;
     const { conversationId, cwd: heldIn, transcript } = source;
-    const stamp = transcriptStamp(transcript);
+    const stamp = await transcriptStamp(transcript);
     const endingBefore = reasonOf(readConversation(client.home, source)?.progress?.ending);
     const [imported] = await importTranscript(client, transcript, { cause: "captured", conversationId, heldIn });
     const finished = reasonOf(imported?.ending);

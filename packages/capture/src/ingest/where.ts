@@ -7,6 +7,7 @@ import { readConfig } from "@agent-continuity/home/config";
 import { repositoryKey } from "@agent-continuity/home/config-repository";
 import { loginAt } from "@agent-continuity/home/login";
 import type { Conversation } from "./conversations.ts";
+import { firstStored } from "./destination.ts";
 import type { Opening } from "./opening.ts";
 import { embeddedBeside, findSession, moveToServer } from "./two-stores.ts";
 
@@ -50,7 +51,7 @@ export async function storeFor(client: Client, opening: Opening, known: Partial<
   if (!(await isTeamsWork(there, name.cwd))) return embedded;
   const sinceMs = loginAt(client.home, name.cwd, there.store.address)?.sinceMs;
   const isNew = sinceMs === undefined || Date.parse(first.at ?? "") >= sinceMs;
-  return isNew || (await findSession(there, ownSessionId)) ? there : embedded;
+  return isNew || (await findSession(there, ownSessionId)) || (await firstStored([there], opening)) ? there : embedded;
 }
 
 /** For a conversation that is sent on purpose. What the embedded store has of it moves first, with its erasures. */

@@ -1,8 +1,9 @@
 import path from "node:path";
 import { agentsWith, requireAgent } from "@agent-continuity/agents/agents";
-import { type AgentTranscript, findTranscripts } from "@agent-continuity/capture/ingest/find-transcripts";
+import { findTranscripts, type TranscriptQuery } from "@agent-continuity/capture/ingest/find-transcripts";
 import { importNamedFile, importTranscript } from "@agent-continuity/capture/ingest/import-transcript";
 import type { Imported, ImportOptions } from "@agent-continuity/capture/ingest/imported";
+import { COLLISION_HINT, collisionMessage } from "@agent-continuity/capture/ingest/notes";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { type Command, defineCommand } from "../../command.ts";
@@ -51,15 +52,21 @@ export const command: Command = defineCommand({
     const report = await (from === undefined
       ? importFiles(files, options, context)
       : importFound(
-          await findTranscripts({
+          {
             root,
             worktrees: true,
             env: context.env,
             agent: requireAgent(from, "transcripts").name,
-          }),
+          },
           options,
           context,
         ));
+    const colliding = report.sessions.filter(({ collisions }) => collisions > 0);
+    if (colliding.length > 0) {
+      throw new ContinuityError("integrity_failure", colliding.map(collisionMessage).join(" "), {
+        hint: COLLISION_HINT,
+      });
+    }
     return { data: report, text: () => describe(report, context.client.store.address) };
   },
 });
@@ -91,8 +98,10 @@ async function importFiles(files: string[], options: ImportOptions, { client }: 
 }
 
 /** Oldest first, so that a parent comes before its forks; the report has the newest first. */
-async function importFound(found: AgentTranscript[], options: ImportOptions, { client }: Context): Promise<Report> {
+async function importFound(query: TranscriptQuery, options: ImportOptions, { client }: Context): Promise<Report> {
   const report: Report = { sessions: [], skipped: [] };
+  const onUnreadable = (file: string, { message }: Error) => report.skipped.push({ file, reason: message });
+  const found = await findTranscripts({ ...query, onUnreadable });
   for (const { file, conversationId } of found.toReversed()) {
     try {
       report.sessions.unshift(...(await importTranscript(client, file, { ...options, conversationId })));

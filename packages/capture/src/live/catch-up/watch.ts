@@ -85,7 +85,7 @@ export class Watch {
     const news = this.#pile.of("started", "compacted", "prompted", "worked");
     const ends = this.#pile.of("turn_ended", "closed");
     const isSettled = ends.length > 0 && ends.every(({ atMs }) => Math.abs(Date.now() - atMs) > SETTLE_MS);
-    if (news.length === 0 && !isSettled && !this.#hasGrown()) return false;
+    if (news.length === 0 && !isSettled && !(await this.#hasGrown())) return false;
 
     const { agent, cwd, finished } = this.#conversation;
     if (!isOptedIn(readConsent(this.#lane.home), cwd, agent)) return this.#abandon();
@@ -129,7 +129,7 @@ export class Watch {
     if (this.#watcher?.source.transcript !== transcript) {
       this.#watcher = new TranscriptWatcher({ ...this.#conversation, transcript });
     }
-    if (!this.#watcher.hasGrown) return;
+    if (!(await this.#watcher.hasGrown())) return;
     const imported = await this.#watcher.record(client);
     const { agent } = this.#update({});
     if (imported?.compacted && findAgent(agent)?.hooks?.compactsSilently) {
@@ -157,10 +157,10 @@ export class Watch {
     return this.#pile.of().some((note) => note.stamp && note.stamp !== stamp && note.atMs > readAtMs);
   }
 
-  #hasGrown(): boolean {
+  async #hasGrown(): Promise<boolean> {
     const { transcript } = this.#conversation;
     if (transcript === undefined || Date.now() - this.#activeAtMs < REREAD_MS) return false;
-    return this.#watcher?.hasGrown ?? existsSync(transcript);
+    return this.#watcher?.hasGrown() ?? existsSync(transcript);
   }
 
   #update(changes: Partial<Conversation>): Conversation {

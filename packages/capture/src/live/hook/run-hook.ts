@@ -3,7 +3,7 @@ import { readFileSync, writeSync } from "node:fs";
 import type { AgentWith } from "@agent-continuity/agents/agent";
 import { requireAgent } from "@agent-continuity/agents/agents";
 import type { HookCall } from "@agent-continuity/agents/hook-payload";
-import { ageMs, readJson, transcriptStamp } from "../../files.ts";
+import { ageMs, readJson, fileStamp } from "../../files.ts";
 import { isCaptureOn } from "../../ingest/consent.ts";
 import { conversationFile } from "../../layout.ts";
 import { isInsideWrapper } from "../wrapped/wrapper-mark.ts";
@@ -48,7 +48,7 @@ async function answer(
     ...call,
     agent: agent.name,
     atMs: Date.now(),
-    stamp: call.transcript && transcriptStamp(call.transcript),
+    stamp: call.transcript && fileStamp(call.transcript),
   };
   const isExpected = expectsBriefing(lane, note);
   leaveNote(lane, note);

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import type { Problem } from "@agent-continuity/agents/settings/agent-settings";
 import { allConversations, type Progress } from "../../ingest/conversations.ts";
+import { COLLISION_HINT, collisionMessage } from "../../ingest/notes.ts";
 import type { Finding } from "./finding.ts";
 
-export type Skipped = Pick<Progress, "file" | "unknown" | "damaged"> & { agent: string };
+export type Skipped = Pick<Progress, "file" | "unknown" | "damaged" | "collisions"> & { agent: string };
 
 const NAMED_KINDS = 5;
 
@@ -11,8 +12,11 @@ const NAMED_KINDS = 5;
 export function checkTranscripts(home: string): Finding<Skipped[]> {
   const skipped = allConversations(home)
     .flatMap(({ agent, progress }) => (progress ? { ...progress, agent } : []))
-    .filter(({ file, unknown, damaged }) => (damaged > 0 || Object.keys(unknown).length > 0) && existsSync(file))
-    .map(({ file, agent, unknown, damaged }) => ({ file, agent, unknown, damaged }));
+    .filter(
+      ({ file, unknown, damaged, collisions }) =>
+        (damaged + collisions > 0 || Object.keys(unknown).length > 0) && existsSync(file),
+    )
+    .map(({ file, agent, unknown, damaged, collisions }) => ({ file, agent, unknown, damaged, collisions }));
 
   const problems: Problem[] = [];
   const kinds = [
@@ -31,5 +35,7 @@ export function checkTranscripts(home: string): Finding<Skipped[]> {
       fix: "The rest was recorded. If something is missing from the task, add it with `agent-continuity checkpoint`.",
     });
   }
+  const colliding = skipped.find(({ collisions }) => collisions > 0);
+  if (colliding) problems.push({ message: collisionMessage(colliding), fix: COLLISION_HINT });
   return { status: skipped, problems };
 }
