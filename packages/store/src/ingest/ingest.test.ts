@@ -20,7 +20,7 @@ describeStore((t) => {
       ...(await t.alice.listBranches({ session_id })),
       session: await t.alice.getSession({ session_id }),
     });
-    const rebuild = async () => (await t.user("root", { role: "admin" })).rebuild({ session_id });
+    const rebuild = async () => (await t.user("root", { role: "admin" })).rebuild({});
     return { session_id, send, state, rebuild };
   }
 
