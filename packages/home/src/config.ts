@@ -18,7 +18,7 @@ export interface Config extends Binding {
   repositories: Record<string, Binding>;
 }
 
-function configPath(home: string): string {
+export function configPath(home: string): string {
   return path.join(home, "config.json");
 }
 

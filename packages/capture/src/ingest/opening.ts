@@ -23,9 +23,6 @@ export interface Opening {
   formerSessionIds: string[];
 }
 
-/** What an earlier release took for the first step is among this many. */
-const STEPS_LOOKED_AT = 20;
-
 /** Undefined while the transcript has no step. */
 export async function readOpening(
   home: string,
@@ -33,20 +30,22 @@ export async function readOpening(
   cwd?: string,
 ): Promise<Opening | undefined> {
   const reader = await TranscriptReader.start(transcript, homeFingerprint(home));
+  let first: Step | undefined;
+  for await (const step of reader.steps()) {
+    if (first === undefined || isOnMainLine(step)) first = step;
+    if (isOnMainLine(step)) break;
+  }
+  if (first === undefined) return undefined;
+  const heading = reader.conversation;
   const agent = transcript.format.name;
   const sessionOf = (key: string) => derivedId("sess", agent, key);
-  let opening: Omit<Opening, "formerSessionIds"> | undefined;
-  let stepsLeft = Infinity;
-  for await (const first of reader.steps()) {
-    if (opening === undefined || (isOnMainLine(first) && !isOnMainLine(opening.first))) {
-      const heading = { ...reader.conversation };
-      const name = { agent, conversationId: idOf(home, transcript, heading), cwd: cwd ?? heading.cwd ?? path.sep };
-      opening = { name, heading, first, ownSessionId: sessionOf(first.key) };
-      if (isOnMainLine(first)) stepsLeft = readConversation(home, name)?.ownSessionId ? 0 : STEPS_LOOKED_AT;
-    }
-    if ((stepsLeft -= 1) < 0) break;
-  }
-  return opening && { ...opening, formerSessionIds: reader.conversation.formerFirstKeys?.map(sessionOf) ?? [] };
+  return {
+    name: { agent, conversationId: idOf(home, transcript, heading), cwd: cwd ?? heading.cwd ?? path.sep },
+    heading,
+    first,
+    ownSessionId: sessionOf(first.key),
+    formerSessionIds: heading.formerFirstKeys?.map(sessionOf) ?? [],
+  };
 }
 
 /** A copy, or a fork that repeats its parent's first rows, claims an id whose record is another file's. */

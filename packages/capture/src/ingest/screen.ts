@@ -27,6 +27,9 @@ export interface ScreenRules {
   erased?: (Erased & { key: Uint8Array }) | undefined;
 }
 
+/** With these the user only answers what the turn has put to them. */
+const REPLIES_TO_THE_AGENT: unknown[] = ["answer", "approval", "refusal"];
+
 export class Screen {
   readonly state: ScreenState;
   /** The ended spans that kept something out. */
@@ -79,5 +82,5 @@ export class Screen {
 }
 
 function isNewRequest({ fact, delegated }: Entry): boolean {
-  return fact.type === "message.user" && !delegated && (fact.occasion ?? "mid_turn") === "mid_turn";
+  return fact.type === "message.user" && !delegated && !REPLIES_TO_THE_AGENT.includes(fact.occasion);
 }

@@ -1,6 +1,7 @@
 import { jest } from "@jest/globals";
 import fc from "fast-check";
 import type { ConversationRecord } from "@agent-continuity/core/wire/ingest";
+import { replaySession } from "../projections/replay.ts";
 import { randomId } from "../random.ts";
 import { describeStore, logOf, message, textsOf } from "../testing/test-store.ts";
 
@@ -16,11 +17,11 @@ describeStore((t) => {
       return answer;
     };
     const state = async () => ({
-      ...(await t.alice.listRuns({ session_id })),
+      runs: (await t.alice.listRuns({ session_id })).runs.map(({ summary: _madeByJobs, ...run }) => run),
       ...(await t.alice.listBranches({ session_id })),
       session: await t.alice.getSession({ session_id }),
     });
-    const rebuild = async () => (await t.user("root", { role: "admin" })).rebuild({});
+    const rebuild = () => t.store.db.transaction().execute((db) => replaySession(db, session_id));
     return { session_id, send, state, rebuild };
   }
 

@@ -3,6 +3,9 @@ import { findAgent } from "@agent-continuity/agents/agents";
 import { type Client, connect } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
 import { isContinuityError } from "@agent-continuity/core/errors";
+import { configPath } from "@agent-continuity/home/config";
+import { credentialsPath } from "@agent-continuity/home/credentials";
+import { fileStamp } from "../../files.ts";
 import { isOptedIn, readConsent } from "../../ingest/consent.ts";
 import { type Conversation, MID_TURN_PATIENCE_MS, updateConversation } from "../../ingest/conversations.ts";
 import { findTranscripts } from "../../ingest/find-transcripts.ts";
@@ -31,7 +34,7 @@ export class Watch {
   readonly #lane: Lane;
   readonly #pile = new NotePile();
   #conversation: Conversation;
-  #client: Client | undefined;
+  #connection: { client: Client; logins: string } | undefined;
   #watcher: TranscriptWatcher | undefined;
   #activeAtMs = Date.now();
   #retry: { atMs: number; afterMs: number } | undefined;
@@ -89,7 +92,7 @@ export class Watch {
 
     const { agent, cwd, finished } = this.#conversation;
     if (!isOptedIn(readConsent(this.#lane.home), cwd, agent)) return this.#abandon();
-    const client = (this.#client ??= this.#connect());
+    const client = this.#connect();
     const questions = news.filter(({ moment }) => moment in ANSWERS);
     if (questions.length > 0) await this.#answer(client, questions);
     await this.#record(client);
@@ -102,10 +105,16 @@ export class Watch {
     return true;
   }
 
+  /** A logout holds from the next line on, however long this process goes on. */
   #connect(): Client {
     const { home, server, local } = this.#lane;
     const { cwd } = this.#conversation;
-    return connect({ home, server, local, cwd, waitForDaemon: false, timeoutMs: REQUEST_TIMEOUT_MS });
+    const logins = [configPath(home), credentialsPath(home)].map(fileStamp).join();
+    if (this.#connection?.logins !== logins) {
+      const client = connect({ home, server, local, cwd, waitForDaemon: false, timeoutMs: REQUEST_TIMEOUT_MS });
+      this.#connection = { client, logins };
+    }
+    return this.#connection.client;
   }
 
   async #answer(client: Client, notes: FiledNote[]): Promise<void> {
@@ -183,6 +192,6 @@ export class Watch {
     if (!isOutage(error)) this.#pile.remove(expired);
     const afterMs = Math.min(2 * (this.#retry?.afterMs ?? RETRY_MS.first / 2), RETRY_MS.longest);
     this.#retry = { afterMs, atMs: isOutage(error) ? Date.now() + afterMs : Infinity };
-    this.#client = undefined;
+    this.#connection = undefined;
   }
 }
