@@ -97,27 +97,26 @@ test("a kill during a purge loses nothing, and leaves nothing that a later erasu
   await unpurged.erase({ session_id, text: first, apply: true });
   await sql`checkpoint`.execute(t.store.db);
 
-  // The folder as a kill would leave it: when a table's new copy is not yet committed, and at every so many syncs.
-  const every = Number(process.env.KILL_EVERY ?? 120);
-  let sawCopy = false;
-  const isFirstCopy = (descriptor: number) => {
-    const stats = fs.fstatSync(descriptor);
-    if (sawCopy || !stats.isFile() || stats.size > 2 ** 20) return false;
-    const content = Buffer.alloc(stats.size);
-    fs.readSync(descriptor, content, { position: 0 });
-    return (sawCopy = content.includes(second));
-  };
+  // The folder as a kill would leave it: once a table's uncommitted copy has the text, and at every so many writes.
+  const every = Number(process.env.KILL_EVERY ?? 600);
   const images: string[] = [];
-  const { fsyncSync } = fs;
-  let syncs = 0;
-  fs.fsyncSync = (descriptor) => {
-    if (++syncs % every === 0 || isFirstCopy(descriptor)) {
-      images.push(path.join(scratch, `killed-${syncs}`));
+  const { writeSync } = fs;
+  let writes = 0;
+  let sawCopy = false;
+  const oldFiles = new Set(filesHolding(folder, "").map((name) => fs.statSync(path.join(folder, name)).ino));
+  fs.writeSync = ((descriptor: number, bytes: Uint8Array, offset: number, length: number, position: number) => {
+    const written = writeSync(descriptor, bytes, offset, length, position);
+    const isNewFile = !oldFiles.has(fs.fstatSync(descriptor).ino);
+    const isCopy =
+      !sawCopy && isNewFile && Buffer.from(bytes.buffer, bytes.byteOffset + offset, length).includes(second);
+    sawCopy ||= isCopy;
+    if (++writes % every === 0 || isCopy) {
+      images.push(path.join(scratch, `killed-${writes}`));
       fs.cpSync(folder, images.at(-1)!, { recursive: true });
     }
-    fsyncSync(descriptor);
-  };
-  await engine.purge!().finally(() => (fs.fsyncSync = fsyncSync));
+    return written;
+  }) as typeof writeSync;
+  await engine.purge!().finally(() => (fs.writeSync = writeSync));
 
   expect(images.length).toBeGreaterThan(1);
   for (const image of images) {

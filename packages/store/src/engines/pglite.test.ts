@@ -82,7 +82,7 @@ test("upkeep clears dead rows and shortens the next recovery", async () => {
   await run("delete from notes where id > 0");
   expect(await walBytesSinceCheckpoint(engine.db)).toBeGreaterThan(20_000_000);
 
-  await keepUp(engine);
+  await keepUp({ ...engine, purge: undefined });
 
   expect(await walBytesSinceCheckpoint(engine.db)).toBeLessThan(100_000);
   expect(await run("select pg_relation_size('notes')::int as bytes")).toEqual([{ bytes: 8192 }]);

@@ -1,5 +1,7 @@
+import { storesOf } from "@agent-continuity/capture/ingest/two-stores";
 import type { Client } from "@agent-continuity/client/client";
 import { eraseFromSpool } from "@agent-continuity/client/spool/erase";
+import { spellingsOf } from "@agent-continuity/core/erasure/erased-text";
 import { type ErrorBody, isContinuityError } from "@agent-continuity/core/errors";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import { readCredentials } from "@agent-continuity/home/credentials";
@@ -8,7 +10,6 @@ import type { Context } from "../../context.ts";
 import { EXIT_CODES } from "../../frame/failure.ts";
 import { everywhereView } from "./erasure-view.ts";
 import { forgetLocalCopies } from "./local-copies.ts";
-import { embeddedStoreBeside } from "./second-store.ts";
 
 export interface ErasureEverywhere {
   applied: boolean;
@@ -30,11 +31,9 @@ export async function eraseEverywhere(text: string, apply: boolean, context: Con
     // First, or a record that the calls below deliver could bring the text to a session that they have passed.
     spool_files: eraseFromSpool(home, text, { apply }),
   };
-  for (const each of [client, embeddedStoreBeside(context)]) {
-    if (each) await eraseInStore(each, text, data, context);
-  }
+  for (const each of storesOf(client)) await eraseInStore(each, text, data, context);
   const changed = data.sessions.filter(({ applied }) => applied).map(({ session_id }) => session_id);
-  if (apply) forgetLocalCopies(home, changed);
+  if (apply) forgetLocalCopies(home, changed, { texts: spellingsOf(text) });
   return { data, text: () => everywhereView(data), exitCode: exitCodeOf(data) };
 }
 

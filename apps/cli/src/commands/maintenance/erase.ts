@@ -1,6 +1,7 @@
+import { embeddedBeside } from "@agent-continuity/capture/ingest/two-stores";
 import type { Client } from "@agent-continuity/client/client";
 import { eraseFromSpool } from "@agent-continuity/client/spool/erase";
-import { erasableMessage, erasableText } from "@agent-continuity/core/erasure/erased-text";
+import { erasableMessage, erasableText, spellingsOf } from "@agent-continuity/core/erasure/erased-text";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { type Command, defineCommand, type Outcome } from "../../command.ts";
 import type { Context } from "../../context.ts";
@@ -10,7 +11,6 @@ import { readOptionalText, textParameters } from "../../text-input.ts";
 import { eraseEverywhere } from "./erase-everywhere.ts";
 import { erasureView } from "./erasure-view.ts";
 import { forgetLocalCopies } from "./local-copies.ts";
-import { embeddedStoreBeside } from "./second-store.ts";
 
 export const command: Command = defineCommand({
   summary: "Erase a secret that redaction missed, from one session or from all",
@@ -57,9 +57,13 @@ async function eraseInSession(wanted: Wanted, context: Context): Promise<Outcome
   const { session_id, event_id, apply } = wanted;
   const text = wanted.text ?? (event_id && (await messageOf(client, session_id, event_id)));
   const erasure = await client.erase(wanted);
-  if (apply) forgetLocalCopies(home, [session_id]);
+  if (apply)
+    forgetLocalCopies(home, [session_id], {
+      texts: text ? spellingsOf(text) : [],
+      eventIds: event_id ? [event_id] : [],
+    });
   const spool_files = text ? eraseFromSpool(home, text, { apply }) : [];
-  const local_copy = await eraseLocalCopy(wanted, text, context);
+  const local_copy = await eraseLocalCopy(wanted, text, embeddedBeside(client));
   const data = { ...erasure, spool_files, local_copy };
   return { data, text: () => erasureView(data) };
 }
@@ -72,8 +76,7 @@ async function messageOf(client: Client, session_id: string, event_id: string): 
 }
 
 /** A session that was pushed leaves a sealed copy in the embedded store. */
-async function eraseLocalCopy(wanted: Wanted, text: string | undefined, context: Context) {
-  const embedded = embeddedStoreBeside(context);
+async function eraseLocalCopy(wanted: Wanted, text: string | undefined, embedded: Client | undefined) {
   // An event from after the push is not in the copy, though its text may be.
   const attempts = wanted.event_id && text ? [wanted, { ...wanted, event_id: undefined, text }] : [wanted];
   for (const attempt of attempts) {
