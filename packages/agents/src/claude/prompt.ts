@@ -5,8 +5,11 @@ import { asRow, asText, type Row } from "../transcript/loose-json.ts";
 const INJECTED_TAG = /^(?:ide_\w+|system-reminder|user-prompt-submit-hook|session-start-hook)$/;
 const HARNESS_TEXT =
   /^\s*(?:<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|teammate-message|user-memory-input|tick)[ >]|Caveat: The messages below were generated|(?:Stop|SubagentStop) hook feedback:|Unknown (?:slash command|skill): )/;
-const OTHERS_TEXT =
-  /^\s*(?:(?:Another Claude session|A peer session|The coordinator) sent a message(?: while you were working)?:|(?:[^\n]{1,200}:\s*\n)?<(?:teammate-message|cross-session-message|agent-message|channel|scheduled-task) [\w-]+="|<(?:cross-session-message|agent-message|fork-boilerplate)>|Base directory for this skill: |Tool loaded\.$)/;
+/** Another agent's message comes in a tag, after one line that announces it. */
+const AGENTS_MESSAGE =
+  /^\s*(?:(?:Another Claude session|A peer session|The coordinator) sent a message(?: while you were working)?:|(?:[^\n]{1,200}\n+)?<(?:teammate-message teammate_id|cross-session-message from)=")/;
+const INJECTED_PROMPT =
+  /^\s*(?:<(?:cross-session-message|agent-message|fork-boilerplate|scheduled-task)[ >]|<channel source="|Base directory for this skill: |Tool loaded\.$)/;
 const GOAL = /^\/goal (?!(?:clear|stop|off|reset|none|cancel|pause|resume)$)/;
 /** Built-in commands whose arguments are settings, and no request to the model. */
 const SETTING_COMMAND =
@@ -28,7 +31,7 @@ export function promptText(row: Row, content: unknown): string {
 
 /** The person's words in a prompt. Another agent's message or a skill's body has none. */
 export function wordsInPrompt(text: string, occasion?: Words["occasion"]): Words[] {
-  if (text === "" || OTHERS_TEXT.test(text)) return [];
+  if (text === "" || AGENTS_MESSAGE.test(text) || INJECTED_PROMPT.test(text)) return [];
   return [{ type: "message.user", text, occasion: GOAL.test(text) ? "goal" : occasion }];
 }
 

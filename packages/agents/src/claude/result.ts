@@ -19,6 +19,7 @@ const STILL_RUNNING = {
   timed_out: /^Command did not complete within /,
   background: /^Command (?:running in background|was (?:manually backgrounded|moved to the background))/,
 };
+const MAX_ANSWERS_LENGTH = 50_000;
 const ANSWERS = /^(?:User has answered your questions|Your questions have been answered): /;
 
 /** The facts of a `tool_result` block. `name` is that of the tool that was called, and `row` holds the block. */
@@ -97,7 +98,9 @@ function refusalWords(text: string): string | undefined {
 }
 
 function answersIn(text: string, details: Row): Words[] {
-  const pairs = ANSWERS.test(text) ? text.matchAll(/"([^\n]{1,2000}?)"="(.{0,20000}?)"(?=, "|\. |\.?$)/gs) : [];
+  const pairs = ANSWERS.test(text)
+    ? text.slice(0, MAX_ANSWERS_LENGTH).matchAll(/"([^\n]{1,2000}?)"="(.{0,20000}?)"(?=, "|\. |\.?$)/gs)
+    : [];
   const answers =
     details.answers ?? Object.fromEntries(Array.from(pairs, ([, question, answer]) => [question, answer]));
   return Object.entries(asRow(answers)).flatMap(([question, answer]) => {

@@ -26,9 +26,11 @@ export interface State {
   /** Set from `task_started` to the turn's end. */
   task?: "started" | "working" | undefined;
   resetsAt?: string | undefined;
-  /** Messages are stored twice: as the user saw them, and as the model did. Early files have only the latter. */
   hasShownMessages: boolean;
-  heldPrompt?: RowPointer | undefined;
+  /** What the model saw of the user, while a shown copy may still come. */
+  held: RowPointer[];
+  /** A digest of the latest prompt that was shown. */
+  shownPrompt?: number | undefined;
   proposedPlan?: RowPointer | undefined;
   /** A digest of the goal's objective. */
   goal?: number | undefined;
@@ -51,6 +53,10 @@ export function addFacts(facts: RunFact[], row: Row, reading: CodexReading): str
     reading.add({ key, at: isoTime(row.timestamp), fact });
   }
   return key;
+}
+
+export function addReply(text: string, row: Row, reading: CodexReading): void {
+  addFacts([{ type: "message.assistant", text }], row, reading);
 }
 
 export function addPrompt(text: string, row: Row, reading: CodexReading): void {

@@ -26,6 +26,13 @@ export function isContext(text: string): boolean {
   return CONTEXT.test(text);
 }
 
+/** For a message that the user was never shown, which is more often the harness's. */
+export function looksTyped(text: string): boolean {
+  return !/^\s*(?:$|<|\[\w+ omitted|Warning: |You are performing a CONTEXT|You have exceeded|Another language model)/.test(
+    text,
+  );
+}
+
 /** What starts a turn, as the words of whoever wrote them. Undefined when that was Codex itself. */
 export function promptFact(given: string, isMidTurn: boolean): RunFact | undefined {
   if (HARNESS_PROMPT.test(given)) return undefined;

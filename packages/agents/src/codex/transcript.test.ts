@@ -174,3 +174,22 @@ test("a token count that is written again is not a second reply", async () => {
   const facts = await read(...turn("one"), event("token_count", { info: null }), count(5), count(5), count(10));
   expect(ofType(facts, "usage.reported")).toHaveLength(2);
 });
+
+test("a prompt that only the model saw is recorded, and one that was also shown is recorded once", async () => {
+  const seen = (content: string) => item("message", { role: "user", content });
+  const early = await read(seen("One"), seen("Two"), item("message", { role: "assistant", content: "Ok" }));
+  expect(wordsOf(early)).toEqual(["prompt: One", "prompt: Two"]);
+
+  const shown = (message: string) => event("user_message", { message });
+  const steered = [
+    seen("Wait"),
+    seen("Warning: too many processes"),
+    reply("Ok"),
+    seen("Before"),
+    shown("Before"),
+    shown("After"),
+    seen("After"),
+  ];
+  const facts = await read(...turn("Go"), reply("On it"), ...steered, event("task_complete"));
+  expect(wordsOf(facts)).toEqual(["prompt: Go", "mid_turn: Wait", "mid_turn: Before", "mid_turn: After"]);
+});

@@ -5,9 +5,9 @@ import { isoTime } from "../transcript/time.ts";
 import { answersIn, noCalls, readCall, readCallOutput, readScriptItem } from "./calls.ts";
 import { describeThread, describeTurn, nameThread } from "./describe.ts";
 import { codexEnding, exhaustedUntil } from "./ending.ts";
-import { addFacts, addGoal, addPrompt, addUsage, type CodexReading, goBack, type State } from "./entries.ts";
+import { addFacts, addGoal, addReply, addUsage, type CodexReading, goBack, type State } from "./entries.ts";
 import { enterThread, enterTurn, nextKey, noKeys } from "./keys.ts";
-import { isContext } from "./prompt.ts";
+import { readShownPrompt, readShownReply, readUnshownMessage, releaseHeld } from "./messages.ts";
 import { countedUsage, recordedUsage } from "./usage.ts";
 
 const ROW = /^(?:session_meta|event_msg|response_item|turn_context|compacted)$/;
@@ -27,6 +27,7 @@ export const codexFormat: TranscriptFormat<State> = {
     calls: noCalls(),
     usages: {},
     prompts: [],
+    held: [],
     firstOwnOrdinal: 0,
     turnOpen: false,
     hasShownMessages: false,
@@ -70,7 +71,7 @@ function readMeta(meta: Row, row: Row, reading: CodexReading): void {
   enterThread(state.keys, asText(meta.id), continues);
   describeThread(conversation, meta);
   if (!continues) return reading.omit();
-  Object.assign(state, { usages: {}, task: undefined, heldPrompt: undefined });
+  Object.assign(state, { usages: {}, task: undefined, held: [] });
   // After a revert, the file goes on from the middle of those before it.
   const kept = asInteger(asRow(meta.history_base).end_ordinal_exclusive) ?? Infinity;
   const dropped = state.prompts.filter(({ ordinal }) => ordinal !== undefined && ordinal >= kept).length;
@@ -83,16 +84,17 @@ function readEvent(event: Row, row: Row, reading: CodexReading): void {
   switch (event.type === "item_completed" ? item.type : event.type) {
     case "user_message":
     case "UserMessage":
-      return addPrompt(shownText(event.message ?? item.content, reading), row, reading);
+      return readShownPrompt(event.message ?? item.content, row, reading);
     case "agent_message":
     case "AgentMessage":
-      return addReply(shownText(event.message ?? item.content, reading), row, reading);
+      return readShownReply(event.message ?? item.content, row, reading);
     case "Plan":
       state.proposedPlan = reading.pointer();
       return addReply(contentText(item.text), row, reading);
     case "task_complete":
     case "turn_aborted":
     case "error":
+      if (state.hasShownMessages) releaseHeld(reading);
       return void addFacts(state.turnOpen ? [codexEnding(event, state.resetsAt)] : [], row, reading);
     case "token_count":
       state.resetsAt = exhaustedUntil(event);
@@ -124,26 +126,13 @@ function readItem(item: Row, row: Row, reading: CodexReading): void {
   else reading.unknown(`item/${asText(item.type)}`);
 }
 
-function shownText(content: unknown, reading: CodexReading): string {
-  reading.state.hasShownMessages = true;
-  reading.state.heldPrompt = undefined;
-  if (content === undefined) reading.unknown("message without content");
-  // These only mark a word of the text.
-  countBlocks(reading, content, /^(?:skill|mention)$/);
-  return contentText(content);
-}
-
-function addReply(text: string, row: Row, reading: CodexReading): void {
-  addFacts([{ type: "message.assistant", text }], row, reading);
-}
-
 function readModelItem(item: Row, row: Row, reading: CodexReading): void {
   const { state } = reading;
   const type = asText(item.type) ?? "";
   const callId = (): string => asText(item.call_id ?? item.id) ?? nextKey(state.keys, "call");
   if (type === "message") readUnshownMessage(item, row, reading);
   else if (type.endsWith("_call")) {
-    releasePrompt(reading);
+    releaseHeld(reading);
     addFacts(readCall(reading, item, callId()), row, reading);
   } else if (type.endsWith("_output")) {
     const id = callId();
@@ -155,23 +144,4 @@ function readModelItem(item: Row, row: Row, reading: CodexReading): void {
     }
   } else if (QUIET_MODEL_ITEM.test(type)) reading.omit();
   else reading.unknown(`response_item/${type}`);
-}
-
-/** A prompt is held until the model answers it, since its shown copy may be the very next row. */
-function readUnshownMessage(item: Row, row: Row, reading: CodexReading): void {
-  if (reading.state.hasShownMessages) return reading.omit();
-  const text = contentText(item.content);
-  countBlocks(reading, item.content);
-  if (item.role === "assistant") {
-    releasePrompt(reading);
-    return addReply(text, row, reading);
-  }
-  if (item.role === "user" && !isContext(text)) reading.state.heldPrompt = reading.pointer();
-  reading.omit();
-}
-
-function releasePrompt(reading: CodexReading): void {
-  const held = reading.state.heldPrompt && reading.rowAt(reading.state.heldPrompt);
-  reading.state.heldPrompt = undefined;
-  if (held) addPrompt(contentText(asRow(held.payload).content), held, reading);
 }

@@ -77,10 +77,7 @@ function trackerChange({ name, input }: ToolCall, text: string): RunFact[] {
 
 function wordsIn({ name, input }: ToolCall, text: string): Words[] {
   if (name === "exit_plan_mode") {
-    return said(
-      "refusal",
-      /^Plan rejected\. User feedback: (.*?)(?:\s*\nThe plan is stored at: .*)?$/s.exec(text)?.[1],
-    );
+    return said("refusal", /^Plan rejected\. User feedback: (.*?)(?:\nThe plan is stored at: |$)/s.exec(text)?.[1]);
   }
   if (name !== "ask_user") return [];
   const questions = asRows(asRow(input).questions);

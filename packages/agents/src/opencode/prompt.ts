@@ -6,10 +6,10 @@ import { contentText } from "../transcript/content.ts";
 import { asText, type Row } from "../transcript/loose-json.ts";
 
 const SKILL_FOOTER = /\n\nBase directory for this skill: ([^\n]+)\nRelative paths in this skill [^\n]*/;
-const REVIEW_TEMPLATE = /^You are a code reviewer\. Your job is to review code changes.*?\nInput: (.*?)\n+---/s;
+const REVIEW_TEMPLATE = /^You are a code reviewer\. Your job is to review code changes.*?\nInput: (.*?)\n---/s;
 const INIT_TEMPLATE =
   /^(?:Please analyze this codebase and create an AGENTS\.md file containing|Create or update `AGENTS\.md` for this repository)/;
-const INIT_ARGUMENTS = /\nUser-provided focus or constraints[^\n]*\n(.*?)\n+## /s;
+const INIT_ARGUMENTS = /\nUser-provided focus or constraints[^\n]*\n(.*?)\n## /s;
 const PLAN_APPROVAL = /^The plan at .+(?= has been approved)/;
 
 export function typedText(parts: Row[]): string {
