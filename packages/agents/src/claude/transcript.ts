@@ -10,7 +10,7 @@ import { noUsages, readUsage, settleUsage, type Usages } from "./usage.ts";
 
 const CONVERSATION_ROW = /^(?:user|assistant|attachment|system)$/;
 const BOOKKEEPING_ROW =
-  /^(?:queue-operation|last-prompt|(?:ai|custom)-title|summary|cost-state|(?:permission-)?mode|file-history-\w+|attribution-snapshot|content-replacement|tools-used|call-started|atis-latch|api-request(?:-\w+)?|progress|agent-(?:name|color|setting)|pr-link|tag|worktree-state)$/;
+  /^(?:queue-operation|last-prompt|(?:ai|custom)-title|summary|cost-state|(?:permission-)?mode|file-history-\w+|attribution-snapshot|content-replacement|tools-used|call-started|declined-call|atis-latch|api-request(?:-\w+)?|progress|agent-(?:name|color|setting)|pr-link|tag|worktree-state)$/;
 /** After this long, rows that would have followed at once are not coming. */
 const SETTLED_MS = 10 * 60_000;
 
