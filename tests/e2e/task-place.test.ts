@@ -75,13 +75,16 @@ test("work that began on main follows the branch that it is given by hand, and a
   const { alice } = clones.team();
   const at = { cwd: alice.root };
   const { id } = await beginTask(product, alice.root, "Begun on main", () => alice.write({ "a.txt": "two\n" }));
-  await new Promise((resolve) => setTimeout(resolve, 20));
   alice.git("stash");
   expect(await product.failure(["handoff", id], at)).toMatchObject({
     exit: 4,
     hint: expect.stringContaining("stash pop"),
   });
 
+  await beginTask(product, alice.root, "In its place", () => alice.write({ "other.js": "another task's" }));
+  expect(await product.failure(["handoff", id], at)).toMatchObject({ exit: 4, hint: expect.stringContaining("stash pop") });
+
+  rmSync(alice.path("other.js"));
   alice.git("stash", "pop");
   alice.git("switch", "--quiet", "--create", "feat/x");
   alice.commit("by hand");

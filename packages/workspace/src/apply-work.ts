@@ -180,7 +180,7 @@ async function fillNewTree(git: Git, folder: string, head: string, work: Capture
   }
 }
 
-function assertVacant(folder: string): void {
+export function assertVacant(folder: string): void {
   try {
     if (!existsSync(folder) || readdirSync(folder).length === 0) return;
   } catch {

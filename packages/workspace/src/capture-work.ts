@@ -38,8 +38,6 @@ import { withhold } from "./withhold.ts";
 import { findWorkTree } from "./work-tree.ts";
 
 export interface CaptureOptions extends FileChoice, Screening {
-  /** Whether a file is one that our own `install` wrote, and so no part of any task. */
-  isInstalled?: ((path: string) => boolean) | undefined;
   /** A git branch that is not checked out. Its commits are recorded, and nothing of the work tree. */
   branch?: { name: string; tip: string } | undefined;
 }

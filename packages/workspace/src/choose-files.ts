@@ -19,6 +19,8 @@ export interface FileChoice {
   previous?: WorkspaceState | undefined;
   /** Files or folders to take though git ignores them. A file that is itself named may be a credential too. */
   include?: string[] | undefined;
+  /** Whether a file is one that our own `install` wrote, and so no part of any task. */
+  isInstalled?: ((path: string) => boolean) | undefined;
 }
 
 const NAMES_PER_COMMAND = 500;

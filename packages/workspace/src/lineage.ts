@@ -44,6 +44,14 @@ export async function hasLost(git: Git, now: WorkspaceState, work: WorkspaceStat
   return isAtBase || hasCommitsOf(git, work, now);
 }
 
+/** Whether `now` has none of the changes that `work` had uncommitted, whatever else it may have. */
+export async function hasDropped(git: Git, now: WorkspaceState, work: WorkspaceState): Promise<boolean> {
+  const head = ownHead(now);
+  const kept = new Set([...uncommittedIn(now), ...now.withheld_files]);
+  const missing = head === null ? uncommittedIn(work) : await neverCommitted(git, work, head);
+  return missing.length > 0 && missing.filter((name) => !kept.has(name)).length === uncommittedIn(work).length;
+}
+
 /** The files that `work` had uncommitted, and that no later commit up to `tip` has touched. */
 export async function neverCommitted(git: Git, work: WorkspaceState, tip: string): Promise<string[]> {
   const names = await git.answer(["diff-tree", "-r", "-z", "--name-only", ownHead(work) ?? tip, tip]);

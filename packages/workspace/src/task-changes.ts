@@ -1,6 +1,6 @@
 // What a task has changed as a whole. Its pushed commits are no longer work to carry, but are still its doing.
 import type { FileChange, WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
-import { isDuring, type Span } from "./choose-files.ts";
+import { type FileChoice, isDuring, type Span } from "./choose-files.ts";
 import { hasCommit, isAncestor } from "./commits.ts";
 import { shownName } from "./file-names.ts";
 import type { Git } from "./git.ts";
@@ -14,7 +14,7 @@ const MAX_COMMITS = 1000;
 export async function taskChanges(
   git: Git,
   state: State,
-  { turns = [], previous }: { turns?: Span[] | undefined; previous?: WorkspaceState | undefined },
+  { turns = [], previous, isInstalled }: FileChoice,
 ): Promise<Pick<WorkspaceState, "start_commit" | "changes">> {
   const own = await commitsDuring(git, state.head_commit, turns);
   const start = await startOf(git, state, own.at(-1), previous?.start_commit);
@@ -31,7 +31,7 @@ export async function taskChanges(
   ]);
   const startTree = await treeOf(git, start);
   const all = await changesBetween(git, startTree, state.tree);
-  const changes = all.filter(({ path }) => state.base_commit === null || touched.has(shownName(path)));
+  const changes = all.filter(({ path }) => (state.base_commit === null || touched.has(shownName(path))) && !isInstalled?.(path));
   const tree = changes.length === all.length ? state.tree : await withChanges(git, startTree, changes);
   return { start_commit: start ?? undefined, changes: await describeChanges(git, startTree, tree) };
 }

@@ -64,6 +64,7 @@ export async function planContinuation(given: Client, request: ContinueRequest):
 
   let isClaimed = false;
   async function claim(): Promise<void> {
+    if (isClaimed) return;
     await takeLease(client, state, agent.name, force);
     isClaimed = true;
     expectReturns(client.home, session_id);

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
-import type { AppliedWork } from "@agent-continuity/workspace/apply-work";
+import { type AppliedWork, assertVacant } from "@agent-continuity/workspace/apply-work";
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
@@ -26,7 +26,7 @@ export interface Settling extends Pick<Delivery, "worktree" | "command"> {
   cwd: string;
   apply: boolean;
   dryRun: boolean;
-  /** Takes the lease. It is called once, before any file changes, and not in a dry run. */
+  /** Takes the lease, if it has not yet. It is called before any file changes, and not in a dry run. */
   claim: () => Promise<void>;
   warn: (message: string) => void;
 }
@@ -65,11 +65,11 @@ export async function settleWork(
 
   const repository = own?.repository ?? here;
   const applied = await deliver(client, history, repository, own, { ...settling, apply: wantsWork });
-  if (applied === null && !dryRun) await settling.claim();
+  if (!dryRun) await settling.claim();
 
   const found = applied
     ? null
-    : (own ?? (history.latest && (await survey(client, history, { repository, folder: "" }, choices))));
+    : (own ?? (history.latest && (await survey(client, history, { repository, folder: "" }, { ...choices, dryRun: true }))));
   const hasWork =
     applied !== null || (found?.standing === "current" && (own !== null || history.latest?.unrecorded === undefined));
   if (!hasWork && history.latest?.sha256) warn("The task's recorded work is not in this tree. --apply would bring it.");
@@ -127,8 +127,14 @@ async function deliver(
   const delivery = { worktree, dryRun, command, beforeChanging: settling.claim };
   if (own?.standing === "current" && worktree === undefined) {
     if (own.branch) return switchBranch(history.home, repository, own.branch, { ...delivery, besideUntracked: true });
-    if (apply) warn(`The work is already in ${repository.root}.`);
-    return null;
+    return apply ? ownWork(own) : null;
+  }
+  // A dry run has recorded nothing, so the store may not have this work yet.
+  if (own?.standing === "current" && worktree !== undefined && dryRun && own.capture) {
+    const { unpushed_commits: commits, changed_files } = own.capture.state;
+    assertVacant(realPath(worktree));
+    const git_branch = own.branch?.name ?? null;
+    return { ...ownWork(own), root: realPath(worktree), git_branch, commits, changed_files, already_applied: false };
   }
   // Going back to the task's own git branch brings back what was uncommitted there.
   const isReturn = own?.branch !== undefined && own.standing === "emptied";
@@ -137,4 +143,21 @@ async function deliver(
   if (brought === null && worktree !== undefined) throw noWork();
   if (brought === null) warn("This session has no recorded work, so there is nothing to apply.");
   return brought;
+}
+
+function ownWork({ repository, branch, capture }: Survey): BroughtWork {
+  const { withheld_files = [], left_out = [] } = capture?.state ?? {};
+  return {
+    root: repository.root,
+    git_branch: repository.branch,
+    head: branch?.tip ?? repository.head,
+    position: null,
+    already_applied: true,
+    commits: 0,
+    changed_files: [],
+    withheld_files,
+    left_out,
+    moved_submodules: [],
+    lfs_pointers: [],
+  };
 }

@@ -29,7 +29,8 @@ export interface Delivery extends Pick<ApplyOptions, "worktree" | "dryRun" | "be
 }
 
 export interface BroughtWork extends AppliedWork {
-  position: number;
+  /** Null for work that this tree has itself, and that is not yet recorded. */
+  position: number | null;
   withheld_files: string[];
   left_out: LeftOut[];
 }
@@ -93,7 +94,7 @@ export async function bringWork(
   const id = workTreeId(home, repository);
   const outcomes = applicationsOf(home, session_id).flatMap((each) => (each.workTreeId === id && each.outcome) || []);
   // Stale work is stored, but the latest did not grow from it: only someone who names a position means to drop it.
-  const earlier = [...outcomes, ...records.filter(({ stale }) => !stale || delivery.at !== undefined)];
+  const earlier = [...outcomes, ...records.filter(({ stale, unrecorded }) => !unrecorded && (!stale || delivery.at !== undefined))];
   const held = heldIn(history, repository, repository.branch)?.work;
   const since = held && commonWork(history, held, work.state);
   const merge = delivery.merge

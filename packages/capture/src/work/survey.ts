@@ -9,8 +9,10 @@ import { type Capture, type CaptureOptions, captureWork } from "@agent-continuit
 import type { Span } from "@agent-continuity/workspace/choose-files";
 import { uncommittedIn } from "@agent-continuity/workspace/earlier-work";
 import { Git } from "@agent-continuity/workspace/git";
-import { contains, hasCommitsOf, hasLost, isSameTree } from "@agent-continuity/workspace/lineage";
+import { contains, hasCommitsOf, hasDropped, hasLost, isSameTree } from "@agent-continuity/workspace/lineage";
 import type { Repository } from "@agent-continuity/workspace/repository";
+import { findWorkTree } from "@agent-continuity/workspace/work-tree";
+import { allConversations } from "../ingest/conversations.ts";
 import { workTreeId } from "./applications.ts";
 import { heldIn, type Holding, type WorkHistory } from "./history.ts";
 import { installedFileTest } from "./installed-files.ts";
@@ -91,12 +93,13 @@ function holdsLatest(latest: WorkspaceView, held: Holding | undefined): held is 
 }
 
 async function standingOf(
-  { home, latest, records }: WorkHistory,
+  history: WorkHistory,
   { repository }: Place,
   now: WorkspaceState,
   held: Holding | undefined,
   turns: Span[],
 ): Promise<Standing> {
+  const { home, latest, records } = history;
   if (latest === null) return "current";
   const git = new Git(repository.root);
   // The work that is newer than this could not be recorded, and lies in another tree.
@@ -106,7 +109,9 @@ async function standingOf(
   if (holdsLatest(latest, held)) {
     const hasWorkedSince = turns.some(({ toMs }) => toMs > held.atMs);
     if (held.git_branch === now.git_branch) {
-      return !hasWorkedSince && (await hasLost(git, now, latest)) ? "emptied" : "current";
+      if (hasWorkedSince) return "current";
+      const isReplaced = hasHostedAnother(history, repository, held) && (await hasDropped(git, now, latest));
+      return isReplaced || (await hasLost(git, now, latest)) ? "emptied" : "current";
     }
     if (hasWorkedSince && (await wasTakenAlong(git, now, latest))) return "current";
   }
@@ -117,6 +122,13 @@ async function standingOf(
   return (isClean && now.unpushed_commits === 0) || records.some((work) => !work.stale && isStored(work))
     ? "behind"
     : "diverged";
+}
+
+/** Whether another task has been worked on in the tree since it had this one's work. */
+function hasHostedAnother({ home, session_id }: WorkHistory, { root }: Repository, { atMs }: Holding): boolean {
+  return allConversations(home).some(
+    ({ link, cwd, seenAtMs }) => link?.session_id !== session_id && seenAtMs > atMs && findWorkTree(cwd)?.root === root,
+  );
 }
 
 /** The agent switched to another git branch, and its uncommitted files came along. */

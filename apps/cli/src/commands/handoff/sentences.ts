@@ -45,7 +45,8 @@ export function appliedLines(applied: Continuation["applied"], dryRun: boolean):
     already_applied
       ? `The work is already in ${where}.`
       : `${dryRun ? "Would apply" : "Applied"} ${amount(commits, changed_files)} in ${where}.`,
-    ...leftOut.map(leftOutLine),
+    // What the tree's own work leaves out is still there.
+    ...(already_applied && applied.position === null ? [] : leftOut.map(leftOutLine)),
     ...pointers.map((name) => `${name} is only a Git LFS pointer: try \`git lfs pull\`.`),
     ...moved_submodules.map(
       (name) => `The submodule ${name} is at another commit: run \`git submodule update --init\`.`,
