@@ -10,6 +10,7 @@ import { page } from "./groups/page.ts";
 import { processes } from "./groups/processes.ts";
 import { sessions } from "./groups/sessions.ts";
 import { snapshot } from "./groups/snapshot.ts";
+import { work } from "./groups/work.ts";
 import { type Group, TABLE_HEAD, tableRow } from "./report.ts";
 
 const GROUPS: Record<string, Group> = {
@@ -23,6 +24,7 @@ const GROUPS: Record<string, Group> = {
   embedded,
   snapshot,
   page,
+  work,
 };
 const QUICK_SCALE = 0.1;
 
