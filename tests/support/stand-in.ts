@@ -21,11 +21,11 @@ export async function continueWith(product: Product, agent: string, cwd: string,
   if (!existsSync(file("start.json"))) throw new Error(`The agent never started: ${(await finished).stderr}`);
 
   const start: { args: string[]; input: string; cwd: string } = JSON.parse(readFileSync(file("start.json"), "utf8"));
-  const packetFile = /(?<=read @?)\/\S+/.exec(start.args.at(-1) ?? "")?.[0];
+  const packetFile = /(?<=read )\/\S+/.exec(start.args.at(-1) ?? "")?.[0];
   return {
     ...start,
     packetFile,
-    prompt: packetFile ? readFileSync(packetFile, "utf8") : start.input,
+    prompt: packetFile ? readFileSync(packetFile, "utf8") : start.input || start.args.at(-1)!,
     exit(code = 0) {
       writeFileSync(file("exit"), String(code));
       return finished;

@@ -1,5 +1,5 @@
 import { markPacket, packetOrigin, stripPackets } from "@agent-continuity/core/packet/marker";
-import { agentsWith, requireAgent } from "./agents.ts";
+import { requireAgent } from "./agents.ts";
 import { withoutMentions } from "./mentions.ts";
 
 const ORIGIN = { session_id: `sess_${"a".repeat(32)}`, branch_id: `br_${"b".repeat(32)}` };
@@ -11,16 +11,20 @@ const OPENING = expect.stringContaining("Carry on with the task");
 const launch = async (agent, args, start = {}) =>
   (await requireAgent(agent, "launcher").launcher()).launch({ ...START, args, ...start });
 
-describe.each(agentsWith("launcher").map(({ name }) => name))("%s", (agent) => {
-  test.each([[[]], [["-m", "x"]], [["-p"]], [["exec"]], [["run"]]])("%j keeps the packet private", async (given) => {
-    const { args, env, input, files = {} } = await launch(agent, given);
-    const firstPrompt = input ?? args.at(-1);
+test.each([
+  ["claude", []],
+  ["codex", []],
+  ["codex", ["-p", "work"]],
+  ["opencode", []],
+  ["gemini", ["-p"]],
+])("%s %j keeps the packet private, and its first prompt leads to the session", async (agent, given) => {
+  const { args, env, input, files = {} } = await launch(agent, given);
+  const firstPrompt = input ?? args.at(-1);
 
-    expect(JSON.stringify([args, env])).not.toContain("private matter");
-    expect([input, ...Object.values(files)]).toContain(packet);
-    expect(packetOrigin(firstPrompt)).toEqual(ORIGIN);
-    expect(stripPackets(firstPrompt)).toBe("");
-  });
+  expect(JSON.stringify([args, env])).not.toContain("private matter");
+  expect([input, ...Object.values(files)]).toContain(packet);
+  expect(packetOrigin(firstPrompt)).toEqual(ORIGIN);
+  expect(stripPackets(firstPrompt)).toBe("");
 });
 
 test.each([
@@ -39,7 +43,6 @@ test.each([
   ["codex", ["resume", "--last"], ["resume", "--last", "--", expect.stringContaining("read /my home/1/packet.md")]],
   ["opencode", ["-m", "a/b"], ["-m", "a/b", "--prompt", OPENING]],
   ["gemini", ["-p", "--yolo"], ["-p", OPENING, "--yolo"]],
-  ["gemini", [], ["--include-directories", "/my home/1", "-i", expect.stringContaining("@/my\\ home/1/packet-1.md")]],
 ])("%s %j opens with a short prompt", async (agent, given, args) => {
   expect((await launch(agent, given)).args).toEqual(args);
 });
@@ -50,12 +53,9 @@ test("OpenCode keeps the settings that its user gave in the environment", async 
   expect(config).toEqual({ model: "a/b", plugin: ["own", "file:///my%20home/1/plugin.mjs"] });
 });
 
-test("Gemini CLI gets a large packet in files and lines that it reads whole", async () => {
-  const large = packetOf(`${"word ".repeat(1000)}\n${"x".repeat(5000)}\n\n${"- item\n".repeat(2500)}`);
-  const parts = Object.values<string>((await launch("gemini", [], { packet: large })).files);
-
-  expect(parts.map((part) => part.split("\n").length <= 2000 && !/.{2001}/.test(part))).toEqual([true, true]);
-  expect(parts.join("").replaceAll("\n", "")).toBe(large.replaceAll("\n", ""));
+test("in a terminal Gemini CLI takes the packet as an argument, and attaches no file for it", async () => {
+  const { args } = await launch("gemini", [], { packet: packetOf("see @.env") });
+  expect(args).toEqual(["-i", packetOf(String.raw`see \@.env`)]);
 });
 
 test.each([

@@ -13,7 +13,7 @@ export interface Start {
   dryRun: boolean;
 }
 
-/** How to start an agent. Every user of a machine can read `args`, so the packet is never among them. */
+/** How to start an agent. Every user of a machine can read `args`, so the packet goes any other way that it can. */
 export interface Launch {
   args: string[];
   /** For standard input. Without it, the agent shares ours. */
@@ -33,11 +33,11 @@ export function hasOption(args: readonly string[], ...names: string[]): boolean 
 
 /**
  * The first prompt of an agent that gets the packet some other way. It bears the packet's mark, so it links the
- * conversation to its session and is not recorded. It names the packet's files, in case that other way fails.
+ * conversation to its session and is not recorded. It names the packet's file, in case that other way fails.
  */
-export function openingPrompt(packet: string, ...files: string[]): string {
+export function openingPrompt(packet: string, file?: string): string {
   const origin = packetOrigin(packet);
-  const fallback = files.length > 0 ? ` If you do not have it, read ${files.join(" ")}` : "";
+  const fallback = file === undefined ? "" : ` If you do not have it, read ${file}`;
   const label = origin ? `${origin.session_id} ${origin.branch_id}` : "note";
   return markPacket(`Carry on with the task in the packet that you were given.${fallback}`, label).trimEnd();
 }

@@ -44,7 +44,7 @@ export async function commandOf(home: string, plan: Continuation): Promise<{ arg
 
 async function launchOf(home: string, plan: Continuation, { dryRun }: { dryRun: boolean }): Promise<Launch> {
   const { agent, agentArgs: args, cwd } = plan;
-  // An agent would take a file with NUL in it for a binary one.
+  // An argument cannot hold NUL.
   const packet = plan.packet.replaceAll("\0", "\u2400");
   const start = { packet, args, cwd, env: process.env, folder: launchFolder(home), hasTerminal: isatty(0), dryRun };
   return (await agent.launcher()).launch(start);
