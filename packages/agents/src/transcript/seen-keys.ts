@@ -1,16 +1,16 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
-import { digest, wideDigest } from "./digest.ts";
+import { digest } from "./digest.ts";
 
 /** Memory must not grow with a file, so at most twice this many keys are held. */
 const GENERATION_KEYS = 50_000;
 const SAVED_KEYS = 256;
 
-export type SavedKeys = [key: number, content: number][];
+export type SavedKeys = [key: string, content: number][];
 
 /** Notices a key that is given to two different records, of which a store would keep only the first. */
 export class SeenKeys {
-  #older = new Map<number, number>();
-  #newer: Map<number, number>;
+  #older = new Map<string, number>();
+  #newer: Map<string, number>;
 
   constructor(saved: SavedKeys = []) {
     this.#newer = new Map(saved);
@@ -18,11 +18,12 @@ export class SeenKeys {
 
   /** `key`, unless another record has it. `record` is the id of one whose content may change. */
   claim(key: string, fact: RunFact, record?: string): string {
-    const id = wideDigest(key);
-    const content = digest(fact.type, record ?? substanceOf(fact));
-    const first = this.#newer.get(id) ?? this.#older.get(id) ?? content;
+    const substance = record ?? substanceOf(fact);
+    if (substance === null) return key;
+    const content = digest(fact.type, substance);
+    const first = this.#newer.get(key) ?? this.#older.get(key) ?? content;
     if (this.#newer.size >= GENERATION_KEYS) [this.#older, this.#newer] = [this.#newer, new Map()];
-    this.#newer.set(id, first);
+    this.#newer.set(key, first);
     return first === content ? key : `${key}:other:${content}`;
   }
 
@@ -31,7 +32,7 @@ export class SeenKeys {
   }
 }
 
-/** What a record itself says, without what a reader infers from the rows around it. */
+/** What a record itself says, without what a reader infers from the rows around it. Null when that is nothing. */
 function substanceOf(fact: RunFact): unknown {
   switch (fact.type) {
     case "message.user":
