@@ -1,3 +1,4 @@
+import { agentAround } from "@agent-continuity/agents/agents";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { isCaptureOn } from "../ingest/consent.ts";
@@ -34,9 +35,11 @@ export async function ownSession(
     : null;
 }
 
-/** Whether an agent, and not a person at a terminal, runs this command. Only some agents let that be told. */
+/** Whether the agent of a captured conversation runs this command, and not a person at a terminal. */
 export function isRunByAgent(home: string, env: NodeJS.ProcessEnv): boolean {
-  return namedIn(env, allConversations(home, '"captured":true')).length > 0;
+  const captured = allConversations(home, '"captured":true');
+  const around = agentAround(env);
+  return namedIn(env, captured).length > 0 || captured.some((one) => one.agent === around && isWorking(one));
 }
 
 function namedIn<T extends { conversationId: string }>(env: NodeJS.ProcessEnv, conversations: T[]): T[] {

@@ -9,7 +9,7 @@ const WEB_LINK = /\[([^\]\n]{1,200})\]\(https?:[^)\s]{1,300}\)/g;
 const PIECE_END = /(?<=\n|[^\d][.!?] |[。！？])(?!\n)/;
 const LIST_MARK = /^\s*(?:[-*•]|\d{1,2}[.)]) /;
 /** In less room than this, a reply's start is worth more than its end. */
-const KEEP_END_FROM_CHARS = 240;
+const KEEP_END_FROM_WORDS = 36;
 /** The share of the room that goes to the start, and again to the end, before anything between them. */
 const EDGE_SHARE = 0.25;
 const MAX_WASTE = 0.6;
@@ -24,12 +24,12 @@ export function abridgeReply(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
   const prose = withoutCode(text).replace(WEB_LINK, "$1");
   const leadsLine: Matters = (piece, before) => before.endsWith("\n") && !piece.startsWith(" ") && !leadsIn(piece);
-  return abridge(prose, maxChars, maxChars < KEEP_END_FROM_CHARS ? null : [leadsLine]);
+  return abridge(prose, maxChars, isTight(text, maxChars) ? null : [leadsLine]);
 }
 
 /** A reply that the user has answered keeps its end in any room, since that is where it asks. */
 export function abridgeProposal(text: string, maxChars: number): string {
-  return maxChars < KEEP_END_FROM_CHARS ? cutStart(text, maxChars) : abridgeReply(text, maxChars);
+  return isTight(text, maxChars) ? cutStart(text, maxChars) : abridgeReply(text, maxChars);
 }
 
 /** Keeps the start, the end, and between them what tells the agent how to work. */
@@ -60,7 +60,7 @@ function abridge(text: string, maxChars: number, preferences: Matters[] | null):
       room -= cost;
     }
   };
-  take(forwards, maxChars < KEEP_END_FROM_CHARS ? 2 * EDGE_SHARE : EDGE_SHARE);
+  take(forwards, isTight(text, maxChars) ? 2 * EDGE_SHARE : EDGE_SHARE);
   if (preferences) take(forwards.toReversed(), EDGE_SHARE);
   for (const matters of preferences ?? []) {
     for (const index of forwards) if (matters(pieces[index] ?? "", pieces[index - 1] ?? "")) take([index]);
@@ -68,7 +68,7 @@ function abridge(text: string, maxChars: number, preferences: Matters[] | null):
   take(forwards);
   // Sentences too long to choose among.
   if (!kept.has(0) || room > maxChars * MAX_WASTE)
-    return (maxChars < KEEP_END_FROM_CHARS ? cutText : cutMiddle)(text, maxChars);
+    return (isTight(text, maxChars) ? cutText : cutMiddle)(text, maxChars);
   for (let index = pieces.length - 2; index > 0; index -= 1) {
     if (!kept.has(index + 1) && leadsIn(pieces[index] ?? "")) kept.delete(index);
   }
@@ -78,6 +78,10 @@ function abridge(text: string, maxChars: number, preferences: Matters[] | null):
     .replace(/… … /g, GAP)
     .replace(/\n… $/, " …")
     .trim();
+}
+
+function isTight(text: string, maxChars: number): boolean {
+  return wordCount(text.slice(0, maxChars)) < KEEP_END_FROM_WORDS;
 }
 
 /** A heading, or a line that ends in a colon, says nothing without the lines after it. */

@@ -17,8 +17,8 @@ export interface Failure extends Item {
 
 export interface Checks {
   failures: Failure[];
-  /** Whether a command has failed since the agent last spoke. */
-  unexplained: boolean;
+  /** The position of a failure that the agent has not yet spoken of. */
+  unexplained: number | null;
   /** What the agent said next after each failure: usually its cause, and the way round it. */
   lessons: Quote[];
   /** Calls that the user refused, and that have not been allowed since. */
@@ -40,6 +40,7 @@ const LESSON_CHARS = 320;
 const MAX_REFUSED = 6;
 /** Counted in events. */
 const LAPSES_AFTER = 60;
+const EXPLAINED_WITHIN = 10;
 const WHOLE_COMMAND_CHARS = 220;
 const COMMAND_CHARS = 240;
 const BRIEF_OUTPUT_CHARS = 200;
@@ -84,7 +85,7 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
     if (outcome === "unknown" && !REPORTS_PASS.test(output)) return false;
     const failing = checks.failures.length;
     settle(checks, invocations, position);
-    checks.unexplained &&= checks.failures.length === failing;
+    if (checks.failures.length < failing) checks.unexplained = null;
     for (const failure of checks.failures) if (isWorkedRound(failure, invocations)) failure.outdatedAt ??= position;
     if (ranChecks.length === 0) return false;
     if (checks.passed) pushBounded(checks.alsoPassed, quoteOf(checks.passed), MAX_ALSO_PASSED);
@@ -97,7 +98,7 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
   const text = shortened(command, blamed);
   const neverRan = exitCode === NOT_FOUND_EXIT || MISTYPED.test(output.slice(0, 2 * BRIEF_OUTPUT_CHARS));
   const onlyLooked = blamed.every(({ kind }) => kind === "lookup");
-  checks.unexplained ||= !onlyLooked;
+  if (!onlyLooked) checks.unexplained = position;
   if (neverRan || onlyLooked) {
     // A look-up that printed a lot did its job, whatever its last part returned.
     if (neverRan || output.length <= BRIEF_OUTPUT_CHARS)
@@ -118,9 +119,9 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
 
 export function noteReply(checks: Checks, { position, text }: Quote): void {
   const onlyLeadsIn = /^[^.。]*[:：]$/.test(text);
-  if (checks.unexplained && !onlyLeadsIn)
+  if (checks.unexplained !== null && position - checks.unexplained <= EXPLAINED_WITHIN && !onlyLeadsIn)
     pushBounded(checks.lessons, { position, text: cutText(oneLine(text), LESSON_CHARS) }, MAX_LESSONS);
-  checks.unexplained = false;
+  checks.unexplained = null;
 }
 
 export function isCheck({ open }: Failure): boolean {

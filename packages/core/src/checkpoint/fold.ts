@@ -5,7 +5,7 @@ import type { Checks } from "./checks.ts";
 import type { Files } from "./files.ts";
 import type { Git } from "./git.ts";
 import type { Item, Source } from "./item.ts";
-import { foldCompaction, foldReply, foldUserMessage } from "./messages.ts";
+import { foldApproval, foldCompaction, foldReply, foldUserMessage } from "./messages.ts";
 import { foldNote, type Notes, SUMMARY_CHARS } from "./notes.ts";
 import { foldPlan, type Plan } from "./plan.ts";
 import { type Placed, type Quote, readable } from "./quote.ts";
@@ -17,7 +17,7 @@ import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 import { foldWork, type Work } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 7;
+export const CHECKPOINT_VERSION = 8;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {
@@ -28,6 +28,8 @@ export interface Checkpoint {
   task: Task;
   /** A message that came before any request or call. */
   opening: Quote | null;
+  /** The latest plan that the user approved. */
+  approved: Placed | null;
   rules: Rule[];
   /** Guessed rules that were ended, each with where and how. */
   withdrawn: (Quote & { at: number; source: Source })[];
@@ -58,12 +60,15 @@ export interface FoldContext {
   limits: StepLimits;
 }
 
+const GOES_ON = new Set(["message.user", "message.assistant", "tool.called", "plan.updated", "plan.approved"]);
+
 export function emptyCheckpoint(): Checkpoint {
   return {
     position: 0,
     lastLate: null,
     task: { requests: [], opener: null, first: null, candidate: null, progress: "none" },
     opening: null,
+    approved: null,
     rules: [],
     withdrawn: [],
     decisions: [],
@@ -71,7 +76,7 @@ export function emptyCheckpoint(): Checkpoint {
     notes: { goal: null, summary: null, nextActions: [] },
     compaction: null,
     handoff: null,
-    checks: { failures: [], unexplained: false, lessons: [], refused: [], deadEnd: null, passed: null, alsoPassed: [] },
+    checks: { failures: [], unexplained: null, lessons: [], refused: [], deadEnd: null, passed: null, alsoPassed: [] },
     files: { changed: [], read: [] },
     git: { branch: null, commits: [], pullRequests: [] },
     steps: [],
@@ -104,8 +109,6 @@ export function foldEvents(
   return state;
 }
 
-const GOES_ON = new Set(["message.user", "message.assistant", "tool.called", "plan.updated"]);
-
 function placeOf({ lastLate, steps }: Checkpoint, event: LogEvent): number {
   const follows = "follows" in event ? event.follows : undefined;
   if (follows === undefined) return event.position;
@@ -118,7 +121,7 @@ function foldEvent(state: Checkpoint, event: LogEvent, context: FoldContext): vo
     case "message.user":
       return foldUserMessage(state, event, context);
     case "plan.approved":
-      return foldUserMessage(state, { ...event, type: "message.user", status: "completed", occasion: "plan" }, context);
+      return foldApproval(state, event, context);
     case "message.assistant":
       return foldReply(state, event, context);
     case "context.compacted":

@@ -31,7 +31,11 @@ export function foldUserMessage(state: Checkpoint, event: LogEvent<"message.user
   const rules = rulesIn(event, sentences, place);
 
   const onlyRules = rules.length > 0 && rules.length === sentences.length;
-  const request = foldRequest(state.task, { position, place, text }, { occasion, onlyRules }, momentOf(state, context));
+  const request = foldRequest(
+    state.task,
+    { position, place, text },
+    { occasion, onlyRules, ...momentOf(state, context) },
+  );
   addStep(state.steps, messageStep(event, text, place), limits);
   if (run && !late && (request.weight !== "brief" || state.task.opener === position))
     run.request ??= briefQuote(request);
@@ -67,6 +71,13 @@ export function foldReply(state: Checkpoint, event: LogEvent<"message.assistant"
   if (run) run.reply = briefQuote({ position: event.position, text });
 }
 
+/** The plan is the agent's writing, and so no request: the goal stays what the user asked for. */
+export function foldApproval(state: Checkpoint, event: LogEvent<"plan.approved">, { root, place }: FoldContext): void {
+  const text = withoutMarkup(readable(event.text, root)).trim();
+  if (text === "" || place < (state.approved?.place ?? 0)) return;
+  state.approved = { position: event.position, place, text: abridgeRequest(text, 2 * SUMMARY_CHARS) };
+}
+
 export function foldCompaction(state: Checkpoint, event: LogEvent<"context.compacted">, context: FoldContext): void {
   const { root, place } = context;
   const summary = withoutMarkup(readable(event.summary.trimStart().replace(SCRATCH_WORK, ""), root));
@@ -75,7 +86,7 @@ export function foldCompaction(state: Checkpoint, event: LogEvent<"context.compa
   state.compaction = { position: event.position, place, text: abridgeReply(text, 2 * SUMMARY_CHARS) };
 }
 
-function momentOf({ steps, plan, task }: Checkpoint, { run, late }: FoldContext): Moment {
+function momentOf({ steps, plan, task }: Checkpoint, { run, late }: FoldContext): Pick<Moment, "reply" | "midTask"> {
   if (late) return { reply: null, midTask: false };
   const last = steps.findLast(({ role }) => role !== "user");
   const stopped = run?.status === "partial" || run?.status === "failed";

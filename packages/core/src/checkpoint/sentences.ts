@@ -26,9 +26,13 @@ export function unwrapped(text: string): string {
   return text.replace(WRAP, " ");
 }
 
-/** About how many words a text has. In scripts without spaces, a word is some two characters. */
+/** About how many words a text has. Where there are no spaces, a word is some two ideographs or three syllables. */
 export function wordCount(text: string): number {
-  const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
-  const spaced = text.replace(unspaced, " ").match(/\S*[\p{L}\p{N}]\S*/gu);
-  return (spaced?.length ?? 0) + (text.match(unspaced)?.length ?? 0) / 2;
+  const [ideograph, syllable] = [/\p{sc=Han}/gu, /[\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}]/gu];
+  const spaced = text
+    .replace(ideograph, " ")
+    .replace(syllable, " ")
+    .split(/\s+/)
+    .filter((word) => /[\p{L}\p{N}]/u.test(word));
+  return spaced.length + (text.match(ideograph)?.length ?? 0) / 2 + (text.match(syllable)?.length ?? 0) / 3;
 }

@@ -39,7 +39,11 @@ test.each<[string, (task: History) => History]>([
   ["a rule", (task) => task.user("Never write to the orders table from inside the importer.").edit("a")],
   ["a follow-up", (task) => task.user("It still drops the last row of every file that I try").edit("a")],
   ["words in mid-turn", (task) => task.read("a").user("Use the other parser, the one in the lib folder").edit("a")],
-  ["talk of a new task", (task) => task.user("The new task is not showing in the list").assistant("Odd.")],
+  ["a fault in its work", (task) => task.user("The new task is not showing in the list").edit("a")],
+  [
+    "a side question",
+    (task) => task.user("Where does it keep its files?").read("a").assistant("In tmp.").user("ok, continue").edit("a"),
+  ],
   ["any amount of talk", (task) => chatter(task, 200)],
 ])("the goal outlasts %s", (_, then) => {
   expect(goalOf(then(built()))).toBe(FIRST);
@@ -97,4 +101,17 @@ test("another agent's brief stays, though it is no request", () => {
   const brief = `Task from another thread: ${"Move the orders to the new table. ".repeat(8)}`.trim();
   const view = viewOf(chatter(history().run().assistant(brief), 80));
   expect([view.opening?.text, view.goal?.position]).toEqual([brief, 4]);
+});
+
+test("a plan that the user approved stands beside the request, and not in its place", () => {
+  const task = history().run().user(FIRST).read("a").add({ type: "plan.approved", text: "1. Parse\n2. Never block" });
+  expect(viewOf(task.edit("a"))).toMatchObject({
+    goal: { text: FIRST },
+    approved_plan: { text: "1. Parse\n2. Never block" },
+  });
+});
+
+test("a no outlasts the talk, with the question that it answered", () => {
+  const task = chatter(built().assistant("Shall I turn the cache off?").user("no"), 200);
+  expect(textOf(task)).toContain('(asked "Shall I turn the cache off?") no');
 });

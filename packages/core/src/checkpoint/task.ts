@@ -1,10 +1,22 @@
 // What the user asked for, and which request opened the task in hand. That is told by what the agent then did.
 import type { LogEvent } from "../events/event.ts";
+import { cutStart } from "../text/cut.ts";
 import { abridgeRequest } from "./abridge.ts";
 import { insertInPlace, type Placed, type Quote } from "./quote.ts";
 import { sentencesOf, wordCount } from "./sentences.ts";
 import { holds, topicOf } from "./topic.ts";
-import { CARRIES_ON, GIVES_UP, GREETING, INSTRUCTS, NEW_GOAL, POINTS_BACK, QUESTION } from "./wording.ts";
+import {
+  CARRIES_ON,
+  DECLINES,
+  GIVES_UP,
+  GREETING,
+  INSTRUCTS,
+  NEW_GOAL,
+  POINTS_BACK,
+  QUESTION,
+  REPORTS_FAULT,
+  RESUMES,
+} from "./wording.ts";
 
 /**
  * A `brief` request, such as "go ahead", means nothing without what came before. An `aside` steers the work under way.
@@ -14,6 +26,8 @@ export type Weight = "brief" | "aside" | "minor" | "full";
 
 export interface Request extends Placed {
   weight: Weight;
+  /** The agent's question that it says no to. */
+  declines: string | null;
   /** Whether it opened a task. */
   opened: boolean;
   /** The reply that a brief request answers. Only the latest request keeps it. */
@@ -33,8 +47,11 @@ export interface Task {
   progress: "none" | "edited" | "delivered";
 }
 
-/** How things stood when the user spoke. */
+/** How the user came to speak. */
 export interface Moment {
+  occasion: LogEvent<"message.user">["occasion"];
+  /** The message is nothing but rules. */
+  onlyRules: boolean;
   /** The reply that ended the turn before, or null if the agent was still at work. */
   reply: Quote | null;
   /** The agent was stopped, or its plan for the task is under way. */
@@ -44,44 +61,31 @@ export interface Moment {
 const BRIEF_WORDS = 3;
 const POINTING_WORDS = 10;
 const MINOR_WORDS = 7;
+const QUESTION_CHARS = 160;
 const CURRENT_CHARS = 12_000;
 const EARLIER_CHARS = 700;
 const MAX_EARLIER_CHARS = 14_000;
 const MAX_REQUESTS = 60;
 
-export function foldRequest(
-  task: Task,
-  said: Placed,
-  { occasion, onlyRules }: { occasion: LogEvent<"message.user">["occasion"]; onlyRules: boolean },
-  moment: Moment,
-): Request {
-  const before = task.requests.at(-1);
-  const opensAtOnce = occasion === "plan" || occasion === "goal" || changesGoal(said.text, openerOf(task));
-  const steers = occasion !== undefined || onlyRules || CARRIES_ON.test(said.text) || continuesTask(task, moment);
-  const weight = opensAtOnce ? "full" : weightOf(said.text, steers);
-  const request: Request = {
-    ...said,
-    text: abridgeRequest(said.text, CURRENT_CHARS),
-    weight,
-    opened: false,
-    // A "continue" after an interruption renews the approval before it.
-    answers: weight === "brief" && !said.text.startsWith("/") ? (moment.reply ?? before?.answers ?? null) : null,
-    whole: said.text.length <= CURRENT_CHARS,
-  };
+export function foldRequest(task: Task, said: Placed, moment: Moment): Request {
+  const opensAtOnce =
+    moment.occasion === "plan" || moment.occasion === "goal" || changesGoal(said.text, openerOf(task));
+  const request = requestOf(
+    task,
+    said,
+    opensAtOnce ? "full" : weightOf(said.text, steers(task, said.text, moment)),
+    moment,
+  );
   insertInPlace(task.requests, request);
 
-  const opener = openerOf(task);
-  if (!opener || said.place < (task.requests.find(({ position }) => position === task.first)?.place ?? 0)) {
-    if (task.opener === task.first) task.opener = said.position;
-    task.first = said.position;
-  } else if (task.progress === "none" && task.opener === task.first && GREETING.test(opener.text)) {
-    if (weight === "brief" && POINTS_BACK.test(said.text)) return request;
-    request.weight = weightOf(said.text, false);
-    task.opener = task.first = said.position;
-  } else if (opensAtOnce && said.place > opener.place) open(task, request);
-  else if (standsAlone(request) && request === task.requests.at(-1)) task.candidate ??= said.position;
-  // A command approves nothing.
-  else if (said.text.startsWith("/")) task.candidate = null;
+  if (isTheFirst(task, request)) {
+    if (task.opener === task.first) task.opener = request.position;
+    task.first = request.position;
+  } else if (opensAtOnce && request.place > (openerOf(task)?.place ?? 0)) open(task, request);
+  else if (request === task.requests.at(-1)) {
+    if (standsAlone(request)) task.candidate ??= request.position;
+    else if (passesOverCandidate(task, request)) task.candidate = null;
+  }
   thin(task);
   return request;
 }
@@ -113,6 +117,10 @@ function open(task: Task, request: Request): void {
   task.progress = "none";
 }
 
+export function instructs({ text, declines }: Request): boolean {
+  return declines !== null || (INSTRUCTS.test(text) && !QUESTION.test(text));
+}
+
 function changesGoal(text: string, opener: Request | undefined): boolean {
   const givenUp = GIVES_UP.exec(text)?.slice(1).join(" ");
   return (
@@ -121,21 +129,54 @@ function changesGoal(text: string, opener: Request | undefined): boolean {
   );
 }
 
+function requestOf(task: Task, said: Placed, weight: Weight, { reply }: Moment): Request {
+  const saysNo = DECLINES.test(said.text);
+  const question = (saysNo && sentencesOf(reply?.text ?? "").at(-1)) || "";
+  const leans = (weight === "brief" || saysNo) && !said.text.startsWith("/");
+  return {
+    ...said,
+    text: abridgeRequest(said.text, CURRENT_CHARS),
+    weight,
+    opened: false,
+    declines: QUESTION.test(question) ? cutStart(question, QUESTION_CHARS) : null,
+    // A "continue" after an interruption renews the approval before it.
+    answers: leans ? (reply ?? task.requests.at(-1)?.answers ?? null) : null,
+    whole: said.text.length <= CURRENT_CHARS,
+  };
+}
+
+/** Nothing came before it, or only a greeting. */
+function isTheFirst(task: Task, request: Request): boolean {
+  const first = task.requests.find(({ position }) => position === task.first);
+  if (!first || request.place < first.place) return true;
+  const onlyGreeted = task.opener === task.first && task.progress === "none" && GREETING.test(first.text);
+  return onlyGreeted && !(request.weight === "brief" && POINTS_BACK.test(request.text));
+}
+
+/** A command, a no and a "carry on" approve nothing that was proposed, and a passing remark is soon left behind. */
+function passesOverCandidate({ requests, candidate }: Task, { text, weight }: Request): boolean {
+  const proposed = requests.find(({ position }) => position === candidate);
+  if (weight === "aside") return wordCount(proposed?.text ?? "") <= MINOR_WORDS;
+  return text.startsWith("/") || DECLINES.test(text) || (RESUMES.test(text) && proposed?.weight === "minor");
+}
+
 function standsAlone({ weight }: Request): boolean {
   return weight === "minor" || weight === "full";
 }
 
-/** An answer to the agent's question, before it has changed anything, belongs to the task that raised it. */
-function continuesTask(task: Task, { reply, midTask }: Moment): boolean {
-  if (task.progress === "delivered" || task.opener === null) return false;
-  const answers = task.progress === "none" && task.requests.at(-1)?.position === task.opener;
-  return midTask || (answers && QUESTION.test(reply?.text ?? ""));
+function steers(task: Task, text: string, { occasion, onlyRules, reply, midTask }: Moment): boolean {
+  if (task.opener === null) return false;
+  if (occasion !== undefined || onlyRules || DECLINES.test(text) || CARRIES_ON.test(text)) return true;
+  if (task.progress === "delivered") return false;
+  // A fault in work that is not yet delivered belongs to that work, as does the answer to a question that it raised.
+  if (task.progress === "edited") return midTask || REPORTS_FAULT.test(text.slice(0, QUESTION_CHARS));
+  return midTask || (task.requests.at(-1)?.position === task.opener && QUESTION.test(reply?.text ?? ""));
 }
 
-function weightOf(text: string, steers: boolean): Weight {
+function weightOf(text: string, isSteering: boolean): Weight {
   const words = wordCount(text.slice(0, EARLIER_CHARS));
   if (words <= BRIEF_WORDS || (words <= POINTING_WORDS && POINTS_BACK.test(text))) return "brief";
-  if (steers) return "aside";
+  if (isSteering) return "aside";
   return words <= MINOR_WORDS || QUESTION.test(text) ? "minor" : "full";
 }
 
@@ -155,8 +196,8 @@ function thin(task: Task): void {
   while (requests.length > MAX_REQUESTS || chars > MAX_EARLIER_CHARS) {
     const older = requests.filter((each) => earlier.includes(each) && each.position !== task.first);
     const spare =
-      older.find(({ weight }) => weight === "brief") ??
-      older.slice(0, older.length / 2).find(({ text }) => !INSTRUCTS.test(text)) ??
+      older.find(({ weight, declines }) => weight === "brief" && !declines) ??
+      older.slice(0, older.length / 2).find((each) => !each.opened && !instructs(each)) ??
       older[0];
     if (!spare) return;
     requests.splice(requests.indexOf(spare), 1);

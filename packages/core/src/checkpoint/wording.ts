@@ -5,13 +5,7 @@ function anyOf(...cues: RegExp[]): RegExp {
   return new RegExp(cues.map((cue) => cue.source).join("|"), "i");
 }
 
-/** An order begins a sentence or a clause, after any polite or linking words. */
-function order(verbs: RegExp): RegExp {
-  return new RegExp(
-    String.raw`(?:^|[,:;—] ?| - |\b(?:and|but|please) )\**(?:(?:also|just|please) )?(?:${verbs.source})`,
-  );
-}
-
+export const QUESTION: RegExp = /[?？]["*)]{0,3}$|(?:吗|呢|ですか|ますか)。?$|(?:是不是|为什么|是否)[^。\n]{0,60}$/;
 export const GREETING: RegExp =
   /^(?:\/[\w:-]{1,40}|(?:hi|hello|hey|hola|你好|您好|こんにちは)(?: \w{1,12})?[\s\p{P}]{0,3})$/iu;
 export const NEW_GOAL: RegExp =
@@ -19,30 +13,39 @@ export const NEW_GOAL: RegExp =
 /** What a request gives up. That changes the goal only if the goal is about it. */
 export const GIVES_UP: RegExp =
   /^(?:forget|scrap|abandon)(?: about)? ([^.,;]{1,60})[.,;]|^(?:不做|放弃)([^，。]{1,30})[，。]/i;
+export const RESUMES: RegExp = /\b(?:continue|carry on|keep going)\b|继续|続け/i;
 /** In a short request: it agrees to, or points at, what was said before. */
 export const POINTS_BACK: RegExp = anyOf(
-  /^(?:yes|yeah|yep|no|ok(?:ay)?|sure|agreed|sounds good|thanks?|option \w|s[ií],|vale)(?![\w-])/,
-  /\b(?:go ahead|continue|proceed|carry on|keep going|(?:do|fix|try|apply|implement) (?:it|that|them|those|both))\b/,
-  /^(?:好|是的|对[，的]|可以|同意|就[这按]|按你|はい|お願い)|继续|続け|進めて/,
+  /^(?:yes|yeah|yep|ok(?:ay)?|sure|agreed|sounds good|thanks?|option \w|s[ií],|vale)(?![\w-])/,
+  /\b(?:go ahead|proceed|(?:do|fix|try|apply|implement) (?:it|that|them|those|both))\b/,
+  /^(?:好|是的|对[，的]|可以|同意|就[这按]|按你|はい|お願い)|進めて/,
+  RESUMES,
 );
+export const DECLINES: RegExp = /^(?:no|nope|not now)\b(?! new| more)|^(?:不用|不行|不对|不是|算了|いいえ|いや)/i;
 /** It goes on from what was said before, and so opens no task. */
 export const CARRIES_ON: RegExp = anyOf(
-  /^(?:(?:it|that|this) (?:is|was|does|did|should|can|also|still|\w+s\b)|(?:and|but|or|no|hmm+|wait|actually|i mean)\b)/,
-  /^(?:还是|不对|但是|不是|でも|まだ|いや|pero\b)/,
+  /^(?:(?:it|that|this) (?:did|should|can|still|\w+s)|(?:\w+ ){0,2}also|and|but|or|hmm+|wait|actually|i mean)\b/,
+  /^(?:还是|但是|でも|まだ|pero\b)/,
+);
+export const REPORTS_FAULT: RegExp = anyOf(
+  /\b(?:is|are|was|does|did|wo|ca)(?:n.?t| not)\b|\b(?:still|fail(?:s|ed)|crash(?:es|ed)|broken)\b|\berror:/,
+  /报错|失败|不显示|没有?(?:反应|生效|显示)|エラー|されない|されません/,
 );
 
 /** An order that is worded to outlast the task. "It never returns" and "never seen that" only report. */
 export const LASTING_ORDER: RegExp = anyOf(
-  order(/(?:(?:you|we) (?:must|should) )?(?:never|always) (?!mind|\w+(?<!e|emb)ed\b|\w+[^sua]s\b|been|seen|had|got)/),
-  /\b(?:from now on|going forward|under no circumstances)\b|^(?:before|when(?:ever)?|every time) you (?!said|say|\w+ed\b)/,
+  /(?:^|[,:;—] ?| - |\b(?:and|but|please|must|should) )\**(?:never|always) (?!mind|\w+(?<!e|emb)ed\b|\w+[^sua]s\b|been|see|had|g[eo]t)/,
+  /\b(?:from now on|going forward|under no circumstances)\b|^(?:before|whenever) you (?!said|\w+ed\b)/,
   /(?:^|[，,：请])(?:禁止|严禁|切勿|千万[别不]|绝对?不[要能许]|永远[不别]|始终[要使用保])|从现在起|以后(?:都|不要|别)/,
-  /^(?:nunca|jamás|siempre|niemals|никогда|всегда) |(?:絶対に|必ず|常に|今後は).*(?:ないで|ください|こと|して)。?$/,
+  /^(?:nunca|jamás|siempre|niemals|никогда|всегда) |(?:絶対に|必ず|常に|今後は).{0,200}(?:ないで|ください|こと|して)。?$/,
 );
-/** An order that holds for the task in which it is given. */
+/** An order that holds for the task in which it is given. "When you click it, it breaks" only reports. */
 export const ORDER: RegExp = anyOf(
-  order(/(?:do not|don.?t) (?!know|think|worry|see|understand|have|care|mind|get|need|like|remember)/),
+  /(?:^|[,:;—] ?| - |\bplease )\**(?:do not|don.?t) (?!know|think|worry|see|understand|have|care|mind|get|need|like)/,
+  /\b(?:and|but) (?:do not|don.?t) (?:change|touch|edit|modify|commit|push|add|remove|delete|use)\b/,
   /^(?:please )?(?:avoid|only use|keep .{1,60} (?:unchanged|intact|as is)|no new|use .{1,40}, not)\b|\bmust (?!have|be an? )/,
-  /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不])|只能)|必须|务必|ないで(?:ください|ね)?。?$|禁止/,
+  /^when you[^,]{1,80}, (?!(?:it|the|there|i|we|you|nothing|an?|this|that)\b)/,
+  /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不]))|必须|务必|(?:ないで(?:ください)?|禁止)。?$/,
 );
 /** An order that needs the sentence before it. */
 export const REFERS_BACK: RegExp = /\bdo (?:that|this|it)\b|这样|这么|そんな|こんな/i;
@@ -52,12 +55,12 @@ export const FOR_THE_MOMENT: RegExp =
 export const INSTRUCTS: RegExp = anyOf(
   LASTING_ORDER,
   ORDER,
-  /\b(?:never|should|only|without|prefer|make sure|ensure|(?:do not|don.?t) want|stop|wait)\b|不能|应该|确保|注意|记得/,
+  /\b(?:never|should|only|without|prefer|make sure|ensure|(?:do not|don.?t) want|stop|wait)\b|不能|只能|应该|确保|注意|记得|べき/,
 );
 
 /** Takes back a rule that it names. */
 export const WITHDRAWAL: RegExp = anyOf(
-  /\b(?:forget|ignore|scratch|drop|lift)\b.{0,40}\b(?:rule|restriction|what i said)\b|\bno longer (?:need|have|appl)\w*/,
+  /(?<!n.t |not |never )\b(?:forget|ignore|scratch|drop|lift)\b.{0,40}\b(?:rule|restriction|what i said)\b|\bno longer (?:need|have|appl)/,
   /(?:规则|规定|限制|要求).{0,6}(?:取消|作废)|(?:取消|撤销).{0,30}(?:规则|规定|限制)|不用再|不再需要/,
 );
 /** Lifts a ban that it names. */
@@ -73,4 +76,3 @@ export const CHOICE: RegExp = anyOf(
 /** What a sentence turns away from, as in "instead of Redis", "from Redis to" or "不用 Redis". */
 export const REJECTED: RegExp =
   /\b(?:instead of|rather than|switch\w{0,3} from) (.{1,60}?)(?: to | for |[,;:]|\.?$)|(?:不再?用|而不是)([^，。；,]{1,30})/i;
-export const QUESTION: RegExp = /[?？]["*)]{0,3}$|(?:吗|ですか|ますか)。?$/;

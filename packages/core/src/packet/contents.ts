@@ -15,7 +15,7 @@ import { recentOf } from "./recent.ts";
 import { requestsOf } from "./requests.ts";
 import { earlierRunsOf, lastRunOf } from "./run-lines.ts";
 import type { Situation } from "./situation.ts";
-import { editedSince, isCurrentFailure, isCurrentPlan, isCurrentRule } from "./standing.ts";
+import { editedSince, isCurrentFailure, isCurrentPlan, isCurrentRule, taskStart } from "./standing.ts";
 
 /** Kinds of entry within a part, which get their room at different times. */
 export type Group = "talk" | "narration" | "last_action" | "action" | "lookup" | "instruction";
@@ -25,6 +25,8 @@ export interface Entry<P extends Part = Part> {
   /** Where it is read, in a part that keeps the order of events. */
   place: number;
   group?: Group;
+  /** A shorter form, for as long as older entries are waiting for room. */
+  gist?: Items[P] | undefined;
   /** Tokens that it may take even where its neighbours get fewer. */
   deserves?: number | undefined;
 }
@@ -43,7 +45,7 @@ export interface Audience {
 const FRESH_FOR_REQUESTS = 2;
 
 export function contentsOf(checkpoint: Checkpoint, situation: Situation, audience: Audience): Contents {
-  const { notes, handoff, compaction, git } = checkpoint;
+  const { notes, handoff, compaction, approved, git } = checkpoint;
   const { since = 0, status, branchId } = situation;
   const isNew = ({ position }: Quote): boolean => position > since;
   const view = (item: Item): ItemView => viewOfItem(item, audience.withBranches ? branchId : item.branchId);
@@ -65,6 +67,9 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, audienc
   });
   return {
     decisions,
+    approved_plan: approved
+      ? [{ item: quoteOf(approved), place: 0, group: approved.place > taskStart(checkpoint) ? "talk" : "narration" }]
+      : [],
     agent_summary:
       compaction && isNew(compaction)
         ? [{ item: quoteOf(compaction), place: 0, group: isFresh ? "talk" : "narration" }]

@@ -11,7 +11,7 @@ export interface Allowance {
   count?: number;
   each?: number;
   total?: number;
-  /** With this, `each` fades as the part fills, down to `least`: the further back, the briefer. */
+  /** With this, `each` fades as the part fills, down to `least`: the further back, the briefer. Gists are used. */
   least?: number;
   /** Tokens of the budget to keep back for later offers. */
   leave?: number;
@@ -25,8 +25,9 @@ export interface Placed<P extends Part = Part> {
   cost: number;
 }
 
-/** Fewer characters than this say nothing. */
-const MIN_CHARS = 32;
+/** A cut shorter than either of these says nothing. */
+const MIN_TOKENS = 12;
+const MIN_CHARS = 8;
 /** Generous, so that the first guess at a cut is rarely too short. */
 const CHARS_PER_TOKEN = 6;
 /** Cutting an item again is not worth fewer new tokens than this. */
@@ -83,7 +84,7 @@ export class Draft {
       const paid = old?.cost ?? 0;
       const limit = Math.min(Math.max(cap, entry.deserves ?? 0), paid + Math.min(room, this.left - leave - framing));
       if (old && limit < paid + MIN_GROWTH) continue;
-      const placed = this.fit(part, entry, limit);
+      const placed = this.fit(part, entry, (least < each && entry.gist) || entry.item, limit);
       if (!placed && !old) return;
       if (!placed || placed.cost < paid) continue;
 
@@ -101,12 +102,13 @@ export class Draft {
     return [...this.placed.values()];
   }
 
-  private fit<P extends Part>(part: P, entry: Entry<P>, limit: number): Placed<P> | null {
+  private fit<P extends Part>(part: P, entry: Entry<P>, whole: Items[P], limit: number): Placed<P> | null {
     const description = describePart(part);
-    const length = description.cut ? lengthOf(entry.item) : 0;
+    const length = description.cut ? lengthOf(whole) : 0;
     let chars = Math.min(length, Math.floor(limit * CHARS_PER_TOKEN));
-    while (limit > 0 && (chars === length || chars >= (description.leastChars ?? MIN_CHARS))) {
-      const item = chars < length && description.cut ? description.cut(entry.item, chars) : entry.item;
+    const mayCut = limit >= (description.leastTokens ?? MIN_TOKENS);
+    while (limit > 0 && (chars === length || (mayCut && chars >= MIN_CHARS))) {
+      const item = chars < length && description.cut ? description.cut(whole, chars) : whole;
       const cost = this.costOf(this.layout.printItem(part, item));
       if (cost <= limit) return { part, entry, item, cost };
       chars = Math.min(chars - 1, Math.floor((lengthOf(item) * limit) / cost) - 2);

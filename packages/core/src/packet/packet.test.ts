@@ -217,3 +217,15 @@ test("the cursor holds what was shown whole, and how far a cut message got", () 
   expect([3, 4, 5, 6].map((position) => spansHold(shown, position))).toEqual([true, true, true, false]);
   expect(excerpts[6]?.[0]?.[1]).toBeGreaterThan(100);
 });
+
+test.each([
+  ["en", "The importer drops the last row of each file that has no line break at its end. "],
+  ["zh", "导入程序会丢掉每个末尾没有换行符的文件的最后一行。"],
+  ["ja", "末尾に改行がないファイルでは、取り込み処理が最後の行を落とします。"],
+])("long replies fade with age, and do not keep older turns out (%s)", (_, sentence) => {
+  const said = task();
+  for (let turn = 0; turn < 20; turn += 1) said.user(`${turn}?`).assistant(sentence.repeat(30));
+  const replies = (jsonOf(said).recent ?? []).filter(({ role }) => role === "assistant");
+  expect(replies.length).toBeGreaterThan(8);
+  expect(replies.at(-1)!.text.length).toBeGreaterThan(3 * replies[0]!.text.length);
+});

@@ -32,7 +32,7 @@ interface Description<Item> {
   /** The item with about `chars` characters. Without this it is whole or absent. */
   cut?(item: Item, chars: number): Item;
   /** A shorter cut is not worth showing. */
-  leastChars?: number;
+  leastTokens?: number;
   /** Its items read in the order in which they happened, and not in their order of need. */
   inOrder?: true;
   /** A reader would take the list for complete, so the packet counts what it lacks. */
@@ -129,6 +129,7 @@ export const PARTS: { [P in Part]: Row<P> } = {
     cut: asRequest,
   },
   summary: { heading: "Summary", line: said, cut: asReply },
+  approved_plan: { heading: "The plan that the user approved", line: said, cut: asRequest, leastTokens: 40 },
   next_actions: { heading: "Next", list, line: (action) => `- ${oneLine(action)}`, cut: cutText, counted: true },
   noted_actions: { heading: "Next", list, line: itemLine, cut: keepStart },
   plan: {
@@ -145,7 +146,7 @@ export const PARTS: { [P in Part]: Row<P> } = {
     list,
     line: stepLine,
     cut: cutStep,
-    leastChars: 70,
+    leastTokens: 22,
     inOrder: true,
   },
   failures: { heading: "Still failing", list, line: failureLine, cut: asCheck, inOrder: true, counted: true },
@@ -190,7 +191,7 @@ export const PARTS: { [P in Part]: Row<P> } = {
     list,
     line: listed,
     cut: keepStart,
-    leastChars: 120,
+    leastTokens: 30,
     inOrder: true,
   },
   done: { heading: "Done", list, line: itemLine, cut: keepStart },
@@ -206,10 +207,10 @@ export const PARTS: { [P in Part]: Row<P> } = {
     list,
     line: listed,
     cut: asRequest,
-    leastChars: 60,
+    leastTokens: 18,
     inOrder: true,
   },
-  agent_summary: { heading: "The agent's summary of earlier work", line: said, cut: keepEnd, leastChars: 300 },
+  agent_summary: { heading: "The agent's summary of earlier work", line: said, cut: keepEnd, leastTokens: 70 },
   earlier_runs: {
     heading: "Earlier runs",
     list,

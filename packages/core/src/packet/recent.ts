@@ -28,13 +28,10 @@ export function recentOf(checkpoint: Checkpoint, requests: Requests, partsStandA
     const pointer =
       partsStandAlone && step.text.length <= WORTH_REPEATING_CHARS ? undefined : pointers.get(step.position);
     const words = step.does === "lookup" ? cutText(step.text, LOOKUP_CHARS) : markWithdrawn(checkpoint, step).text;
-    const item = itemOf(step, pointer ?? (group === "finding" ? withoutLastSentence(words) : words));
-    return {
-      item,
-      place: step.place,
-      group: group === "finding" ? "talk" : group,
-      deserves: step.role === "user" ? USERS_WORDS_TOKENS : undefined,
-    };
+    const item = itemOf(step, pointer ?? words);
+    if (group === "finding")
+      return { item, place: step.place, group: "talk", gist: { ...item, text: withoutLastSentence(item.text) } };
+    return { item, place: step.place, group, deserves: step.role === "user" ? USERS_WORDS_TOKENS : undefined };
   };
   return steps
     .filter((step, index) => !isRepeated(step, steps.slice(index + 1, index + 1 + REPEAT_WITHIN)))

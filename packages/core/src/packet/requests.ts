@@ -1,8 +1,8 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
-import { openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
-import { INSTRUCTS, QUESTION } from "../checkpoint/wording.ts";
+import { instructs, openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
+import { QUESTION } from "../checkpoint/wording.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import type { Contents, Entry, Group } from "./contents.ts";
 import type { Items, Part } from "./parts.ts";
@@ -31,12 +31,18 @@ export function requestsOf(
   const former = first === latest ? undefined : first;
 
   const standing = standingRequest(task);
+  const rankOf = (request: Request): number => (request === standing ? 0 : instructs(request) ? 1 : 2);
   const others = task.requests.filter((request) => !isGoal(request) && request !== former && request !== latest);
   const earlier = others
-    .filter((request) => request === standing || (request.weight !== "brief" && request.position > since))
+    .filter(
+      (request) =>
+        request === standing || ((request.weight !== "brief" || request.declines !== null) && request.position > since),
+    )
     .filter(({ text }, index, all) => !all.slice(index + 1).some((later) => later.text === text))
+    .reverse()
+    .sort((one, other) => rankOf(one) - rankOf(other))
     .map((request): Entry<"earlier_requests"> => ({
-      item: said(request),
+      item: withQuestion(said(request), request),
       place: request.place,
       group: groupOf(request, opener),
     }));
@@ -49,8 +55,12 @@ export function requestsOf(
     former_goal: one<"former_goal">(former && said(former)),
     latest_request: one<"latest_request">(latest && (isGoal(latest) ? repeated(said(latest)) : said(latest))),
     in_reply_to: one<"in_reply_to">(latest?.answers && quoteOf(latest.answers)),
-    earlier_requests: earlier.reverse(),
+    earlier_requests: earlier,
   };
+}
+
+function withQuestion(quote: Quote, { declines }: Request): Quote {
+  return declines === null ? quote : { ...quote, text: `(asked "${declines}") ${quote.text}` };
 }
 
 /** Where another task opened, after work on a stated goal had been delivered. */
@@ -60,11 +70,10 @@ function laterTaskAt({ task, git }: Checkpoint, goal: Item): number | null {
   return opener && [...git.commits, ...git.pullRequests].some(isBetween) ? opener.position : null;
 }
 
-/** What was said within the task in hand matters most, and a question from an earlier one least. */
-function groupOf({ place, text, opened }: Request, opener: Request | undefined): Group {
-  if (place >= (opener?.place ?? 0)) return "instruction";
-  if (QUESTION.test(text)) return opened ? "talk" : "narration";
-  return INSTRUCTS.test(text) ? "instruction" : "talk";
+/** An instruction, or what was said within the task in hand, matters most, and a question from an earlier one least. */
+function groupOf(request: Request, opener: Request | undefined): Group {
+  if (request.place >= (opener?.place ?? 0) || instructs(request)) return "instruction";
+  return QUESTION.test(request.text) && !request.opened ? "narration" : "talk";
 }
 
 /** A rule that has ended must not come back with a quote of its message. Where that is a guess, the words stay. */

@@ -45,6 +45,6 @@ export function turnHasEnded({ steps, runs }: Checkpoint): boolean {
   );
 }
 
-function taskStart({ task, notes }: Checkpoint): number {
+export function taskStart({ task, notes }: Checkpoint): number {
   return Math.min(openerOf(task)?.place ?? 0, notes.goal?.position ?? Infinity);
 }

@@ -46,6 +46,8 @@ export const checkpointView = z
     former_goal: quote,
     /** A message that came before any request or call, such as another agent's brief. */
     opening: quote,
+    /** The latest plan that the user approved. */
+    approved_plan: quote,
     earlier_requests: z.array(quote),
     /** The reply that a brief latest request answers. */
     in_reply_to: quote,
