@@ -131,6 +131,13 @@ describeWithPostgres("on a team's server", () => {
       "CANARYotherClient",
       "CANARYpersonal",
     ]);
+    const asAgent = { ...here, env: { CLAUDE_CODE_SESSION_ID: claude.id } };
+    expect(await alice.text(["search", "CANARYpersonal"], here)).toContain("CANARYpersonal");
+    for (const command of [["list"], ["search", "CANARYpersonal"]])
+      expect(canariesIn(await alice.text(command, asAgent))).toEqual([]);
+    const { cursor } = await alice.json(["probe", kept[0].session_id], here);
+    for (const source of [cursor, kept[0].session_id])
+      expect(await alice.json(["expand", source], here)).toHaveProperty("items");
     expect(await alice.text(["resume", kept[0].session_id.slice(0, 15)], here)).toContain(kept[0].title);
     const personal = { cwd: path.join(alice.root, "personal") };
     expect((await alice.json(["continue", "--with", "codex", "--dry-run"], personal)).packet).toContain(

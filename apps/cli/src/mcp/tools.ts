@@ -6,6 +6,7 @@ import * as z from "zod";
 import type { Context } from "../context.ts";
 import { resolveId } from "../id-parameters.ts";
 import { sessionOrChosen, sessionOrOwn } from "../session-choice.ts";
+import { expandCursor, listSessions, searchIn, storesInView } from "../stores-in-view.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
 
 const branch = z.string().optional().describe("A branch's id or name; by default the current one");
@@ -26,7 +27,8 @@ const list = defineTool({
     limit,
   }),
   async run({ status, limit, ...where }, context) {
-    const { sessions } = await context.client.listSessions({ status, limit, project: projectOf(where, context) });
+    const stores = await storesInView(context, "agent");
+    const { sessions } = await listSessions(stores, limit, { status, project: projectOf(where, context) });
     return JSON.stringify({
       sessions: sessions.map(
         ({ session_id, title, status, project, owner, agent, stop_reason, handoff, updated_at }) => {
@@ -72,7 +74,7 @@ const expand = defineTool({
   }),
   async run({ cursor, session_id, branch, ...wanted }, context) {
     const request = { ...wanted, format: "text" } as const;
-    if (cursor) return textOf(await context.client.expandCursor({ ...request, cursor }));
+    if (cursor) return textOf(await expandCursor(context.client, { ...request, cursor }));
     const session = await sessionOf(session_id, context);
     return textOf(await context.client.expand({ ...request, branch, session_id: session.session_id }));
   },
@@ -82,9 +84,10 @@ const search = defineTool({
   name: "search",
   description: "Find words across tasks. Each hit has a session and a position, which `expand` opens with `at`.",
   input: z.object({ query: z.string().min(1), project: project.describe("Only this project; by default all"), limit }),
-  async run({ project, ...request }, { client }) {
+  async run({ project, ...request }, context) {
+    const stores = await storesInView(context, "agent");
     return JSON.stringify(
-      await client.search({ ...request, project: project ? normaliseProject(project) : undefined }),
+      await searchIn(stores, { ...request, project: project ? normaliseProject(project) : undefined }),
     );
   },
 });

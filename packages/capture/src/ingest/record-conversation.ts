@@ -75,7 +75,11 @@ export async function recordSubagent(
     prepare: undefined,
   };
   const outcome = await importConversation(job);
-  updateConversation(client.home, opening.name, { transcript: transcript.file, progress: outcome.progress });
+  updateConversation(client.home, opening.name, {
+    ownSessionId: opening.ownSessionId,
+    transcript: transcript.file,
+    progress: outcome.progress,
+  });
   return { ...outcome, job };
 }
 

@@ -2,24 +2,19 @@ import { agentAround } from "@agent-continuity/agents/agents";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { isCaptureOn } from "../ingest/consent.ts";
-import { allConversations, isWorking, readConversation } from "../ingest/conversations.ts";
+import { allConversations, type Conversation, isWorking, readConversation } from "../ingest/conversations.ts";
 import { workFolder } from "../ingest/local-transcripts.ts";
 import { storeOfConversation } from "../ingest/two-stores.ts";
 import { TranscriptWatcher } from "../ingest/watcher.ts";
+import { storeForNewWork } from "../ingest/where.ts";
 
-/**
- * The session of the captured conversation that this command was run from, with its latest turn recorded. Some agents put its id in
- * their commands' environment. For the others, it is the one that is in mid-turn in this work tree.
- */
+/** The session of the captured conversation that this command was run from, with its latest turn recorded. */
 export async function ownSession(
   client: Client,
   cwd: string,
   env: NodeJS.ProcessEnv,
 ): Promise<{ client: Client; session_id: string } | null> {
-  const captured = allConversations(client.home, '"captured":true');
-  const working = captured.filter((one) => isWorking(one) && workFolder(one.cwd) === workFolder(cwd));
-  const named = namedIn(env, captured);
-  const [own, ...others] = named.length > 0 ? named.toSorted((a, b) => b.seenAtMs - a.seenAtMs).slice(0, 1) : working;
+  const [own, ...others] = possibleCallers(client.home, cwd, env);
   if (!own) return null;
   if (others.some(({ link }) => link?.session_id !== own.link?.session_id)) {
     throw new ContinuityError("invalid_input", "Several conversations are at work in this folder.", {
@@ -40,6 +35,25 @@ export function isRunByAgent(home: string, env: NodeJS.ProcessEnv): boolean {
   const captured = allConversations(home, '"captured":true');
   const around = agentAround(env);
   return namedIn(env, captured).length > 0 || captured.some((one) => one.agent === around && isWorking(one));
+}
+
+/** Whether what this command prints may be captured, and go to the server of `client`. */
+export async function isSeenByTeam(
+  client: Client,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  isAgent: boolean,
+): Promise<boolean> {
+  const callers = possibleCallers(client.home, cwd, env);
+  if (callers.length > 0) return callers.some(({ store = client.store.address }) => store === client.store.address);
+  return isAgent && (await storeForNewWork(client, cwd)).store.kind === "remote";
+}
+
+/** Some agents put their conversation's id in their commands' environment. The others are in mid-turn in this tree. */
+function possibleCallers(home: string, cwd: string, env: NodeJS.ProcessEnv): Conversation[] {
+  const captured = allConversations(home, '"captured":true').toSorted((a, b) => b.seenAtMs - a.seenAtMs);
+  const [named] = namedIn(env, captured);
+  return named ? [named] : captured.filter((one) => isWorking(one) && workFolder(one.cwd) === workFolder(cwd));
 }
 
 function namedIn<T extends { conversationId: string }>(env: NodeJS.ProcessEnv, conversations: T[]): T[] {

@@ -1,6 +1,7 @@
 import { type Command, defineCommand } from "../../command.ts";
 import { branchOption, resolveId } from "../../id-parameters.ts";
 import { argument, integer, option } from "../../parameters.ts";
+import { expandCursor } from "../../stores-in-view.ts";
 import { budgetOption, printExactly } from "./packet.ts";
 
 export const command: Command = defineCommand({
@@ -16,11 +17,10 @@ export const command: Command = defineCommand({
   },
   examples: ['agent-continuity expand sess_4f2a --query "rounding"', "agent-continuity expand sess_4f2a --at 57"],
   async run({ source, query, at, branch, budgetTokens }, context) {
-    const { client, globals } = context;
-    const wanted = { query, at, budget_tokens: budgetTokens, format: globals.format };
-    const packet = source.startsWith("cur_")
-      ? await client.expandCursor({ cursor: source, ...wanted })
-      : await client.expand({ session_id: await resolveId("sess", source, context), branch, ...wanted });
-    return printExactly(packet, context);
+    const wanted = { query, at, budget_tokens: budgetTokens, format: context.globals.format };
+    if (source.startsWith("cur_"))
+      return printExactly(await expandCursor(context.client, { cursor: source, ...wanted }), context);
+    const session_id = await resolveId("sess", source, context);
+    return printExactly(await context.client.expand({ session_id, branch, ...wanted }), context);
   },
 });

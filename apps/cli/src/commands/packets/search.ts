@@ -3,6 +3,7 @@ import type { SearchHit } from "@agent-continuity/core/wire/search";
 import { type Command, defineCommand } from "../../command.ts";
 import { argument, integer, repeated } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
+import { searchIn, storesInView } from "../../stores-in-view.ts";
 import { shortId } from "../../views/session.ts";
 import { bold, dim } from "../../views/style.ts";
 import { clip, oneLine } from "../../views/table.ts";
@@ -16,8 +17,8 @@ export const command: Command = defineCommand({
     limit: integer("N", "At most this many hits, up to 100; by default 20"),
   },
   examples: ['agent-continuity search "connection pool" --format text'],
-  async run({ query, project, limit }, { client }) {
-    const data = await client.search({ query: query.join(" "), project, limit });
+  async run({ query, project, limit }, context) {
+    const data = await searchIn(await storesInView(context), { query: query.join(" "), project, limit });
     return { data, text: () => describe(data) };
   },
 });

@@ -1,8 +1,8 @@
 import { type Command, defineCommand } from "../../command.ts";
 import { choice, flag, integer, option } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
+import { listSessions, storesInView } from "../../stores-in-view.ts";
 import { sessionTable, shortId } from "../../views/session.ts";
-import { listSessions } from "./list-sessions.ts";
 
 const DEFAULT_LIMIT = 50;
 
@@ -19,7 +19,7 @@ export const command: Command = defineCommand({
   },
   examples: ["agent-continuity list --format text", "agent-continuity list --for-me"],
   async run({ forMe, limit, ...filters }, context) {
-    const data = await listSessions(context, limit ?? (filters.all ? Infinity : DEFAULT_LIMIT), {
+    const data = await listSessions(await storesInView(context), limit ?? (filters.all ? Infinity : DEFAULT_LIMIT), {
       ...filters,
       for_me: forMe,
     });

@@ -12,6 +12,17 @@ export function sessionChange(
     summary,
     parameters: { session: sessionArgument, branch: anyBranchOption },
     examples: [`agent-continuity ${name} sess_4f2a`],
-    run: async ({ session }, { client }) => ({ data: await client.updateSession({ session_id: session, ...change }) }),
+    async run({ session }, context) {
+      const { client } = context;
+      const data = await client.updateSession({ session_id: session, ...change });
+      if (
+        change.visibility === "project" &&
+        client.store.kind === "local" &&
+        context.connect({}).store.kind === "remote"
+      ) {
+        context.warn(`It is kept on this machine, so nobody else sees it until: agent-continuity push ${session}`);
+      }
+      return { data };
+    },
   });
 }
