@@ -24,10 +24,14 @@ export function assertRole(caller: Caller, needed: Role): void {
   }
 }
 
+export function isStoreAdmin({ role, projects }: Caller): boolean {
+  return role === "admin" && projects === null;
+}
+
 /** For what reaches across projects, such as backups and settings. */
 export function assertStoreAdmin(caller: Caller): void {
   assertRole(caller, "admin");
-  if (caller.projects)
+  if (!isStoreAdmin(caller))
     throw new ContinuityError("denied", "This needs an admin's token that is not limited to projects.");
 }
 

@@ -1,5 +1,5 @@
 import type { Finding } from "@agent-continuity/core/wire/maintenance";
-import { type Caller, visibleTo } from "../access/caller.ts";
+import { type Caller, isStoreAdmin, visibleTo } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
 import { storedSessionIds } from "../log/stored.ts";
 import type { Db } from "../schema.ts";
@@ -11,7 +11,7 @@ const MAX_FINDINGS = 1000;
 export const verifyOperations: Handlers<"verify"> = {
   async verify({ db }, caller, { session_id, expect_head }) {
     if (session_id) await loadSession(db, caller, session_id);
-    const sessionIds = session_id ? [session_id] : await readableSessionIds(db, caller);
+    const sessionIds = session_id ? [session_id] : await verifiableSessionIds(db, caller);
 
     const findings: Finding[] = [];
     let events = 0;
@@ -32,13 +32,15 @@ export const verifyOperations: Handlers<"verify"> = {
   },
 };
 
-async function readableSessionIds(db: Db, caller: Caller): Promise<string[]> {
+/** A store's admin, who can back it all up, verifies it all. A finding names a place, and shows nothing of its text. */
+async function verifiableSessionIds(db: Db, caller: Caller): Promise<string[]> {
+  const direct = caller.direct || isStoreAdmin(caller);
   const rows = await db
     .selectFrom("sessions")
     .select("session_id")
-    .where(visibleTo(caller))
+    .where(visibleTo({ ...caller, direct }))
     .orderBy("session_id")
     .execute();
-  const unlisted = caller.direct ? await storedSessionIds(db) : [];
+  const unlisted = direct ? await storedSessionIds(db) : [];
   return [...new Set([...rows.map((row) => row.session_id), ...unlisted])];
 }

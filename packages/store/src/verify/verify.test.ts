@@ -74,4 +74,12 @@ describeStore((t) => {
     await tamper(t.store.db, `delete from events where branch_id = '${branch_id}' and position = 5`);
     await expect(t.alice.readLog({ session_id })).rejects.toThrow("position 5 is missing");
   });
+
+  test("an admin's check of the whole store covers private sessions, and a colleague's does not", async () => {
+    const { session_id } = await startTask(t.alice, {}, { visibility: "private" });
+    await tamper(t.store.db, `delete from events where session_id = '${session_id}' and position = 2`);
+    const finds = async (role: "admin" | "writer") =>
+      (await (await t.user("bob", { role })).verify({})).findings.some((each) => each.session_id === session_id);
+    expect([await finds("admin"), await finds("writer")]).toEqual([true, false]);
+  });
 });
