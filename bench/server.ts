@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
 import { type Database, newDatabase } from "./database.ts";
@@ -124,6 +125,12 @@ export class Server {
     while ((await this.database.pool.query(uncompacted)).rowCount) await sleep(500);
     await this.database.pool.query("vacuum analyze");
     await this.database.pool.query("checkpoint");
+  }
+
+  /** The most memory that the API has held. Only Linux tells. */
+  peakBytes(): number {
+    const status = readFileSync(`/proc/${this.#children[0]?.pid}/status`, "utf8");
+    return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024;
   }
 
   async close(): Promise<void> {

@@ -96,6 +96,18 @@ describeWithPostgres("under a cap on memory", () => {
     }
   });
 
+  test("the API takes and serves more content at once than it has memory for", async () => {
+    const { path: session } = await user.startTask();
+    const content_base64 = Buffer.alloc(48 * MIB, "squeezable").toString("base64");
+    const body = JSON.stringify({ profile: "p", profile_version: "1", content_base64 });
+    const saved = await Promise.all([1, 2, 3].map(() => user.post(`${session}/snapshots`, body)));
+    const lengths = [...saved, ...saved].map(async ({ body: { snapshot_id, sha256 } }) => {
+      const reply = await user.fetch(`/v1/snapshots/${snapshot_id}?expect_hash=${sha256}`);
+      return (await reply.arrayBuffer()).byteLength;
+    });
+    expect(Math.min(...(await Promise.all(lengths)))).toBeGreaterThan(content_base64.length);
+  });
+
   /** A gzip file may have many members, so a small one can expand to 16 GiB. */
   function bomb(start: string, filling: string): string {
     const member = gzipSync(copies(filling, 4));
