@@ -82,7 +82,10 @@ test("work that began on main follows the branch that it is given by hand, and a
   });
 
   await beginTask(product, alice.root, "In its place", () => alice.write({ "other.js": "another task's" }));
-  expect(await product.failure(["handoff", id], at)).toMatchObject({ exit: 4, hint: expect.stringContaining("stash pop") });
+  expect(await product.failure(["handoff", id], at)).toMatchObject({
+    exit: 4,
+    hint: expect.stringContaining("stash pop"),
+  });
 
   rmSync(alice.path("other.js"));
   alice.git("stash", "pop");

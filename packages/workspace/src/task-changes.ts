@@ -31,7 +31,9 @@ export async function taskChanges(
   ]);
   const startTree = await treeOf(git, start);
   const all = await changesBetween(git, startTree, state.tree);
-  const changes = all.filter(({ path }) => (state.base_commit === null || touched.has(shownName(path))) && !isInstalled?.(path));
+  const changes = all.filter(
+    ({ path }) => (state.base_commit === null || touched.has(shownName(path))) && !isInstalled?.(path),
+  );
   const tree = changes.length === all.length ? state.tree : await withChanges(git, startTree, changes);
   return { start_commit: start ?? undefined, changes: await describeChanges(git, startTree, tree) };
 }

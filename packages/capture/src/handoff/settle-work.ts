@@ -69,7 +69,8 @@ export async function settleWork(
 
   const found = applied
     ? null
-    : (own ?? (history.latest && (await survey(client, history, { repository, folder: "" }, { ...choices, dryRun: true }))));
+    : (own ??
+      (history.latest && (await survey(client, history, { repository, folder: "" }, { ...choices, dryRun: true }))));
   const hasWork =
     applied !== null || (found?.standing === "current" && (own !== null || history.latest?.unrecorded === undefined));
   if (!hasWork && history.latest?.sha256) warn("The task's recorded work is not in this tree. --apply would bring it.");

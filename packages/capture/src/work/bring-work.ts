@@ -94,7 +94,10 @@ export async function bringWork(
   const id = workTreeId(home, repository);
   const outcomes = applicationsOf(home, session_id).flatMap((each) => (each.workTreeId === id && each.outcome) || []);
   // Stale work is stored, but the latest did not grow from it: only someone who names a position means to drop it.
-  const earlier = [...outcomes, ...records.filter(({ stale, unrecorded }) => !unrecorded && (!stale || delivery.at !== undefined))];
+  const earlier = [
+    ...outcomes,
+    ...records.filter(({ stale, unrecorded }) => !unrecorded && (!stale || delivery.at !== undefined)),
+  ];
   const held = heldIn(history, repository, repository.branch)?.work;
   const since = held && commonWork(history, held, work.state);
   const merge = delivery.merge
