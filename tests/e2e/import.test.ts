@@ -122,6 +122,15 @@ test.each([
   expect(textsOf(current, "assistant").slice(0, 2)).toEqual(["Starting a reviewer.", "The reviewer is done."]);
 });
 
+test("a subagent that was imported before its parent was at hand is not stored again once it is", async () => {
+  const parent = new ClaudeRows().user("go");
+  const side = { isSidechain: true, agentId: "a1", sessionId: parent.id };
+  const file = product.write("apart/agent-a1.jsonl", new ClaudeRows().user("look", side).reply("found", side).text);
+  const { session_id } = await importFile(file);
+  await importFile(save(parent));
+  expect(await importFile(file)).toMatchObject({ session_id, added: 0 });
+});
+
 test("an inline subagent keeps one branch across imports", async () => {
   const side = { isSidechain: true };
   const chat = new ClaudeRows().user("go").tool("Task", { description: "look" }, "started");

@@ -6,8 +6,9 @@ import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import type { Imported, ImportOptions } from "./imported.ts";
 import { readConversation } from "./conversations.ts";
-import { readOpening } from "./opening.ts";
+import { type Opening, readOpening } from "./opening.ts";
 import { type Recorded, recordConversation, recordSubagent } from "./record-conversation.ts";
+import { findSession, storeOfSession } from "./two-stores.ts";
 
 /** Subagents start subagents, but not this deep: files that name each other do. */
 const MAX_DEPTH = 6;
@@ -54,7 +55,7 @@ async function importUnderParent(
   return withTranscript(ref, async (transcript) => {
     const opening = await readOpening(client.home, transcript, options.heldIn);
     if (!opening) return undefined;
-    const parentRef = depth < MAX_DEPTH ? await parentOf(client.home, transcript, opening.heading.parentId) : undefined;
+    const parentRef = depth < MAX_DEPTH ? await parentOf(client, transcript, opening) : undefined;
     const parent = parentRef && (await importUnderParent(client, parentRef, options, depth + 1));
     // A subagent of a conversation that stays out does too.
     if (parent && !parent.imported) return undefined;
@@ -67,15 +68,15 @@ async function importUnderParent(
 }
 
 /** A subagent belongs in its parent's session, if the parent's transcript is at hand or was imported before. */
-async function parentOf(
-  home: string,
-  child: OpenTranscript,
-  id: string | undefined,
-): Promise<TranscriptRef | undefined> {
-  if (id === undefined || !child.owner) return undefined;
-  const file = readConversation(home, { agent: child.format.name, conversationId: id })?.transcript;
-  const imported = file !== undefined && existsSync(file) ? { file, conversationId: id } : undefined;
-  return (await child.owner.parent(child, id)) ?? imported;
+async function parentOf(client: Client, child: OpenTranscript, opening: Opening): Promise<TranscriptRef | undefined> {
+  const { parentId: conversationId } = opening.heading;
+  if (conversationId === undefined || !child.owner) return undefined;
+  const atHand = await child.owner.parent(child, conversationId);
+  const file = readConversation(client.home, { agent: child.format.name, conversationId })?.transcript;
+  if (atHand || file === undefined || !existsSync(file)) return atHand;
+  // One that was imported before its parent keeps the session that it got.
+  const { ownSessionId } = opening;
+  return (await findSession(storeOfSession(client, ownSessionId), ownSessionId)) ? undefined : { file, conversationId };
 }
 
 async function importSubagents(transcript: OpenTranscript, parent: Recorded, depth: number): Promise<void> {
