@@ -102,9 +102,9 @@ async function importFound(query: TranscriptQuery, options: ImportOptions, { cli
   const report: Report = { sessions: [], skipped: [] };
   const onUnreadable = (file: string, { message }: Error) => report.skipped.push({ file, reason: message });
   const found = await findTranscripts({ ...query, onUnreadable });
-  for (const { file, conversationId } of found.toReversed()) {
+  for (const { file, conversationId, cwd: heldIn } of found.toReversed()) {
     try {
-      report.sessions.unshift(...(await importTranscript(client, file, { ...options, conversationId })));
+      report.sessions.unshift(...(await importTranscript(client, file, { ...options, conversationId, heldIn })));
     } catch (error) {
       if (!isAboutTheFile(error)) throw error;
       report.skipped.push({ file, reason: error.message });
