@@ -25,6 +25,8 @@ const BY_FLAG: Command[] = [
   { program: "(?:redis|valkey)-cli", lead: "-a " },
   { program: "(?:sqlcmd|bcp|[oi]sql|ipmitool|mosquitto_[ps]ub|(?:un)?zip)(?= )", lead: "-P ?" },
   { program: "(?:ldap(?:search|add|modify|delete|whoami|passwd)|add-(?:generic|internet)-password)", lead: "-w " },
+  { program: "security import", lead: "-P " },
+  { program: "lftp", lead: `-u ${QUOTE}?${USER},` },
   { program: "ssh-keygen", lead: "-[NP] " },
   { program: "openssl", lead: `(?:-k |-[a-z]{1,8} ${QUOTE}?pass:)` },
   { program: "(?:smbclient|rpcclient)", lead: `-U ?${QUOTE}?${USER}%` },
@@ -33,6 +35,10 @@ const BY_FLAG: Command[] = [
 ];
 
 const BY_PLACE: Command[] = [
+  { program: "net user", lead: `(?<=user )${USER} (?=[^\\s/]{2,64} /add)` },
+  { program: "net use", lead: `/user:${USER} (?!/)` },
+  { program: "signtool", lead: "/p " },
+  { program: "vault login", lead: "(?<=login )(?=[\\w.-]{20})" },
   { program: "(?:sqlplus|expdp|impdp)", lead: String.raw`\w{1,30}/(?=[^\s@/]{1,64}(?:@| as ))`, until: "@" },
   { program: "rabbitmqctl", lead: `(?:add_user|change_password) ${USER} ` },
   { program: "(?:mc alias|nmcli)", lead: String.raw`(?:set \S{1,64} https?://\S{1,200} \S{1,64}|password) ` },

@@ -7,8 +7,13 @@ const URL_PASSWORD = /(:(?:\/\/|\\\/\\\/)[^\s:/?#"'`<>\\[]{0,256}:)([^\s/"`<>\\]
 /** A slash may be left unescaped too. After a port, though, it starts the path. */
 const URL_PASSWORD_WITH_SLASH =
   /(:\/\/[\w.%-]{0,64}:)(?!\d{1,5}[/?#,;)|]|[$<{%]|\[REDACTED)([^\s"`<>\\@]{4,128})@(?=[\w[])/g;
+/** A database's URL has no `@` in its path, so its password may hold anything. */
+const DATABASE_PASSWORD =
+  /((?:postgres(?:ql)?|mysql|mariadb|mssql|mongodb|rediss?|amqps?)(?:\+\w{1,16})?:\/\/[\w.%-]{0,64}:)(?!\d{4,5}[/?,])((?:(?!:\/\/|"[,:}\]])[^\s\\]){1,256})@(?=[\w[/])/g;
 const URL_TOKEN = /(:\/\/)([A-Za-z\d_-]{32,256})@(?=\w)/g;
 const URL_SIGNATURE = /([?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{20,1024})/g;
+const URL_KEY =
+  /([?&](?:key|code)=)(?=[^&\s]{0,40}\d)(?=[^&\s]{0,40}[A-Za-z])(?![a-z]{3,20}[_/-])([\w%+/=-]{20,1024})/g;
 const MYSQL_DSN = /(\w:)(?!\/\/)([^\s:[\]"`]{1,128})@(?=(?:tcp|unix)\()/g;
 const ORACLE_DSN = /(:(?:thin|oci8?):\w{1,64}\/)([^\s"`]{1,128})@/g;
 /** A proxy's or a mail server's address, written without its scheme. */
@@ -22,13 +27,15 @@ export function findUrlPasswords(text: string, spans: Span[]): void {
   const hasUser = text.includes("@");
   if (hasUser) for (const pattern of [MYSQL_DSN, ORACLE_DSN, BARE_ADDRESS]) scan(pattern, text, add);
   if (!text.includes("://") && !text.includes(":\\/")) return;
-  scan(URL_SIGNATURE, text, add);
-  if (hasUser) for (const pattern of [URL_PASSWORD, URL_PASSWORD_WITH_SLASH, URL_TOKEN]) scan(pattern, text, add);
+  for (const pattern of [URL_SIGNATURE, URL_KEY]) scan(pattern, text, add);
+  if (hasUser)
+    for (const pattern of [DATABASE_PASSWORD, URL_PASSWORD, URL_PASSWORD_WITH_SLASH, URL_TOKEN])
+      scan(pattern, text, add);
 }
 
 const SCHEME = "(?:bearer|basic|token|digest|negotiate|apikey|bot)";
 const AUTHORIZATION = new RegExp(
-  String.raw`authorization${QUOTE}?\]?[ \t]{0,8}[:=,][ \t]{0,8}${QUOTE}?(${SCHEME} {1,8})?|bearer {1,8}`,
+  String.raw`authorization${QUOTE}?\]?[ \t]{0,8}[:=,][ \t]{0,8}${QUOTE}?(?:(${SCHEME} {1,8})|[a-z][\w-]{1,15} (?=[\w+/.-]{20}))?|bearer {1,8}`,
   "gi",
 );
 const CREDENTIAL = /[\w+/=~-]*(?:[.:|][\w+/=~.:|-]*[\w+/=~-])?/y;

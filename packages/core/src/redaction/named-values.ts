@@ -26,19 +26,19 @@ interface Link {
   syntax?: Syntax;
   /** The name starts its line, or the value ends its own. */
   alone?: "name and value" | "value";
-  /** The words are so common that only a password or a drawn key counts. */
-  isProse?: true;
+  /** The link is so weak that a key counts only if a machine drew it, or that nothing else does. */
+  drawn?: "keys" | "all";
 }
 
 /** No word of a sentence: `API_KEY`, `github.token`, `--password`, `apiKey`. */
 const IDENTIFIER = /^-|[a-zA-Z\d][_.][a-zA-Z]|[a-z][A-Z]|^(?:requirepass|masterauth|bindpw|rootpw)$/;
 const SPOKEN = /(?:password|passphrase|passcode|secret|token| key)$|_/i;
-const OTHER_MEMBER = String.raw`${QUOTE}?(?:type|sensitive|description|enabled)${QUOTE}?${INDENT}[:=] ?(?:${QUOTE}[^"\\\n]{0,80}${QUOTE}|\w{1,16}),?${GAP}`;
+const OTHER_MEMBER = String.raw`${QUOTE}?(?:type|sensitive|description|enabled|permissions)${QUOTE}?${INDENT}[:=] ?(?:${QUOTE}[^"\\\n]{0,80}${QUOTE}|\w{1,16}),?${GAP}`;
 
 const LINKS: Link[] = [
   // A manifest's `name:` and `value:`, a form's field, a Terraform variable or output, a cloud's parameter.
   {
-    between: String.raw`${QUOTE}?(?:,|:? ?\{|:)?${GAP}(?:${OTHER_MEMBER}){0,3}${QUOTE}?(?:(?:Parameter)?value|default)${QUOTE}?${INDENT}[:=] ?`,
+    between: String.raw`${QUOTE}?(?:,|:? ?\{|:)?${GAP}(?:${OTHER_MEMBER}){0,3}${QUOTE}?(?:(?:Parameter)?value|default|content)${QUOTE}?${INDENT}[:=] ?`,
     notation: "setting",
     quoted: "quoted",
   },
@@ -51,7 +51,7 @@ const LINKS: Link[] = [
   },
   { before: "<key>", between: `</key>${GAP}<string>`, notation: "quoted", syntax: "markup" },
   // `define("DB_PASSWORD", "…")`, `setPassword("…")`, `env.API_KEY || "…"` and `${API_KEY:-…}`.
-  { before: String.raw`[([] ?${QUOTE}`, between: `${QUOTE} ?, {0,40}(?=${QUOTE})`, notation: "mention" },
+  { before: String.raw`[([] ?${QUOTE}#?`, between: `${QUOTE} ?, {0,40}(?=${QUOTE})`, notation: "mention" },
   {
     name: /(?:^|\.)(?:[sS]et\w+|[wW]ith\w+|[a-z]+|apiKey)$/,
     between: String.raw`\( ?(?=${QUOTE})`,
@@ -59,6 +59,10 @@ const LINKS: Link[] = [
   },
   { between: String.raw`${QUOTE}?[\])]? (?:\|\||\?\?|\?:|or) (?=${QUOTE})`, notation: "mention" },
   { before: String.raw`\$\{`, between: ":?[-=]", notation: "mention" },
+  // In a page's source, and in a URL within a URL.
+  { between: "(?:&quot;: ?&quot;|%3D|%22%3A%22)", notation: "bare", syntax: "encoded" },
+  // A change, as a plan shows it.
+  { between: String.raw`(?:${INDENT}= ${QUOTE}[^"\\\n]{0,200}${QUOTE})? (?:->|→|-) `, notation: "mention" },
   // SQL and .netrc.
   { before: "(?:with|login|encrypted|(?:user|role) \\S{1,64}) ", between: " (?=')", notation: "quoted" },
   { before: String.raw`(?:login|user) \S{1,64}${GAP}`, between: " +", notation: "setting", alone: "value" },
@@ -68,7 +72,7 @@ const LINKS: Link[] = [
   { between: ",", notation: "mention", syntax: "shell", alone: "name and value" },
   // A command or a directive: `setx API_KEY …`, `--token …`, `gh secret set API_KEY --body …`.
   {
-    between: `${QUOTE}? (?:--(?:body|value|secret-string|data)[ =]|-[bv] )`,
+    between: String.raw`${QUOTE}?(?: --(?:type|overwrite|repo|env|vault-name)(?: [^\s-]\S{0,64})?){0,3} (?:--(?:body|value|secret-string|data)[ =]|-[bv] )`,
     notation: "setting",
     quoted: "quoted",
     syntax: "shell",
@@ -84,6 +88,7 @@ const LINKS: Link[] = [
     alone: "value",
   },
   { name: IDENTIFIER, between: `(?:${QUOTE} (?=${QUOTE})| (?!-))`, notation: "mention" },
+  { name: /-/, between: ` (?=${QUOTE})`, notation: "mention" },
   // A sentence, or a program's message.
   {
     name: SPOKEN,
@@ -93,14 +98,14 @@ const LINKS: Link[] = [
   },
   {
     name: SPOKEN,
-    between: String.raw`(?: (?:is generated )?(?:for|of) [^:\n]{1,60}?(?::| is:?))? `,
+    between: String.raw`(?: (?:is generated )?(?:for|of) [^:\n]{1,60}?(?::| is:?| =)| [\w-]{1,32} =| \d)? `,
     notation: "mention",
     syntax: "prose",
-    isProse: true,
+    drawn: "keys",
   },
   // A value on a line of its own, below its name.
   {
-    between: String.raw`${QUOTE}? ?[:=] ?${LINE_BREAK}{1,2}${GUTTER}${INDENT}(?![^\s:]{1,200}:\s)`,
+    between: String.raw`${QUOTE}? ?[:=] ?(?:${QUOTE}{3})?${LINE_BREAK}{1,2}${GUTTER}${INDENT}(?![^\s:]{1,200}:\s)`,
     notation: "mention",
     alone: "value",
   },
@@ -109,8 +114,11 @@ const LINKS: Link[] = [
     between: String.raw` [^:\n]{1,80}:${LINE_BREAK}{1,2}${INDENT}`,
     notation: "mention",
     alone: "value",
-    isProse: true,
+    drawn: "keys",
   },
+  // A command's output, and a table of one column.
+  { between: String.raw`${QUOTE}? ?${LINE_BREAK}(?:\d{1,4}\) )?`, notation: "mention", alone: "value", drawn: "all" },
+  { between: ` *${LINE_BREAK}-{3,200}${LINE_BREAK} ?`, notation: "mention", alone: "value" },
 ];
 
 const PATTERNS = LINKS.map((link) => ({
@@ -147,7 +155,8 @@ function linkedSecret(text: string, name: Name): { start: number; end: number } 
     if (link.before && !matchesAt(link.before, text, name.start)) continue;
     const value = valueAt(text, at, link.syntax ?? "code");
     const { start, quote, sample } = value;
-    const secretClass = link.isProse && name.secretClass === "key" ? "maybe-key" : name.secretClass;
+    const mustBeDrawn = link.drawn === "all" || (link.drawn === "keys" && name.secretClass === "key");
+    const secretClass = mustBeDrawn ? "maybe-key" : name.secretClass;
     if (!isSecretValue(secretClass, (quote && link.quoted) || link.notation, sample)) continue;
     if (link.alone && !quote && sample.length < LONG_VALUE_CHARS && !endsLine(text, start + sample.length)) continue;
     if (link.alone !== "name and value" || startsLine(text, name.start)) return { start, end: value.end() };
@@ -158,7 +167,7 @@ function linkedSecret(text: string, name: Name): { start: number; end: number } 
 /** No word or variable is this long, so what follows it does not matter. */
 const LONG_VALUE_CHARS = 100;
 
-const BLOCK_SIGN = new RegExp(String.raw`: +[|>][+-]? *${LINE_BREAK}`, "y");
+const BLOCK_SIGN = new RegExp(String.raw`: +(?:!!?\w{1,16} )?[|>][+-]? *${LINE_BREAK}`, "y");
 
 /** YAML's `password: |`, whose value is all the lines that are indented below it. Returns where they end. */
 function addBlock(text: string, spans: Span[], { end: nameEnd, secretClass }: Name): number | undefined {

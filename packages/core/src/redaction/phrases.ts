@@ -8,6 +8,7 @@ const ARGUMENT = String.raw`(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE}|[\w.]{1,64}), ?`
 /** Each `lead` is all that comes before the value. */
 const PHRASES: { lead: string; notation: Notation }[] = [
   { lead: String.raw`identified (?:with \w{1,32} )?by (?=\\{0,7}["'])`, notation: "quoted" },
+  { lead: "identified by ", notation: "mention" },
   { lead: `ConvertTo-SecureString (?:-String )?(?=${QUOTE})`, notation: "quoted" },
   // A user and a password, as libraries take them.
   {

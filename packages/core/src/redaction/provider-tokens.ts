@@ -66,18 +66,42 @@ const SLUG_SAMPLE_CHARS = 80;
 const SHORTEST_RUN = 16;
 const IS_TOKEN_CHARACTER = Array.from({ length: 128 }, (_, code) => /[\w-]/.test(String.fromCharCode(code)));
 
-/** Every token and JWT has a long unbroken run. Looking for one backwards skips most of a text without reading it. */
-export function hasLongRun(text: string): boolean {
-  for (let start = 0; start + SHORTEST_RUN <= text.length;) {
+/** Where the next long unbroken run starts, or -1. Looking for one backwards skips most of a text without reading it. */
+function nextLongRun(text: string, from: number): number {
+  for (let start = from; start + SHORTEST_RUN <= text.length;) {
     let at = start + SHORTEST_RUN - 1;
     while (at >= start && IS_TOKEN_CHARACTER[text.charCodeAt(at)]) at--;
-    if (at < start) return true;
+    if (at < start) return start;
     start = at + 1;
+  }
+  return -1;
+}
+
+/** Every token and JWT has one. */
+export function hasLongRun(text: string): boolean {
+  return nextLongRun(text, 0) >= 0;
+}
+
+/** No head starts further than this before its run, or ends further after it. */
+const HEAD_REACH = 56;
+const NEAR_RUN_HEAD = new RegExp(FORMATS.map(({ head }) => head.source).join("|"));
+
+/** The pattern of all heads is slow, so it is first tried only around long runs. */
+function hasHead(text: string): boolean {
+  for (let run = nextLongRun(text, 0); run >= 0;) {
+    const start = Math.max(0, run - HEAD_REACH);
+    let end = run;
+    while (run >= 0 && run - HEAD_REACH <= end + HEAD_REACH) {
+      end = endOfMatch(PLAIN, text, run);
+      run = nextLongRun(text, end);
+    }
+    if (NEAR_RUN_HEAD.test(text.slice(start, end + HEAD_REACH))) return true;
   }
   return false;
 }
 
 export function findProviderTokens(text: string, spans: Span[]): void {
+  if (!hasHead(text)) return;
   scan(ANY_HEAD, text, (match) => {
     const format = FORMATS.find((_, index) => match[index + 1] !== undefined);
     if (!format || (format.ambiguous && !standsAlone(text, match.index))) return undefined;

@@ -4,8 +4,8 @@ import { isPlaceholder } from "./secret-values.ts";
 import { endOfMatch, QUOTE, scan, type Span } from "./spans.ts";
 import { valueAt } from "./value-extent.ts";
 
-/** `host:port:database:user:` in .pgpass. The ports are those that Postgres is run on, or grep's output would match. */
-const PGPASS = String.raw`:(?:\*|[1-5]?[56]\d{3}|2[56]\d{3}):(?:\*|[A-Za-z_][\w.-]{0,62}):(?:\*|[A-Za-z_][\w.@-]{0,62}):(?![\da-f]{0,4}:)`;
+/** `host:port:database:user:` in .pgpass. An IPv6 address looks much the same, and so does grep's output. */
+const PGPASS = String.raw`:(?:\*|\d{4,5}):(?:\*|[A-Za-z_][\w.-]{0,62}):(?:\*|[A-Za-z_][\w.@-]{0,62}):(?![\da-f]{0,4}:)`;
 /** `user:` before a hash in /etc/shadow or .htpasswd. */
 const PASSWORD_HASH = String.raw`:(?=\$(?:[156y]|2[aby]|apr1)\$[\w./$=,]{20})`;
 /** The private parts of a JSON Web Key. */

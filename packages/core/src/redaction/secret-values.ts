@@ -10,18 +10,20 @@ export type Notation = "env" | "quoted" | "setting" | "bare" | "mention";
 /** Only this much of a value is looked at. */
 export const SAMPLE_CHARS = 80;
 
-const REFERENCE = /^(?:\$[{(]|\$[A-Z_]+\d?$|\$[a-z_]+$|\$\d$|%s$|%\(|%\w+%$|#\{|(?:process\.|\$)?env[.:]|os\.)/;
+const REFERENCE =
+  /^(?:\$[{(]|\$[A-Z_]+\d?$|\$[a-z_]+$|\$\d$|%s$|%\(|%\w+%$|#\{|(?:process\.|\$)?env[.:]|os\.(?:get)?env)/;
 /** A password may begin with a bracket too. A blank closes it, or holds only words, or is doubled as in a template. */
 const BRACKETED = /^(?:\{[^]*\}|<[^]*>|\[[^]*\]|[{<[][A-Za-z_.$-]*(?:$|[\s"':,([])|\{[{%]|<[%?]|\[\[)/;
 const STAND_IN =
-  /^(?:[*x.…•_-]+$|your[_ -]|(?:true|false|null|none|nil|undefined|required|optional|string|password|redacted|hidden)$)|\.\.\.$/i;
+  /^(?:[*x.…•_-]+$|your[_ -][a-z_ -]*\d{0,3}$|(?:true|false|null|none|nil|undefined|required|optional|string|password|redacted|hidden)$)|\.\.\.$/i;
 const MASKED = /\*{4}|•{4}|^\(sensitive/;
 const LOCATION = /^(?:~|\.{1,2})\/|^\/[a-z_.-]+(?:\/[\w./-]*)?$|^\/Users\/|^[A-Z]:\\|^[a-z]+:\/\/|^arn:aws/;
 
 /** A value that stands for a secret without being one: `$TOKEN`, `<password>`, `****`, or our own marker. */
 export function isPlaceholder(value: string): boolean {
   if (value === "" || value.startsWith("[REDACTED:") || value.includes("${")) return true;
-  return REFERENCE.test(value) || BRACKETED.test(value) || STAND_IN.test(value) || MASKED.test(value);
+  const isBlank = BRACKETED.test(value) && !/^.\w*\d[a-z]\w*\d\w*.$/i.test(value);
+  return isBlank || REFERENCE.test(value) || STAND_IN.test(value) || MASKED.test(value);
 }
 
 const EXPRESSION =

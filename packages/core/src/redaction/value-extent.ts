@@ -5,7 +5,7 @@ import { SAMPLE_CHARS } from "./secret-values.ts";
 import { endOfMatch } from "./spans.ts";
 
 /** What ends a value that has no quotation marks, besides white space. */
-export type Syntax = "shell" | "code" | "prose" | "markup";
+export type Syntax = "shell" | "code" | "prose" | "markup" | "encoded";
 
 export interface Value {
   start: number;
@@ -23,7 +23,7 @@ const MAX_QUOTED_CHARS = 8192;
 /** A run of characters other than `stops`, in which one of those may stand a few times if it matches `inner`. */
 function run(stops: string, inner: string): RegExp {
   const plain = String.raw`[^\s"'\x60\\${stops}]`;
-  const quoteOrBackslash = String.raw`['"](?=[A-Za-z\d]{2})|\\(?![nrtu"'\\/\s]|$)`;
+  const quoteOrBackslash = String.raw`['"\x60](?=[A-Za-z\d]{2})|\\(?![nrtu"'\\/\s]|$)`;
   return new RegExp(`(?:(?:&(?=[^\\s=]{0,40}\\d))?${plain}+(?:(?:${quoteOrBackslash}${inner})${plain}*){0,16})?`, "y");
 }
 
@@ -34,6 +34,7 @@ const UNQUOTED: Record<Syntax, RegExp> = {
   shell: run("", ""),
   code: run(String.raw`&,;)}\]`, INNER_PUNCTUATION),
   prose: run(String.raw`&,;)}\]<\u2000-\uffff`, INNER_PUNCTUATION),
+  encoded: /[\w.~+/=-]*/y,
   markup: /[^<\r\n\\\]]*/y,
 };
 
@@ -53,7 +54,10 @@ function quotedEnd(text: string, start: number, quote: string): number {
   const limit = Math.min(text.length, start + MAX_QUOTED_CHARS);
   for (let at = start; at < limit; at++) {
     if (text[at] === "\n" || text[at] === "\r") return at;
-    if (text[at] === quote[0] && text.startsWith(quote, at) && text[at - 1] !== "\\") return at;
+    if (at === start && text.startsWith("\\n", at)) return at;
+    // SQL and YAML double a quotation mark that belongs to the text.
+    if (at > start && quote === "'" && text.startsWith("''", at)) at++;
+    else if (text[at] === quote[0] && text.startsWith(quote, at) && text[at - 1] !== "\\") return at;
   }
   return endOfMatch(UNQUOTED.shell, text, limit);
 }

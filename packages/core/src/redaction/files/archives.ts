@@ -43,7 +43,9 @@ function* counted(members: Iterable<Member>, allowance: Allowance): Generator<Me
   } catch (cause) {
     if (cause instanceof UnsearchableArchive) throw cause;
     const isTooLarge = (cause as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
-    throw new UnsearchableArchive(isTooLarge ? "it unpacks to too much" : "it is damaged", { cause });
+    throw new UnsearchableArchive(isTooLarge ? "it unpacks to too much" : "it is damaged, or of a rare kind", {
+      cause,
+    });
   }
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { generateKeyPairSync } from "node:crypto";
+import { createHash, generateKeyPairSync } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -70,6 +70,7 @@ test.each([
 
 test.each([
   ["settings.py", 'DEBUG = True\nPASSWORD = "Tr0ub4dor&3"', "holds a secret on line 2 (password)"],
+  ["NOTES.md", "The staging password is hunter2", "holds a secret on line 1 (password)"],
   ["api.test.ts", `const apiKey = "${noise(32)}"`, "holds a secret on line 1 (secret)"],
   [".env.example", `GITHUB=${TOKENS["github-token"]}`, "holds a secret on line 1 (github-token)"],
   ["tests/server.pem", privateKeyLines().join("\n"), "holds a secret on line 1 (private-key)"],
@@ -85,6 +86,15 @@ test("UTF-16 is read in either byte order", () => {
   expect([why("notes", text), why("notes", text.swap16())]).toEqual(
     Array(2).fill("holds a secret on line 1 (password)"),
   );
+});
+
+test("a binary file is judged by the text in it, and noise spells no password", () => {
+  const bytes = createHash("shake256", { outputLength: 2 ** 20 })
+    .update("noise")
+    .digest();
+  const around = (text: string) => Buffer.concat([bytes, Buffer.from(`\0${text}\0`), bytes]);
+  expect(why("demo.mp4", around("_pw=x7#q!z"))).toBeNull();
+  expect(why("app.db", around(SETTING))).toBe("holds a secret (password)");
 });
 
 test("in a file that readers already have, only a new secret counts", () => {

@@ -38,7 +38,8 @@ const CODE =
   /\.(?:[cm]?[jt]sx?|py|pyi|rb|go|rs|java|kts?|scala|swift|c|cc|cpp|h|hpp|cs|php|exs?|dart|lua|vue|svelte|md|mdx|rst|html)$/;
 
 const TEST_FOLDER = /(?:^|\/)(?:__)?(?:tests?|testing|specs?|e2e|fixtures?|testdata|mocks?|examples?|docs?)(?:__)?\//;
-const TEST_FILE = /(?:^|[._-])(?:tests?|spec|stories|conftest|fixtures?|mocks?|factories)[._-]|\.(?:mdx?|rst|snap)$/;
+const TEST_FILE =
+  /(?:^|[._-])(?:tests?|spec|stories|conftest|fixtures?|mocks?|factories)[._-]|^(?:readme|contributing|changelog)\b|\.snap$/;
 const TEST_CLASS = /[a-z](?:Tests?|Spec|IT)\.\w+$/;
 const TRANSLATIONS = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/|\.(?:po|arb|xliff|strings)$/;
 
