@@ -99,6 +99,8 @@ async function openEmbedded(
     ping: async () => {},
     async close() {
       await stopUpkeep();
+      // One that is due would otherwise wait for the next start.
+      await engine.purge?.().catch((error: unknown) => log.warn({ err: error }, "the store's files were not purged"));
       await store.close();
       lock.release();
     },
