@@ -8,6 +8,7 @@ import { largeImport } from "./groups/import.ts";
 import { langgraph } from "./groups/langgraph.ts";
 import { page } from "./groups/page.ts";
 import { processes } from "./groups/processes.ts";
+import { redaction } from "./groups/redaction.ts";
 import { sessions } from "./groups/sessions.ts";
 import { snapshot } from "./groups/snapshot.ts";
 import { work } from "./groups/work.ts";
@@ -22,6 +23,7 @@ const GROUPS: Record<string, Group> = {
   processes,
   import: largeImport,
   embedded,
+  redaction,
   snapshot,
   page,
   work,
