@@ -1,7 +1,6 @@
 // `DB_PASSWORD=…`, `"api_key": "…"`, `?token=…` and their like, also inside JSON-escaped text.
 import { endsLine, INDENT, startsLine } from "./lines.ts";
-import type { Name } from "./named-values.ts";
-import { ENV_NAME } from "./secret-names.ts";
+import { ENV_NAME, type Name } from "./secret-names.ts";
 import { isPlaceholder, isSecretValue, type Notation } from "./secret-values.ts";
 import { endOfMatch, matchesAt, QUOTE } from "./spans.ts";
 import { passphraseEnd, type Value, valueAt } from "./value-extent.ts";

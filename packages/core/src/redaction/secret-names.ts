@@ -6,6 +6,14 @@
  */
 export type SecretClass = "password" | "key" | "maybe-key";
 
+/** A secret's name, where it stands in a text. */
+export interface Name {
+  text: string;
+  start: number;
+  end: number;
+  secretClass: SecretClass;
+}
+
 /** Every name of a secret holds one of these. */
 export const SECRET_WORD: RegExp =
   /pass|pwd|pw(?![a-z])|psk|secret|token|key|auth|cred|_pat(?![a-z])|salt|pepper|mnemonic|phrase|jwt|hmac/i;

@@ -15,7 +15,7 @@ import { forgetLocalCopies } from "./local-copies.ts";
 export const command: Command = defineCommand({
   summary: "Erase a secret that redaction missed, from one session or from all",
   details:
-    "Shows what would change, unless given --apply. A blob that holds the text goes whole. " +
+    "Shows what would change, unless given --apply. A snapshot, an artifact or a recorded file that holds the text goes whole. " +
     "Under a login, the embedded store is covered too. " +
     "Older backups and the agent's own files keep the secret, so revoke it too.",
   parameters: {
