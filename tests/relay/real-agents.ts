@@ -12,12 +12,15 @@ export const HEADLESS = {
   gemini: ["--approval-mode", "yolo", "-o", "stream-json"],
 };
 
+/** Each agent asks before it runs `touch`. */
 export function setUpAgents(product: Product, modelUrl: string, repository: string) {
   if (!process.env.RELAY_SANDBOX) throw new Error("Real agents run only in the sandbox: use `npm run relay`.");
   const writeJson = (name: string, value: object) => product.write(name, JSON.stringify(value, null, 2));
   Object.assign(product.env, { SHELL: "/bin/bash", LANG: "C.UTF-8", DO_NOT_TRACK: "1" });
 
-  writeJson(".claude/settings.json", { permissions: { allow: ["Bash"] } });
+  writeJson(".claude/settings.json", {
+    permissions: { defaultMode: "default", allow: ["Bash"], ask: ["Bash(touch *)"] },
+  });
   writeJson(".claude.json", {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: ["dummy-key"], rejected: [] },
@@ -31,6 +34,8 @@ export function setUpAgents(product: Product, modelUrl: string, repository: stri
 
   product.write(".codex/config.toml", codexConfig(modelUrl, repository));
 
+  product.write(".codex/rules/relay.rules", 'prefix_rule(pattern = ["touch"], decision = "prompt")\n');
+
   writeJson(".config/opencode/opencode.json", openCodeConfig(modelUrl));
   // OpenCode installs a package into each of its folders at start, and would retry for a minute.
   Object.assign(product.env, {
@@ -40,8 +45,13 @@ export function setUpAgents(product: Product, modelUrl: string, repository: stri
   });
 
   writeJson(".gemini/trustedFolders.json", { [repository]: "TRUST_FOLDER" });
+  product.write(
+    ".gemini/policies/relay.toml",
+    '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "sh"\ndecision = "allow"\npriority = 100\n',
+  );
   writeJson(".gemini/settings.json", {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    tools: { shell: { inactivityTimeout: 3 } },
     privacy: { usageStatisticsEnabled: false },
     security: { auth: { selectedType: "gemini-api-key" } },
   });
@@ -95,5 +105,6 @@ function openCodeConfig(modelUrl: string) {
     small_model: model,
     enabled_providers: ["scripted"],
     provider: { scripted },
+    permission: { bash: { "touch *": "ask" } },
   };
 }

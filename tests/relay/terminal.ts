@@ -17,7 +17,7 @@ export class Terminal {
   }
 
   shows(text: string) {
-    return eventually(() => expect(this.#tmux("capture-pane", "-p", "-S", "-")).toContain(text));
+    return eventually(() => expect(this.#tmux("capture-pane", "-p", "-S", "-")).toContain(text), 60_000);
   }
 
   press(...keys: string[]) {
@@ -28,8 +28,13 @@ export class Terminal {
     this.press("-l", line);
     await this.shows(line);
     // Codex takes an Enter that follows a burst of keys for part of a paste.
-    await sleep(1000);
+    await this.pause();
     this.press("Enter");
+  }
+
+  /** As a person does between keys. */
+  pause() {
+    return sleep(1000);
   }
 
   close() {

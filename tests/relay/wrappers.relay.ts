@@ -24,7 +24,7 @@ test.each([
 ])("a wrapped %s is recorded once, even if its transcript is imported later", async (agent, options) => {
   const { session_id } = await product.json(["create", "--title", `The task of ${agent}`], { cwd });
   const sessions = (await sessionsAt(product, cwd)).length;
-  model.play({ say: "Looking.", shell: "cat a.txt" }, { say: "It says one." });
+  model.play({ say: "Looking.", shell: "cat a.txt; sleep 8", timeoutMs: 1000 }, { say: "It says one." });
   const args = ["--session-id", session_id, "--resume", "--text", "What is in the file?", "--", ...options];
   await product.text(args, { cwd, bin: `agent-continuity-${agent}` });
   await caughtUp(product);
@@ -32,6 +32,10 @@ test.each([
 
   expect(model.requests[0]!.includes(`The task of ${agent}`)).toBe(true);
   expect(await messagesOf(product, session_id)).toEqual(["What is in the file?", "Looking.", "It says one."]);
-  expect((await product.log(session_id)).filter(({ type }) => type === "tool.returned")).toHaveLength(1);
+  const events = await product.log(session_id);
+  const usages = events.filter(({ type }) => type === "usage.reported");
+  expect(events.filter(({ type }) => type === "tool.returned")).toMatchObject([{ no_outcome: expect.any(String) }]);
+  expect(usages.reduce((sum, { output_tokens }) => sum + output_tokens, 0)).toBe(100);
+  expect(events.find(({ type }) => type === "run.started")).toMatchObject({ work_tree: cwd });
   expect(await sessionsAt(product, cwd)).toHaveLength(sessions);
 });

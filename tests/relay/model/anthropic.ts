@@ -7,7 +7,7 @@ export const anthropic: Protocol = {
     const blocks = [blockEvents(0, { type: "text", text: "" }, { type: "text_delta", text: answer.say })];
     if (answer.shell) {
       const call = { type: "tool_use", id: newId("toolu_"), name: "Bash", input: {} };
-      const partial_json = JSON.stringify({ command: answer.shell });
+      const partial_json = JSON.stringify({ command: answer.shell, timeout: answer.timeoutMs });
       blocks.push(blockEvents(1, call, { type: "input_json_delta", partial_json }));
     }
     return [

@@ -4,13 +4,16 @@ import { epochSecondsIn, newId, type Protocol } from "./protocol.ts";
 export const chat: Protocol = {
   path: /\/chat\/completions$/,
   offersTools: (request) => request.tools?.length > 0,
-  stream({ say, shell }, { model }) {
+  stream({ say, shell, timeoutMs }, { model }) {
     const header = { id: newId("chatcmpl-"), object: "chat.completion.chunk", created: epochSecondsIn(0), model };
     const chunk = (delta: object, finish_reason: string | null = null) => ({
       ...header,
       choices: [{ index: 0, delta, finish_reason }],
     });
-    const call = { name: "bash", arguments: JSON.stringify({ command: shell, description: "Run a command" }) };
+    const call = {
+      name: "bash",
+      arguments: JSON.stringify({ command: shell, timeout: timeoutMs, description: "Run it" }),
+    };
     const calls = shell ? [{ index: 0, id: newId("call_"), type: "function", function: call }] : undefined;
     const usage = { prompt_tokens: 1000, completion_tokens: 50, total_tokens: 1050 };
     return [

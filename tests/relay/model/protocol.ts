@@ -4,6 +4,8 @@ import { randomBytes } from "node:crypto";
 export interface Answer {
   say: string;
   shell?: string;
+  /** How long the agent should wait for it, where the model has a say. */
+  timeoutMs?: number;
 }
 
 export interface Refusal {

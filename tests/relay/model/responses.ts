@@ -4,7 +4,7 @@ import { epochSecondsIn, newId, type Protocol } from "./protocol.ts";
 export const responses: Protocol = {
   path: /\/responses$/,
   offersTools: (request) => request.tools?.length > 0 || request.input.some((item: any) => item.tools?.length > 0),
-  stream({ say, shell }) {
+  stream({ say, shell, timeoutMs }) {
     const id = newId("resp_");
     const message = {
       type: "message",
@@ -16,7 +16,7 @@ export const responses: Protocol = {
     const usage = { input_tokens: 1000, output_tokens: 50, total_tokens: 1050 };
     return [
       { type: "response.created", response: { id } },
-      ...(shell ? [message, shellCall(shell)] : [message]).flatMap((item, output_index) => [
+      ...(shell ? [message, shellCall(shell, timeoutMs)] : [message]).flatMap((item, output_index) => [
         { type: "response.output_item.added", output_index, item },
         { type: "response.output_item.done", output_index, item },
       ]),
@@ -30,7 +30,7 @@ export const responses: Protocol = {
 };
 
 /** Codex's default model calls its tools from JavaScript. */
-function shellCall(cmd: string) {
-  const input = `text(await tools.exec_command(${JSON.stringify({ cmd })}));`;
+function shellCall(cmd: string, yield_time_ms?: number) {
+  const input = `text(await tools.exec_command(${JSON.stringify({ cmd, yield_time_ms })}));`;
   return { type: "custom_tool_call", id: newId("ctc_"), call_id: newId("call_"), name: "exec", input };
 }
