@@ -92,6 +92,25 @@ test("work that began on main follows the branch that it is given by hand, and a
   alice.git("switch", "--quiet", "--create", "feat/x");
   alice.commit("by hand");
   expect((await product.json(["handoff", id], at)).work).toMatchObject({ git_branch: "feat/x", unpushed_commits: 1 });
+
+  alice.commit("by mistake", { "diary.md": "private" });
+  rmSync(alice.path("diary.md"));
+  alice.commit("and out again");
+  expect((await product.json(["handoff", id, "--dry-run"], at)).sent_files).toEqual(["a.txt", "diary.md"]);
+});
+
+test("a task that was finished and pushed on main does not follow a later branch", async () => {
+  const { alice } = clones.team();
+  const { id } = await beginTask(product, alice.root, "Done on main", () => {
+    alice.commit("done", { "a.txt": "two\n" });
+    alice.git("push", "--quiet", "origin", "main");
+  });
+  alice.git("switch", "--quiet", "--create", "feat/next");
+  alice.commit("something else", { "next.js": "n" });
+  expect(await product.json(["handoff", id], { cwd: alice.root })).toMatchObject({
+    git_branch: "main",
+    sent_files: [],
+  });
 });
 
 test("a tree that cannot be recorded is refused at a handoff, and older work is not passed off as current", async () => {
@@ -151,7 +170,7 @@ test("a turn's end sends only the task's files; a handoff lists the rest, and ca
 
   const events = (await product.log(id)).length;
   const preview = await product.text(["handoff", id, "--dry-run", "--format", "text"], at);
-  expect(preview).toMatch(/added +salaries\.csv.*Left out: \.pgpass is .*Left out: \.claude\/.*`install`/s);
+  expect(preview).toMatch(/added +salaries\.csv.*Left out: \.pgpass is .*files that `install` wrote/s);
   expect(await product.failure(["handoff", id, "--exclude", "salary.csv"], at)).toMatchObject({ code: "not_found" });
   expect(await product.log(id)).toHaveLength(events);
 

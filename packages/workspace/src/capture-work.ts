@@ -16,6 +16,7 @@ import {
   type Candidates,
   EXCLUDED,
   isExcluded,
+  keyOf,
   type Omission,
   screenFiles,
   type Screening,
@@ -51,6 +52,8 @@ export interface CapturedWork {
 export interface Capture extends CapturedWork {
   /** Every object of the work. `content` has those that were not `stored`. */
   objects: string[];
+  /** Every file of which some version travels, be it only in an earlier commit. */
+  files: string[];
   omissions: Omission[];
   /** Uncommitted files of our own `install`. */
   installed: string[];
@@ -79,7 +82,9 @@ export function captureWork(repository: Repository, options: CaptureOptions): Pr
     const clean = await withhold(git, work, commits, verdict);
     const carried = await withLfsContent(git, clean === work ? listed : await objectsOf(clean), lfs);
     assertCarriable(carried);
-    assertWithheld(carried, versions, verdict.files);
+    const banned = new Set(verdict.files.map(keyOf));
+    const sent = versions.filter((version) => !banned.has(keyOf(version)));
+    assertWithheld(carried, sent, verdict.files);
 
     omissions.push(...verdict.files, ...(await incomplete(repository.root, versions, lfs)));
     const leftOut = onceEach(omissions);
@@ -100,6 +105,7 @@ export function captureWork(repository: Repository, options: CaptureOptions): Pr
       },
       content: isEmpty ? null : await encodeParcel({ requires: bases, objects: unsent }),
       objects: carried.map(({ id }) => id),
+      files: [...new Set([...state.changed_files, ...pathsOf(sent).map(shownName)])].sort(),
       omissions: leftOut,
       installed,
     };
@@ -165,7 +171,7 @@ async function versionsIn(git: Git, { head, tree, staged }: Work, commits: strin
     ...(await changesBetween(git, headTree, staged)),
     ...(await changesBetween(git, headTree, tree)),
   ];
-  return [...new Map(versions.map(({ path: name, after }) => [`${after.id} ${name}`, { path: name, after }])).values()];
+  return [...new Map(versions.map((version) => [keyOf(version), version])).values()];
 }
 
 async function withLfsContent(git: Git, listed: ListedObject[], lfs: Candidates["lfs"]): Promise<ListedObject[]> {
@@ -178,10 +184,9 @@ async function withLfsContent(git: Git, listed: ListedObject[], lfs: Candidates[
 }
 
 /** A last look at what will really travel. The same content may do so under a name that is harmless. */
-function assertWithheld(carried: ListedObject[], versions: Version[], withheld: Version[]): void {
-  const banned = new Set(withheld.map(({ path: name, after }) => `${after.id} ${name}`));
+function assertWithheld(carried: ListedObject[], sent: Version[], withheld: Version[]): void {
   const ids = new Set(withheld.map(({ after }) => after.id));
-  for (const { path: name, after } of versions) if (!banned.has(`${after.id} ${name}`)) ids.delete(after.id);
+  for (const { after } of sent) ids.delete(after.id);
   if (carried.some(({ id }) => ids.has(id))) throw new Error("A file could not be left out of the work.");
 }
 

@@ -27,6 +27,10 @@ export interface Version {
   after: Entry;
 }
 
+export function keyOf({ path, after }: Version): string {
+  return `${after.id} ${path}`;
+}
+
 /** A file that stays behind. `why` follows its name in a sentence. */
 export interface Omission extends LeftOut {
   why: string;

@@ -1,6 +1,6 @@
 import { type Commit, copyCommit } from "./commits.ts";
 import type { Git } from "./git.ts";
-import type { Version } from "./screen-files.ts";
+import { keyOf, type Version } from "./screen-files.ts";
 import { changesBetween, treeOf, withoutChanges, type Work } from "./trees.ts";
 
 const WITHHELD_MESSAGE = "Message withheld: it held a secret\n";
@@ -16,7 +16,6 @@ export async function withhold(
   { files, messages }: { files: Version[]; messages: Set<string> },
 ): Promise<Work> {
   if (files.length === 0 && messages.size === 0) return work;
-  const keyOf = ({ path, after }: Version) => `${after.id} ${path}`;
   const banned = new Set(files.map(keyOf));
   const copies = new Map<string, string>();
   const copyOf = (id: string): string => copies.get(id) ?? id;

@@ -37,10 +37,12 @@ export async function surveyOwnPlace(
   }
   // A later run may be no more than a question in an old window, with another task's branch checked out.
   const visits = [run && run.position > (holding?.position ?? 0) ? run : undefined, holding];
+  const { latest } = history;
+  const isUnfinished = latest?.sha256 !== null || choices.turns.some(({ toMs }) => toMs > Date.parse(latest.at));
   const surveys = new Map<string, Survey>();
   let last: Survey | null = null;
   for (const visit of visits.filter((each) => each !== undefined)) {
-    for (const place of await placesFor(client, session, visit, here)) {
+    for (const place of await placesFor(client, session, { ...visit, isUnfinished }, here)) {
       const key = `${place.repository.root}\n${place.branch?.name}`;
       last =
         surveys.get(key) ?? (await survey(client, history, place, place.branch ? { ...choices, turns: [] } : choices));
@@ -90,7 +92,12 @@ function treeAt(root: string): Repository | null {
 }
 
 /** Where the work of a visit may be by now, the likeliest first. */
-async function placesFor(client: Client, session: SessionView, visit: Visit, here: Repository): Promise<Place[]> {
+async function placesFor(
+  client: Client,
+  session: SessionView,
+  visit: Visit & { isUnfinished: boolean },
+  here: Repository,
+): Promise<Place[]> {
   const { folder, git_branch: name } = visit;
   const repository = visit.repository ?? here;
   const checkedOut = { repository, folder };
@@ -104,8 +111,8 @@ async function placesFor(client: Client, session: SessionView, visit: Visit, her
   const holder = await treeOnBranch(git, name);
   const moved = holder?.exists ? treeAt(holder.root) : null;
   const own = moved ? { repository: moved, folder } : { ...checkedOut, branch: { name, tip } };
-  if (!(await isTrunk(git, name))) return [own];
-  // Work that began on the trunk is commonly given a branch of its own afterwards, by hand.
+  if (!visit.isUnfinished || !(await isTrunk(git, name))) return [own];
+  // Unpushed work that began on the trunk is commonly given a branch of its own afterwards, by hand.
   const isOutgrown =
     (await git.text(["rev-list", "-1", tip, "--not", "--remotes", repository.head ?? tip, "--"])) === "";
   const mayHaveMoved = visit.repository && isOutgrown && !(await isAnothersBranch(client, session, repository.branch));

@@ -37,6 +37,7 @@ export interface SentWork {
   work: WorkspaceState & Partial<WorkspaceView> & { added: boolean };
   /** Null when work that was recorded earlier goes as it is. */
   from: Whereabouts | null;
+  files: string[];
   /** The reasons for what was left out, where this machine knows more than the record says. */
   omissions: Omission[];
   installed: string[];
@@ -80,6 +81,7 @@ export async function sendWork(
     return {
       work: { ...latest, added: false },
       from: null,
+      files: latest.changed_files,
       omissions: [],
       installed: [],
       needsApply: await needsApply(repository, latest),
@@ -94,8 +96,15 @@ export async function sendWork(
   if ("stale" in work && work.stale) {
     throw new ContinuityError("conflict", "Newer work was recorded meanwhile.", { hint: "Try again." });
   }
-  const { omissions, installed } = capture;
-  return { work, from: whereaboutsOf(found), omissions, installed, needsApply: await needsApply(repository, work) };
+  const { files, omissions, installed } = capture;
+  return {
+    work,
+    from: whereaboutsOf(found),
+    files,
+    omissions,
+    installed,
+    needsApply: await needsApply(repository, work),
+  };
 }
 
 /** Whether the latest recorded work is newer than what was found. Where neither is the whole, it refuses. */

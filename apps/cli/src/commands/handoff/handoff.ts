@@ -43,7 +43,7 @@ export const command: Command = defineCommand({
       ...sentLines(sent, dryRun),
       ...(dryRun ? [] : [`To take it up: ${next}`]),
     ];
-    const files = { sent_files: sent?.work.changed_files ?? [], left_out: sent ? filesLeftOut(sent) : [] };
+    const files = { sent_files: sent?.files ?? [], left_out: sent ? filesLeftOut(sent) : [] };
     return {
       data: {
         ...session,

@@ -56,23 +56,37 @@ export function appliedLines(applied: Continuation["applied"], dryRun: boolean):
 
 export function sentLines(sent: SentWork | null, dryRun: boolean): string[] {
   if (sent === null) return [];
-  const { work, from } = sent;
-  const what = amount(work.unpushed_commits, work.changed_files);
-  const source = from ? `from ${placeLabel(from)}` : `as ${work.author} recorded them at position ${work.position}`;
-  const isEmpty = work.unpushed_commits === 0 && work.changed_files.length === 0;
-  const kinds = new Map(work.changes?.map(({ path, kind }) => [path, kind]));
-  const renamed = new Set(work.changes?.map((change) => change.from));
-  const leftOut = filesLeftOut(sent);
+  const { work, from, files, installed } = sent;
+  const source = from
+    ? `from ${placeLabel({ ...from, folder: "" })}`
+    : `as ${work.author} recorded them at position ${work.position}`;
+  const leftOut = filesLeftOut(sent).filter(({ kind }) => kind !== "installed");
   return [
-    isEmpty
+    work.unpushed_commits === 0 && files.length === 0
       ? `There are no unpushed commits or changed files to carry${from ? ` ${source}` : ""}.`
-      : `${dryRun ? "Would send" : "Sent"} ${what} ${source}:`,
-    ...work.changed_files.map(
-      (name) => `  ${(kinds.get(name) ?? (renamed.has(name) ? "moved" : "")).padEnd(8)} ${name}`,
-    ),
+      : `${dryRun ? "Would send" : "Sent"} ${amount(work.unpushed_commits, files)} ${source}:`,
+    ...fileLines(sent),
     ...leftOut.map(leftOutLine),
-    ...(leftOut.some(({ kind }) => kind === "secret") ? ["To send such a file all the same, add --include PATH."] : []),
+    ...(leftOut.some(({ kind }) => kind === "secret")
+      ? ["To send a credential all the same, add --include PATH."]
+      : []),
+    ...(installed.length > 0 ? [`Left out: ${plural(installed.length, "file")} that \`install\` wrote.`] : []),
   ];
+}
+
+function fileLines({ work, files }: SentWork): string[] {
+  const { changes = [] } = work;
+  const [byPath, formerNames] = [
+    new Map(changes.map((each) => [each.path, each])),
+    new Set(changes.map(({ from }) => from)),
+  ];
+  const changed = new Set(work.changed_files);
+  return files.flatMap((name) => {
+    const change = byPath.get(name);
+    if (formerNames.has(name)) return [];
+    if (!changed.has(name)) return `  ${"undone".padEnd(8)} ${name} (in an earlier commit, or only staged)`;
+    return `  ${(change?.kind ?? "present").padEnd(8)} ${change?.from ? `${change.from} -> ` : ""}${name}`;
+  });
 }
 
 export function filesLeftOut({ work, omissions, installed }: SentWork): FileLeftOut[] {
