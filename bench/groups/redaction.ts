@@ -5,8 +5,25 @@ import { nextTexts } from "../text.ts";
 
 /** Each keeps starting what some rule looks for. */
 const HOSTILE_UNITS = [
-  ...["password ", "password\n", "password=", 'password:"', "password | a\n", "a,password\n", "token: |\n", "key "],
-  ...["curl -u ", "mysql -p", "echo a |", "auth=(", "data:\n", "://a:", ":5432:a:b:", "\x1b[m", "sk-", "eyJ", "\\"],
+  "password ",
+  "password\n",
+  "password=",
+  'password:"',
+  "password | a\n",
+  "a,password\n",
+  "token: |\n",
+  "key ",
+  "curl -u ",
+  "mysql -p",
+  "echo a |",
+  "auth=(",
+  "data:\n",
+  "://a:",
+  ":5432:a:b:",
+  "\x1b[m",
+  "sk-",
+  "eyJ",
+  "\\",
 ];
 const MIB = 2 ** 20;
 
