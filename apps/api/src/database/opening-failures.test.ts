@@ -24,3 +24,14 @@ test("a certificate that is not trusted is named as the cause, with the ways out
   });
   server.close();
 });
+
+test("the URL of another kind of database is refused before anything is sent to it", async () => {
+  let connections = 0;
+  const server = createServer((socket) => (connections++, socket.destroy()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `mysql://user:secret@127.0.0.1:${(server.address() as AddressInfo).port}/shop`;
+
+  await expect(reachDatabase({ url, variable: "DATABASE_URL" })).rejects.toMatchObject({ code: "invalid_input" });
+  expect(connections).toBe(0);
+  server.close();
+});

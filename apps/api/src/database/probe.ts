@@ -1,3 +1,4 @@
+import { ContinuityError } from "@agent-continuity/core/errors";
 import type { NamedDatabase } from "@agent-continuity/home/named-database";
 import type { Engine } from "@agent-continuity/store/engine";
 import { openPostgres } from "@agent-continuity/store/engines/postgres";
@@ -6,6 +7,8 @@ import { sql } from "kysely";
 import { cannotOpen } from "./opening-failures.ts";
 
 const ANSWER_WITHIN_MS = 6000;
+/** `pg` takes any text for a URL, and would send another database's password to its host, or try this machine's Postgres. */
+const POSTGRES_URL = /^(?:postgres(?:ql)?:\/\/|socket:)/;
 
 /** Asks whether Postgres answers, on a connection of its own, so that a busy pool does not pass for a lost database. */
 export class Probe {
@@ -40,6 +43,15 @@ export class Probe {
 
 /** A probe whose database has answered once. */
 export async function reachDatabase(database: NamedDatabase): Promise<Probe> {
+  if (!POSTGRES_URL.test(database.url)) {
+    throw new ContinuityError(
+      "invalid_input",
+      `${database.variable} must be a URL such as postgres://user:password@host/database.`,
+      {
+        hint: "Name the store's database in AGENT_CONTINUITY_DATABASE_URL. For the embedded store, give --local.",
+      },
+    );
+  }
   const probe = new Probe(database);
   await probe.ping().catch((error: unknown) => Promise.reject(cannotOpen(database, error)));
   return probe;

@@ -45,23 +45,16 @@ export const serverSettings = sharedSettings.extend({
 
 export function readDatabase(env: NodeJS.ProcessEnv): NamedDatabase {
   const database = namedDatabase(env, { orBareName: true });
-  if (!database) {
-    throw new ContinuityError("invalid_input", "DATABASE_URL is not set.", {
-      hint: "Name the store's Postgres database in it, or in AGENT_CONTINUITY_DATABASE_URL.",
-    });
-  }
-  // Not z.url: a URL of Postgres may have a user and no host.
-  if (/^postgres(?:ql)?:\/\//.test(database.url)) return database;
-  throw badSettings(`${database.variable} must be a URL such as postgres://user:password@host/database.`);
+  if (database) return database;
+  throw new ContinuityError("invalid_input", "DATABASE_URL is not set.", {
+    hint: "Name the store's Postgres database in it, or in AGENT_CONTINUITY_DATABASE_URL.",
+  });
 }
 
 /** An empty value counts as none. A refusal never repeats a value, which may hold a password. */
 export function readSettings<Schema extends z.ZodObject>(schema: Schema, given: NodeJS.ProcessEnv): z.output<Schema> {
   const result = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value)));
   if (result.success) return result.data;
-  throw badSettings(result.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" "));
-}
-
-function badSettings(message: string): ContinuityError {
-  return new ContinuityError("invalid_input", message, { hint: "docs/team-server.md lists the settings." });
+  const message = result.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" ");
+  throw new ContinuityError("invalid_input", message, { hint: "docs/team-server.md lists the settings." });
 }
