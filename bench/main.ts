@@ -2,6 +2,7 @@ import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { newDatabase } from "./database.ts";
 import { appends, appendsWithWorker } from "./groups/appends.ts";
+import { content } from "./groups/content.ts";
 import { embedded } from "./groups/embedded.ts";
 import { history } from "./groups/history.ts";
 import { largeImport } from "./groups/import.ts";
@@ -25,6 +26,7 @@ const GROUPS: Record<string, Group> = {
   embedded,
   redaction,
   snapshot,
+  content,
   page,
   work,
 };
