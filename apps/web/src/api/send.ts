@@ -4,7 +4,7 @@ import { IS_LOCAL, SERVER_URL } from "./server.ts";
 
 export interface Sending {
   method?: string;
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: Record<string, string | number | boolean | string[] | undefined>;
   body?: object;
   signal?: AbortSignal;
   /** Instead of the stored credential. */
@@ -16,7 +16,7 @@ export async function send(path: string, sending: Sending = {}): Promise<Respons
   const { method, query = {}, body, signal, token = credential.value.token } = sending;
   const url = new URL(SERVER_URL + path);
   for (const [name, value] of Object.entries(query)) {
-    if (value !== undefined) url.searchParams.set(name, String(value));
+    for (const item of [value ?? []].flat()) url.searchParams.append(name, String(item));
   }
   const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
   const response = await fetch(url, { method, headers, signal, body: body && JSON.stringify(body) }).catch(() => {

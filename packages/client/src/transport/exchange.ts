@@ -64,6 +64,6 @@ export async function readJson<T>(response: IncomingMessage): Promise<T> {
 
 function queryString(query: RawRequest["query"] = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  if (given.length === 0) return "";
-  return `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])).toString()}`;
+  const pairs = given.flatMap(([name, value]) => [value].flat().map((item): [string, string] => [name, String(item)]));
+  return pairs.length === 0 ? "" : `?${new URLSearchParams(pairs).toString()}`;
 }

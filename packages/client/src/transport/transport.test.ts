@@ -42,6 +42,12 @@ function privateCertificate() {
   return { tls: { key: key!, cert: cert! }, caFile: path.join(folder, "cert") };
 }
 
+test("a list in a query repeats its name", async () => {
+  const gateway = await server([jsonAnswer({})]);
+  await clientOf(gateway).listSessions({ stop_reason: ["usage_limit", "context_full"] });
+  expect(gateway.seen).toMatchObject([{ url: "/v1/sessions?stop_reason=usage_limit&stop_reason=context_full" }]);
+});
+
 test("fields go into the path and the query, under the server's prefix, with the token", async () => {
   const gateway = await server([jsonAnswer({})], { prefix: "/team/ac" });
   await clientOf(gateway, { server: `${gateway.url}/` }).expand({ session_id: "a/b", query: "x&y=数", at: undefined });
