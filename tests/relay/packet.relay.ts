@@ -46,9 +46,9 @@ test.each(["claude", "codex", "opencode", "gemini"])("%s, with nothing installed
   // Gemini CLI takes it only as an argument.
   expect(execFileSync("ps", ["-eww", "-o", "args"]).includes("discount codes")).toBe(agent === "gemini");
 
-  await window.enter("Does the keyboard work?");
+  await window.enter("The keyboard works.");
   await window.shows("I hear you.");
-  said.push("I have it.", "Does the keyboard work?", "I hear you.");
+  said.push("I have it.", "The keyboard works.", "I hear you.");
   await eventually(async () => expect(await messagesOf(product, session_id)).toEqual(said), 30_000);
   expect(await sessionsAt(product, cwd)).toHaveLength(sessions);
 

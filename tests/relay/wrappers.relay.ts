@@ -24,7 +24,8 @@ test.each([
 ])("a wrapped %s is recorded once, even if its transcript is imported later", async (agent, options) => {
   const { session_id } = await product.json(["create", "--title", `The task of ${agent}`], { cwd });
   const sessions = (await sessionsAt(product, cwd)).length;
-  model.play({ say: "Looking.", shell: "cat a.txt; sleep 8", timeoutMs: 1000 }, { say: "It says one." });
+  // Claude Code would send any other slow command to the background, and reply again when it ends.
+  model.play({ say: "Looking.", shell: "sleep 8", timeoutMs: 1000 }, { say: "It says one." });
   const args = ["--session-id", session_id, "--resume", "--text", "What is in the file?", "--", ...options];
   await product.text(args, { cwd, bin: `agent-continuity-${agent}` });
   await caughtUp(product);

@@ -149,6 +149,11 @@ test.each([
   ["claude", "background", claudeCommand({ backgroundTaskId: "b1" }, { content: "" })],
   ["claude", "timed_out", claudeCommand({}, { is_error: true, content: "Exit code 143\nCommand timed out after 2m" })],
   ["codex", "refused", codexCommand({ status: "declined" })],
+  [
+    "codex",
+    "background",
+    [{ type: "item.started", item: { id: "1", type: "command_execution" } }, { type: "turn.completed" }],
+  ],
   ["codex", "timed_out", codexCommand({ status: "failed", exit_code: 124 })],
   ["gemini", "timed_out", geminiCommand({ status: "success", output: "Command was automatically cancelled because" })],
   ["gemini", undefined, geminiCommand({ status: "success", output: "FAIL" })],

@@ -12,7 +12,7 @@ import { codexUsage } from "./usage.ts";
 export const stream: AgentStream = { args: ["exec", "--json", "-"], reader: readCodexStream };
 
 function readCodexStream(): StreamReader {
-  const startedItems = new Set<unknown>();
+  const startedItems = new Map<unknown, Row>();
   let lastPlan = "";
 
   /** The list is printed again, unchanged, when the turn ends. */
@@ -32,8 +32,15 @@ function readCodexStream(): StreamReader {
     // Some items are printed only once they are complete.
     const steps = startedItems.has(item.id) ? [] : call;
     if (completed) startedItems.delete(item.id);
-    else startedItems.add(item.id);
+    else startedItems.set(item.id, item);
     return completed ? [...steps, withoutOutcome(resultOf(item), itemOutcome(item))] : steps;
+  }
+
+  /** A command that outlives its turn is never printed again. */
+  function stillRunning(): StreamStep[] {
+    const results = [...startedItems.values()].map((item) => withoutOutcome(resultOf(item), "background"));
+    startedItems.clear();
+    return results;
   }
 
   return (record) => {
@@ -48,7 +55,7 @@ function readCodexStream(): StreamReader {
         return readItem(asRow(record.item), record.type === "item.completed");
       case "turn.completed":
         // The stream has no figures for single replies.
-        return [...used(codexUsage(asRow(record.usage))), COMPLETED];
+        return [...stillRunning(), ...used(codexUsage(asRow(record.usage))), COMPLETED];
       case "error":
         return [endingOnError(asText(record.message) ?? "")];
       case "turn.failed":
