@@ -4,7 +4,11 @@ const { existsSync, readFileSync, writeFileSync } = require("node:fs");
 const path = require("node:path");
 
 const folder = process.env.STAND_IN_FOLDER;
-const start = { args: process.argv.slice(2), input: readFileSync(0, "utf8"), cwd: process.cwd() };
+const args = process.argv.slice(2);
+const input = readFileSync(0, "utf8");
+const packetFile = /(?<=If you do not have it, read ).+/.exec(args.at(-1) ?? "")?.[0];
+const prompt = packetFile ? readFileSync(packetFile, "utf8") : input || args.at(-1);
+const start = { args, input, prompt, packetFile, cwd: process.cwd() };
 writeFileSync(path.join(folder, "start.json"), JSON.stringify(start));
 console.log("The stand-in is running.");
 

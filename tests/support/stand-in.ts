@@ -20,12 +20,8 @@ export async function continueWith(product: Product, agent: string, cwd: string,
   await eventually(() => expect(output.stdout !== "" || child.exitCode !== null).toBe(true));
   if (!existsSync(file("start.json"))) throw new Error(`The agent never started: ${(await finished).stderr}`);
 
-  const start: { args: string[]; input: string; cwd: string } = JSON.parse(readFileSync(file("start.json"), "utf8"));
-  const packetFile = /(?<=read )\/\S+/.exec(start.args.at(-1) ?? "")?.[0];
   return {
-    ...start,
-    packetFile,
-    prompt: packetFile ? readFileSync(packetFile, "utf8") : start.input || start.args.at(-1)!,
+    ...JSON.parse(readFileSync(file("start.json"), "utf8")),
     exit(code = 0) {
       writeFileSync(file("exit"), String(code));
       return finished;
