@@ -60,13 +60,14 @@ export function isExcluded({ exclude = [], include = [] }: Screening, name: stri
 
 export async function screenFiles(git: Git, candidates: Candidates, screening: Screening): Promise<Verdict> {
   const { redactor, stored = new Set<string>(), include = [], previous } = screening;
-  const files: Verdict["files"] = [];
+  const files: Verdict["files"] = candidates.versions
+    .filter(({ path }) => isExcluded(screening, path))
+    .map((version) => ({ ...version, ...EXCLUDED }));
   const sharedPaths = new Set(previous?.changed_files);
-  const unjudged = candidates.versions.filter((version) => {
-    if (!isExcluded(screening, version.path)) return !(stored.has(version.after.id) && sharedPaths.has(version.path));
-    files.push({ ...version, ...EXCLUDED });
-    return false;
-  });
+  // The content behind a Git LFS pointer may have been erased, though the pointer is still stored.
+  const isShared = ({ path, after: { id } }: Version) =>
+    stored.has(id) && sharedPaths.has(path) && !(screening.findErased && candidates.lfs.has(id));
+  const unjudged = candidates.versions.filter((version) => !isExcluded(screening, version.path) && !isShared(version));
   const contents = await readContents(git, unjudged, candidates);
   const commits = await readObjects(
     git,

@@ -49,7 +49,7 @@ export const workspaceOperations = {
     }),
   },
   listWorkspaces: {
-    summary: "List the latest records of work in a branch's history, oldest first",
+    summary: "List the latest records of work in a branch's history, oldest first. Large ones shorten the list",
     role: "reader",
     input: onBranch.extend({ limit: z.number().int().min(1).max(1000).default(50) }),
     output: z.object({ workspaces: z.array(workspaceView) }),

@@ -70,6 +70,18 @@ describeStore((t) => {
     expect(await filesOf(session_id)).toEqual(["beside"]);
   });
 
+  test("the list has the latest records, and fewer when they are large", async () => {
+    const { session_id } = await startTask(t.alice);
+    const listed = async (limit?: number) =>
+      (await t.alice.listWorkspaces({ session_id, limit })).workspaces.map(({ position }) => position);
+    const positions = [];
+    for (const text of ["one", "two", "three"]) positions.push((await record(session_id, [text])).position);
+    expect(await listed(2)).toEqual(positions.slice(1));
+
+    const large = await record(session_id, ["four"], { changed_files: ["a ".repeat(4.5 * 2 ** 20)] });
+    expect(await listed()).toEqual([large.position]);
+  });
+
   test("an erasure takes only the objects that hold the text, and they cannot come back", async () => {
     const { session_id } = await startTask(t.alice);
     const first = await record(session_id, ["shared", "has marmalade in it"]);

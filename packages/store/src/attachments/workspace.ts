@@ -9,7 +9,7 @@ import { sql, type SqlBool } from "kysely";
 import { blobHolds } from "../erasure/blob-text.ts";
 import type { Handlers } from "../handlers.ts";
 import { loadScrub } from "../log/censor.ts";
-import { ofType, selectEvents, toLogEvent, within } from "../log/event-rows.ts";
+import { ofType, PAGE_BYTES, selectEvents, toLogEvent, within } from "../log/event-rows.ts";
 import { type Line, openLine, readEventsAt, readEventsOfType } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
 import type { SessionWriter } from "../log/writer.ts";
@@ -76,7 +76,7 @@ export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | 
     },
 
     async listWorkspaces({ db }, caller, request) {
-      const records = await readEventsOfType(db, await openLine(db, caller, request), TYPE, request.limit);
+      const records = await recentWork(db, await openLine(db, caller, request), request.limit);
       return { workspaces: records.map((work) => view(request.session_id, work)) };
     },
 
@@ -128,6 +128,24 @@ async function latestWork(db: Db, { session, branch }: Line): Promise<Work | und
     .limit(1)
     .executeTakeFirst();
   return row && toLogEvent<typeof TYPE>(session, row);
+}
+
+/** Oldest first. Records that name very many files shorten the list. */
+async function recentWork(db: Db, { session, branch }: Line, limit: number): Promise<Work[]> {
+  const newerBytes = sql<number>`sum(octet_length(body)) over (order by position desc) - octet_length(body)`;
+  const recent = selectEvents(db, session.session_id)
+    .select(newerBytes.as("newer_bytes"))
+    .where(ofType(TYPE))
+    .where(within(segmentsOf(branch)))
+    .orderBy("position", "desc")
+    .limit(limit);
+  const rows = await db
+    .selectFrom(recent.as("recent"))
+    .selectAll()
+    .where("newer_bytes", "<", PAGE_BYTES)
+    .orderBy("position")
+    .execute();
+  return rows.map((row) => toLogEvent<typeof TYPE>(session, row));
 }
 
 async function workAt(db: Db, line: Line, position: number): Promise<Work> {
