@@ -163,6 +163,12 @@ test.each([
   expect([no_outcome, exit_code, is_error]).toEqual([reason, null, undefined]);
 });
 
+test("a command that Claude Code sent to the background gets its outcome when it ends", async () => {
+  const summary = 'Background command "npm test" failed with exit code 3';
+  const notice = { type: "system", subtype: "task_notification", tool_use_id: "1", summary };
+  expect(await read("claude", JSON.stringify(notice))).toMatchObject([{ call_id: "1", exit_code: 3, is_error: true }]);
+});
+
 test("a tool that Codex refused is an error, with the reason", async () => {
   const [result] = ofType(await read("codex", recorded("codex", "mcp-default.jsonl")), "tool.returned");
   expect(result).toMatchObject({ is_error: true, output: expect.stringContaining("requires approval") });

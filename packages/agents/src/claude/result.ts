@@ -60,8 +60,10 @@ export function wordsInResult(block: Row, name: string | undefined, row: Row = {
 export function backgroundResult(content: unknown): Result[] {
   const notice = contentText(content);
   if (!notice.trimStart().startsWith("<task-notification>")) return [];
-  const call_id = taggedText(notice, "tool-use-id");
-  const output = taggedText(notice, "summary") ?? "";
+  return summarisedResult(taggedText(notice, "tool-use-id"), taggedText(notice, "summary"));
+}
+
+export function summarisedResult(call_id: string | undefined, output = ""): Result[] {
   const stated = /^Background command .*exit code (-?\d{1,10})\)?$/s.exec(output)?.[1];
   if (call_id === undefined || stated === undefined) return [];
   return [{ type: "tool.returned", call_id, output, exit_code: Number(stated), is_error: stated !== "0" }];

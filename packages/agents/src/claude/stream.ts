@@ -3,7 +3,7 @@ import { type AgentStream, conversation, delta, reply, type StreamReader, type S
 import { COMPLETED, endingOnError } from "../tools/stop.ts";
 import { contentText } from "../transcript/content.ts";
 import { asRow, asRows, asText, asTexts, type Row } from "../transcript/loose-json.ts";
-import { claudeResult } from "./result.ts";
+import { claudeResult, summarisedResult } from "./result.ts";
 import { StreamUsage } from "./stream-usage.ts";
 import { claudeCall } from "./tools.ts";
 
@@ -68,6 +68,9 @@ function readClaudeStream(): StreamReader {
     const message = asRow(record.message);
     switch (record.type) {
       case "system":
+        if (record.subtype === "task_notification") {
+          return summarisedResult(asText(record.tool_use_id), asText(record.summary));
+        }
         awaitsSummary ||= record.subtype === "compact_boundary";
         return conversation(record.session_id);
       case "assistant":
