@@ -5,6 +5,8 @@ export interface SessionChoice {
   sessionId: string;
   /** Says which session was chosen and why. A packet carries it, so that its budget holds. */
   notice?: string;
+  /** How many sessions it was chosen from. */
+  among?: number;
 }
 
 /** The session that was named, or else the one that the caller most likely means here. `context.client` then has it. */
@@ -14,6 +16,7 @@ export async function sessionOrChosen(named: string | undefined, context: Contex
   context.turnTo(session.client);
   return {
     sessionId: session.session_id,
+    among,
     notice: `Chose this session${among > 1 ? ` from ${among}` : ""}: ${reason}.`,
   };
 }

@@ -1,4 +1,5 @@
 import { projectAt } from "@agent-continuity/client/project";
+import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";
@@ -111,7 +112,16 @@ const checkpoint = defineTool({
   }),
   async run({ session_id: typed, ...note }, context) {
     const named = typed ? await resolveId("sess", typed, context) : undefined;
-    const { sessionId: session_id, notice } = await sessionOrOwn(named, context);
+    const { sessionId: session_id, notice, among = 1 } = await sessionOrOwn(named, context);
+    if (among > 1) {
+      throw new ContinuityError(
+        "invalid_input",
+        "This conversation is not captured, and there are several tasks here.",
+        {
+          hint: "Pass the session_id of the one that you are working on.",
+        },
+      );
+    }
     const { branch_id, position } = await context.client.noteCheckpoint({ ...note, session_id, by: "agent" });
     return JSON.stringify({ recorded: true, session_id, branch_id, position, notice });
   },

@@ -11,7 +11,7 @@ const LIST_MARK = /^\s*(?:[-*•]|\d{1,2}[.)]) /;
 /** In less room than this, a reply's start is worth more than its end. */
 const KEEP_END_FROM_WORDS = 36;
 /** The share of the room that goes to the start, and again to the end, before anything between them. */
-const EDGE_SHARE = 0.25;
+const EDGE_SHARE = 1 / 3;
 const MAX_WASTE = 0.6;
 const HEADING_WORDS = 5;
 const GAP = `${ELLIPSIS} `;

@@ -4,7 +4,7 @@ import { type Artifact, nameOf, withArtifact } from "./attachments.ts";
 import type { Checks } from "./checks.ts";
 import type { Files } from "./files.ts";
 import type { Git } from "./git.ts";
-import type { Item, Source } from "./item.ts";
+import { type Item, itemOf, type Source } from "./item.ts";
 import { foldApproval, foldCompaction, foldReply, foldUserMessage } from "./messages.ts";
 import { foldNote, type Notes, SUMMARY_CHARS } from "./notes.ts";
 import { foldPlan, type Plan } from "./plan.ts";
@@ -17,7 +17,7 @@ import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 import { foldWork, type Work } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 8;
+export const CHECKPOINT_VERSION = 9;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {
@@ -38,7 +38,7 @@ export interface Checkpoint {
   notes: Notes;
   /** The latest summary that an agent wrote when it shortened its own context. */
   compaction: Placed | null;
-  handoff: (Quote & { from: string; to: string | null }) | null;
+  handoff: (Item & { from: string; to: string | null }) | null;
   checks: Checks;
   files: Files;
   git: Git;
@@ -153,8 +153,7 @@ function foldAside(state: Checkpoint, event: LogEvent, { root, place }: FoldCont
   if (event.type === "handoff.offered") {
     const text = cutMiddle(readable(event.note ?? "", root), SUMMARY_CHARS);
     state.handoff = {
-      position: event.position,
-      text,
+      ...itemOf("handoff", event, { text, source: "stated", by: "user" }),
       from: nameOf(event.author),
       to: event.to ? nameOf(event.to) : null,
     };

@@ -17,7 +17,16 @@ export interface Item extends Quote {
   outdatedAt: number | null;
 }
 
-const ID_LETTERS = { goal: "g", rule: "r", decision: "d", action: "n", plan: "p", failure: "f", refusal: "x" };
+const ID_LETTERS = {
+  goal: "g",
+  handoff: "h",
+  rule: "r",
+  decision: "d",
+  action: "n",
+  plan: "p",
+  failure: "f",
+  refusal: "x",
+};
 
 export type ItemKind = keyof typeof ID_LETTERS;
 

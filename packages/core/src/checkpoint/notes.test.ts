@@ -33,10 +33,13 @@ test("each kind of item ends by its id", () => {
   const task = stated()
     .plan(...steps)
     .shell("npm test", "", 1);
-  task.note({ drop: ["g4", "r4", "d4", "f7", "p5.2"], done: ["n4", "p5"] }).plan(...steps);
+  task.add({ type: "handoff.offered", note: "Mind the BOM" });
+  task.note({ drop: ["h8", "g4", "r4", "d4", "f7", "p5.2"], done: ["n4", "p5"] }).plan(...steps);
   const view = viewOf(task);
   expect(view).toMatchObject({ goal: { text: "Tidy the shop" }, plan: [{ id: "p5.1" }], done: [{ text: "Parse" }] });
-  expect([view.rules, view.decisions, view.failures, view.noted_actions]).toEqual(Array(4).fill(undefined));
+  expect([view.rules, view.decisions, view.failures, view.noted_actions, view.handoff]).toEqual(
+    Array(5).fill(undefined),
+  );
 });
 
 test("an agent ends and replaces what an agent stated, and nothing that a person did", () => {

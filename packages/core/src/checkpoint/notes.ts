@@ -79,9 +79,9 @@ function mayEnd(note: Note, { source, by }: Item): boolean {
   return note.by !== "agent" || source !== "stated" || by === "agent";
 }
 
-function itemsOf({ notes, rules, decisions, plan, checks }: Checkpoint): Item[] {
+function itemsOf({ notes, handoff, rules, decisions, plan, checks }: Checkpoint): Item[] {
   const lists = [notes.nextActions, rules, decisions, plan.steps, checks.failures, checks.refused];
-  return [...(notes.goal ? [notes.goal] : []), ...lists.flat()];
+  return [notes.goal, handoff, ...lists.flat()].filter((item) => item !== null);
 }
 
 function end(state: Checkpoint, item: Item, status: "completed" | "cancelled", position: number): void {
@@ -91,6 +91,7 @@ function end(state: Checkpoint, item: Item, status: "completed" | "cancelled", p
   const step = state.plan.steps.find((each) => each === item);
   if (rule) endRule(state, rule, position, "stated");
   if (step) Object.assign(step, { status, corrected: true });
+  if (state.handoff === item) state.handoff = null;
   if (notes.goal === item) notes.goal = null;
   notes.nextActions = without(notes.nextActions);
   state.decisions = without(state.decisions);

@@ -45,7 +45,7 @@ export const ORDER: RegExp = anyOf(
   /\b(?:and|but) (?:do not|don.?t) (?:change|touch|edit|modify|commit|push|add|remove|delete|use)\b/,
   /^(?:please )?(?:avoid|only use|keep .{1,60} (?:unchanged|intact|as is)|no new|use .{1,40}, not)\b|\bmust (?!have|be an? )/,
   /^when you[^,]{1,80}, (?!(?:it|the|there|i|we|you|nothing|an?|this|that)\b)/,
-  /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不]))|必须|务必|(?:ないで(?:ください)?|禁止)。?$/,
+  /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不]))|必须|务必|请保持|(?:ないで(?:ください)?|禁止)。?$/,
 );
 /** An order that needs the sentence before it. */
 export const REFERS_BACK: RegExp = /\bdo (?:that|this|it)\b|这样|这么|そんな|こんな/i;

@@ -1,7 +1,7 @@
 import { oneLine } from "../text/cut.ts";
 import { type Budget, utf8Length } from "../tokens/budget.ts";
 import { countTokens } from "../tokens/count.ts";
-import type { Contents, Entry, Group } from "./contents.ts";
+import type { Contents, Entry, Group } from "./entries.ts";
 import { describePart, type Items, type Part } from "./parts.ts";
 import type { Layout } from "./selection.ts";
 

@@ -1,5 +1,5 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
-import type { Lists } from "./contents.ts";
+import type { Lists } from "./entries.ts";
 
 type FileParts = "files_changed" | "files_from" | "files_deleted" | "files_renamed" | "files_in_use" | "omitted";
 

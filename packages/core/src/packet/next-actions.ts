@@ -9,7 +9,7 @@ import { QUESTION } from "../checkpoint/wording.ts";
 import type { SessionStatus } from "../events/fields.ts";
 import { cutText } from "../text/cut.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
-import type { Lists } from "./contents.ts";
+import type { Lists } from "./entries.ts";
 import { editedSince, isCurrentFailure, isCurrentPlan, turnHasEnded } from "./standing.ts";
 
 const COMMAND_CHARS = 80;
@@ -73,13 +73,14 @@ function fromLastExchange(checkpoint: Checkpoint, standAlone: boolean): string |
     return `Carry on with ${request}, unless the reply at #${last.position} settles it.${quote}`;
   }
   const unticked = isCurrentPlan(checkpoint) && plan.steps.some(isOpen) ? ", and check it against the plan" : "";
-  return `The agent answered ${request} at #${last.position}. Do what that reply leaves open${unticked}; if nothing, ask the user.${quote}`;
+  return `The agent ended its turn at #${last.position}. Do what that reply leaves open${unticked}; if nothing, ask the user.${quote}`;
 }
 
 function requestInHand({ task }: Checkpoint): string {
   const latest = task.requests.at(-1);
   if (!latest) return "the task";
-  if (latest.answers) return `the user's answer (#${latest.position}) to the reply at #${latest.answers.position}`;
+  if (latest.answers && !QUESTION.test(latest.text))
+    return `the user's answer (#${latest.position}) to the reply at #${latest.answers.position}`;
   return `${latest.position === task.opener ? "the request" : "the latest request"} (#${latest.position})`;
 }
 

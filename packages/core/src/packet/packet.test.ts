@@ -70,7 +70,7 @@ describe("next actions", () => {
 
   test("any other ending is quoted, in whatever language", () => {
     expect(viewOf(task().assistant("解析できました。次はテストです。").finish()).next_actions).toEqual([
-      expect.stringMatching(/^The agent answered the request \(#3\) at #4\..*"次はテストです。"$/),
+      expect.stringMatching(/^The agent ended its turn at #4\..*"次はテストです。"$/),
     ]);
   });
 

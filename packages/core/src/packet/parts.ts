@@ -124,8 +124,8 @@ export const PARTS: { [P in Part]: Row<P> } = {
   },
   handoff: {
     heading: "Handoff",
-    line: ({ position, text, from, to }) =>
-      `#${position} from ${from}${to ? ` to ${to}` : ""}${text && `: ${quoted(text)}`}`,
+    line: (note) =>
+      `[${note.id}] from ${note.from}${note.to ? ` to ${note.to}` : ""}${note.text && `: ${quoted(note.text)}`}${caveats(note)}`,
     cut: asRequest,
   },
   summary: { heading: "Summary", line: said, cut: asReply },

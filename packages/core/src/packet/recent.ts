@@ -4,7 +4,7 @@ import type { Step } from "../checkpoint/steps.ts";
 import { openerOf } from "../checkpoint/task.ts";
 import { cutText } from "../text/cut.ts";
 import type { RecentStep } from "../wire/checkpoint-view.ts";
-import type { Entry, Group } from "./contents.ts";
+import type { Entry, Group } from "./entries.ts";
 import { markWithdrawn, type Requests } from "./requests.ts";
 import { isCurrentRule } from "./standing.ts";
 
@@ -30,7 +30,7 @@ export function recentOf(checkpoint: Checkpoint, requests: Requests, partsStandA
     const words = step.does === "lookup" ? cutText(step.text, LOOKUP_CHARS) : markWithdrawn(checkpoint, step).text;
     const item = itemOf(step, pointer ?? words);
     if (group === "finding")
-      return { item, place: step.place, group: "talk", gist: { ...item, text: withoutLastSentence(item.text) } };
+      return { item, place: step.place, group: "main", gist: { ...item, text: withoutLastSentence(item.text) } };
     return { item, place: step.place, group, deserves: step.role === "user" ? USERS_WORDS_TOKENS : undefined };
   };
   return steps
@@ -70,9 +70,9 @@ function grouping({ steps, checks, git, task }: Checkpoint): (step: Step) => Gro
   );
   const from = openerOf(task)?.place ?? 0;
   return (step) => {
-    if (talk.has(step)) return "talk";
+    if (talk.has(step)) return "main";
     if (step.role !== "tool")
-      return step.place >= from && withoutLastSentence(step.text) !== step.text ? "finding" : "narration";
+      return step.place >= from && withoutLastSentence(step.text) !== step.text ? "finding" : "minor";
     if (step.does === "lookup" && step !== steps.at(-1)) return "lookup";
     const isLast = step.place > (messages.at(-1)?.place ?? 0) && !shownApart.includes(step.result?.position ?? -1);
     return isLast ? "last_action" : "action";

@@ -4,8 +4,9 @@ import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { instructs, openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
 import { QUESTION } from "../checkpoint/wording.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
-import type { Contents, Entry, Group } from "./contents.ts";
+import type { Contents, Entry, Group } from "./entries.ts";
 import type { Items, Part } from "./parts.ts";
+import { laterTaskAt } from "./standing.ts";
 
 export type Requests = Pick<Contents, "goal" | "former_goal" | "latest_request" | "in_reply_to" | "earlier_requests">;
 
@@ -63,17 +64,10 @@ function withQuestion(quote: Quote, { declines }: Request): Quote {
   return declines === null ? quote : { ...quote, text: `(asked "${declines}") ${quote.text}` };
 }
 
-/** Where another task opened, after work on a stated goal had been delivered. */
-function laterTaskAt({ task, git }: Checkpoint, goal: Item): number | null {
-  const opener = openerOf(task);
-  const isBetween = ({ position }: Quote): boolean => position > goal.position && position < (opener?.place ?? 0);
-  return opener && [...git.commits, ...git.pullRequests].some(isBetween) ? opener.position : null;
-}
-
 /** An instruction, or what was said within the task in hand, matters most, and a question from an earlier one least. */
 function groupOf(request: Request, opener: Request | undefined): Group {
-  if (request.place >= (opener?.place ?? 0) || instructs(request)) return "instruction";
-  return QUESTION.test(request.text) && !request.opened ? "narration" : "talk";
+  if (request.place >= (opener?.place ?? 0) || instructs(request)) return "binding";
+  return QUESTION.test(request.text) && !request.opened ? "minor" : "main";
 }
 
 /** A rule that has ended must not come back with a quote of its message. Where that is a guess, the words stay. */

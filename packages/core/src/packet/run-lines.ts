@@ -4,6 +4,7 @@ import { describeWork } from "../checkpoint/run-summary.ts";
 import { didSomething, folderOf, type Run } from "../checkpoint/runs.ts";
 import type { StopReason } from "../events/fields.ts";
 import { ageOf } from "./age.ts";
+import type { Entry } from "./entries.ts";
 import type { Items } from "./parts.ts";
 
 const QUOTE_CHARS = 100;
@@ -57,24 +58,24 @@ export function lastRunLine(run: Items["last_run"]): string {
 }
 
 /** The run before the last, then the first, then some between, then the rest: even a few of them show the arc. */
-export function earlierRunsOf(checkpoint: Checkpoint): Items["earlier_runs"][] {
+export function earlierRunsOf(checkpoint: Checkpoint): Entry<"earlier_runs">[] {
   const last = lastRun(checkpoint);
   const newestFirst = checkpoint.runs.list.filter((run) => run !== last && didSomething(run)).reverse();
   const spread = newestFirst.filter((_, index) => index % 4 === 0);
   const runs = new Set([...newestFirst.slice(0, 1), ...newestFirst.slice(-1), ...spread, ...newestFirst]);
-  return [...runs].map((run) => ({
-    position: run.position,
-    // Where the run began with the goal, the packet has said so already.
-    text: describeWork(
-      run.request?.position === checkpoint.task.opener || run.request?.position === checkpoint.task.first
-        ? { ...run, request: null }
-        : run,
-      QUOTE_CHARS,
-    ),
-    agent: run.agent,
-    date: run.at.slice(0, "2000-01-01".length),
-    ended: endingOf(run.status, run.stopReason),
-  }));
+  return [...runs].map((run) => {
+    const isQuoted = [checkpoint.task.opener, checkpoint.task.first].includes(run.request?.position ?? 0);
+    const item = {
+      position: run.position,
+      text: describeWork(isQuoted ? { ...run, request: null } : run, QUOTE_CHARS),
+      agent: run.agent,
+      date: run.at.slice(0, "2000-01-01".length),
+      ended: endingOf(run.status, run.stopReason),
+    };
+    // The same agent's stint adds little to the talk and the requests.
+    const isNews = run.agent !== last?.agent || run.user !== last.user;
+    return { item, place: run.position, group: isNews ? "main" : "minor" };
+  });
 }
 
 /** The reader's own run may have begun already. It is the one before it that stopped. */

@@ -1,4 +1,4 @@
-import type { Contents, Entry } from "./contents.ts";
+import type { Contents, Entry } from "./entries.ts";
 import { describePart, type Items, type Part, PART_NAMES } from "./parts.ts";
 
 /** What a packet says, each part in the order in which it is read. */
@@ -20,9 +20,12 @@ export interface Layout {
   framesOf<P extends Part>(part: P, item: Items[P]): string[];
 }
 
+/** These speak of the other parts, and so are not offered room of their own. */
+export const ADDED_LAST: Part[] = ["files_from", "omitted"];
+
 export function selectionOf(contents: Contents, chosen: readonly Chosen[]): Selection {
   const items = new Map(chosen.map(({ entry, item }) => [entry, item]));
-  const filled = PART_NAMES.filter((part) => part !== "files_from" && part !== "omitted").flatMap((part) => {
+  const filled = PART_NAMES.filter((part) => !ADDED_LAST.includes(part)).flatMap((part) => {
     const entries: Entry[] = contents[part];
     const ordered = describePart(part).inOrder ? entries.toSorted((one, other) => one.place - other.place) : entries;
     const kept = ordered.flatMap((entry) => items.get(entry) ?? []);

@@ -28,6 +28,13 @@ export function isCurrentFailure(checkpoint: Checkpoint, failure: Failure): bool
   return !(movedOn && editedSince(checkpoint, failure));
 }
 
+/** Where another task opened, after the work that something was stated for had been delivered. */
+export function laterTaskAt({ task, git }: Checkpoint, stated: Quote): number | null {
+  const opener = openerOf(task);
+  const isBetween = ({ position }: Quote): boolean => position > stated.position && position < (opener?.place ?? 0);
+  return opener && [...git.commits, ...git.pullRequests].some(isBetween) ? opener.position : null;
+}
+
 export function editedSince({ files }: Checkpoint, { position }: Quote): boolean {
   return (files.changed.at(-1)?.position ?? 0) > position;
 }

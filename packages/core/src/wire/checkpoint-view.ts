@@ -59,7 +59,7 @@ export const checkpointView = z
     earlier_rules: z.array(item),
     /** Calls that the user refused. */
     refused: z.array(item),
-    handoff: quote.extend({ from: z.string(), to: z.string().optional() }),
+    handoff: item.extend({ from: z.string(), to: z.string().optional() }),
     /** From the latest `checkpoint --summary`. */
     summary: quote,
     /** What an agent wrote when it shortened its own context. */

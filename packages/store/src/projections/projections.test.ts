@@ -37,6 +37,20 @@ describeStore((t) => {
     await expectCurrent(session_id, "after-the-jobs");
   });
 
+  test("checkpoints that an earlier version made are made again", async () => {
+    const task = await startTask(t.alice);
+    await task.say(...steps(600));
+    await t.runJobs();
+    for (const table of ["projections", "checkpoints"] as const) {
+      const old = { checkpoint_version: 6, checkpoint: '{"position":500}' };
+      await t.store.db.updateTable(table).set(old).where("session_id", "=", task.session_id).execute();
+    }
+    await t.alice.createBranch({ session_id: task.session_id, name: "fork", position: 550 });
+    await expectCurrent(task.session_id, "fork");
+    await expectCurrent(task.session_id, "main");
+    expect(await projectBranch(t.store, task)).toBe(false);
+  });
+
   test("a read that folds a long tail saves its work, and the sweep finds what is left", async () => {
     const task = await startTask(t.alice);
     await task.say(...steps(100));
