@@ -62,6 +62,17 @@ test.each(Object.keys(MAY_IMPORT))("%s imports only from the rooms below it", (r
   );
 });
 
+test("each room of capture imports only from those before it", () => {
+  const rooms = ["", "ingest", "work", "live", "handoff", "setup"];
+  const rankOf = (file: string) => rooms.indexOf(/^packages\/capture\/src\/(\w+)\//.exec(file)?.[1] ?? "");
+  const wrong = sourcesOf("packages/capture").flatMap((source) => {
+    const targets = importsOf(source).filter((to) => to.startsWith("."));
+    const isWrong = (to: string) => rankOf(path.join(path.dirname(source.file), to)) > rankOf(source.file);
+    return targets.filter(isWrong).map((to) => `${source.file} → ${to}`);
+  });
+  expect(wrong).toEqual([]);
+});
+
 test("an import that points the wrong way is caught, however it is written", () => {
   const wrong = ["@agent-continuity/store/store", "../../../packages/store/src/store.ts", "@agent-continuity/api/app"];
   const text = `import type { A } from "${wrong[0]}";\nimport "${wrong[1]}";\nawait import("${wrong[2]}");\nimport "./b.ts";`;

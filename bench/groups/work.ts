@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { branchState } from "@agent-continuity/capture/live/leases";
+import { branchState } from "@agent-continuity/capture/work/leases";
 import { recordTurn } from "@agent-continuity/capture/work/record-work";
 import { connect } from "@agent-continuity/client/client";
 import { interleave, milliseconds } from "../measure.ts";

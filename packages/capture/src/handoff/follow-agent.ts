@@ -5,7 +5,7 @@ import { newId } from "@agent-continuity/client/new-id";
 import { type Conversation, readConversation, updateConversation } from "../ingest/conversations.ts";
 import { finishRun, TranscriptWatcher } from "../ingest/watcher.ts";
 import { keyOf } from "../layout.ts";
-import type { BranchRef } from "../live/leases.ts";
+import type { BranchRef } from "../work/leases.ts";
 import { transcriptsOfSession } from "../ingest/local-transcripts.ts";
 
 const POLL_MS = 1000;

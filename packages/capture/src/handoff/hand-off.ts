@@ -8,7 +8,7 @@ import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
 import { placeOf } from "../ingest/consent.ts";
 import { conversationsOf, expectReturns } from "../ingest/conversations.ts";
 import { embeddedBeside } from "../ingest/two-stores.ts";
-import { branchState } from "../live/leases.ts";
+import { branchState } from "../work/leases.ts";
 import { type SentWork, sendWork } from "../work/send-work.ts";
 import { moveToTeam, type PickedUp, pickUp } from "./pick-up.ts";
 

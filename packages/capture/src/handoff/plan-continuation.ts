@@ -13,7 +13,7 @@ import {
   giveUpLease,
   leaseInTheWay,
   takeLease,
-} from "../live/leases.ts";
+} from "../work/leases.ts";
 import { assertMayCarryOn } from "./permission.ts";
 import { pickUp } from "./pick-up.ts";
 import { type Settled, settleWork } from "./settle-work.ts";

@@ -8,7 +8,7 @@ import { isContinuityError } from "@agent-continuity/core/errors";
 import { endingOfExit, type Exit, feed, superviseUntilExit } from "../child-process.ts";
 import { AgentFollower } from "./follow-agent.ts";
 import { launchFolder, removeLaunchFiles, writeLaunchFiles } from "./launch-files.ts";
-import { giveUpLease } from "../live/leases.ts";
+import { giveUpLease } from "../work/leases.ts";
 import { leaveReady } from "../live/leave-ready.ts";
 import type { Continuation } from "./plan-continuation.ts";
 

@@ -7,7 +7,7 @@ import { type AppliedWork, assertVacant } from "@agent-continuity/workspace/appl
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
-import type { BranchState } from "../live/leases.ts";
+import type { BranchState } from "../work/leases.ts";
 import {
   type BroughtWork,
   bringWork,

@@ -1,7 +1,7 @@
 import type { Client } from "@agent-continuity/client/client";
 import type { Conversation } from "../ingest/conversations.ts";
 import { isPaused, readConsent } from "../ingest/consent.ts";
-import { branchState } from "./leases.ts";
+import { branchState } from "../work/leases.ts";
 import { missedRuns, prepareReturns } from "./way-back.ts";
 import { recordTurn } from "../work/record-work.ts";
 

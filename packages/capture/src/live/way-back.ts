@@ -5,7 +5,7 @@ import { type Conversation, conversationsOf, updateConversation } from "../inges
 import { hasBriefing, MAX_BRIEFING_BYTES, postBriefing } from "./hook/outbox.ts";
 import { type ConversationName, keyOf } from "../layout.ts";
 import { textPacket } from "../text-packet.ts";
-import { type BranchState, branchState, leaseInTheWay, takeLease } from "./leases.ts";
+import { type BranchState, branchState, leaseInTheWay, takeLease } from "../work/leases.ts";
 
 /** A window older than these is briefed all the same, a little later, when it asks. */
 const MAX_PREPARED = 4;

@@ -2,7 +2,7 @@
 import type { Client } from "@agent-continuity/client/client";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
 import type { WorkTree } from "@agent-continuity/workspace/work-tree";
-import type { BranchState } from "../live/leases.ts";
+import type { BranchState } from "./leases.ts";
 import { applicationsOf, workTreeId } from "./applications.ts";
 
 export interface WorkHistory extends BranchState {

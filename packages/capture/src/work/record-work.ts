@@ -8,7 +8,7 @@ import { findRepository } from "@agent-continuity/workspace/repository";
 import { treeOf } from "@agent-continuity/workspace/trees";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
-import type { BranchState } from "../live/leases.ts";
+import type { BranchState } from "./leases.ts";
 import { noteApplication, workTreeId } from "./applications.ts";
 import { readHistory, type WorkHistory } from "./history.ts";
 import { type Survey, survey } from "./survey.ts";

@@ -14,7 +14,7 @@ import type { Repository } from "@agent-continuity/workspace/repository";
 import type { Omission } from "@agent-continuity/workspace/screen-files";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
-import type { BranchState } from "../live/leases.ts";
+import type { BranchState } from "./leases.ts";
 import { outdated } from "./bring-work.ts";
 import { surveyOwnPlace } from "./find-place.ts";
 import { readHistory, type WorkHistory } from "./history.ts";

@@ -1,4 +1,4 @@
-import { branchState } from "@agent-continuity/capture/live/leases";
+import { branchState } from "@agent-continuity/capture/work/leases";
 import { bringWork, noWork, requireRepository } from "@agent-continuity/capture/work/bring-work";
 import { readHistory } from "@agent-continuity/capture/work/history";
 import { ContinuityError } from "@agent-continuity/core/errors";

@@ -1,7 +1,7 @@
 import { COMPLETED, type Ending, INTERRUPTED } from "@agent-continuity/agents/tools/stop";
 import type { Client } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
-import { giveUpLease } from "../leases.ts";
+import { giveUpLease } from "../../work/leases.ts";
 import { leaveReady } from "../leave-ready.ts";
 import type { Note } from "../hook/inbox.ts";
 import { reportProblem, resolveProblem } from "../hook/problems.ts";
