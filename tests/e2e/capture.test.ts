@@ -153,6 +153,21 @@ test("after compaction the agent gets a packet of at most 10,000 bytes, with the
   expect(packet).toMatch(/Round the total.*The very last words/s);
 });
 
+test("checkpoint, run by an agent with no session id, notes in that agent's own task", async () => {
+  const cwd = await optedIn("claude");
+  const claude = new ClaudeConversation(product, cwd);
+  await claude.user("Fix the cart.").hook("Stop");
+  const { session_id } = await onlySession(cwd);
+  await new ClaudeConversation(product, cwd).user("Another task.").hook("Stop");
+  await eventually(async () => expect(await sessionsAt(product, cwd)).toHaveLength(2));
+
+  const env = { CLAUDE_CODE_SESSION_ID: claude.id };
+  expect(await product.json(["checkpoint", "--rule", "Use cents"], { cwd, env })).toMatchObject({
+    session_id,
+    checkpoint: { rules: [{ text: "Use cents", stated_by: "agent" }] },
+  });
+});
+
 test("nothing is captured without consent, and what was said during a pause never is", async () => {
   const stranger = new ClaudeConversation(product, clones.team().alice.root);
   await stranger.user("Private.").hook("Stop");
