@@ -37,7 +37,13 @@ test.each(["claude", "codex", "opencode", "gemini"])("%s, with nothing installed
   const { packet } = await product.json([...command, "--dry-run"], { cwd });
 
   model.play({ say: "I have it." }, { say: "I hear you." });
-  window = new Terminal(product, cwd, [installedPath("bin/agent-continuity"), ...command]);
+  window = new Terminal(product, cwd, [
+    "sh",
+    "-c",
+    '"$0" "$@"; echo "Exited with $?."',
+    installedPath("bin/agent-continuity"),
+    ...command,
+  ]);
   await window.shows("I have it.");
   const findings = packet.match(/Finding \d+: [a-z, ]+/g);
   expect(findings.length).toBeGreaterThan(10);
@@ -53,6 +59,6 @@ test.each(["claude", "codex", "opencode", "gemini"])("%s, with nothing installed
   expect(await sessionsAt(product, cwd)).toHaveLength(sessions);
 
   await window.enter(agent === "opencode" || agent === "claude" ? "/exit" : "/quit");
-  await window.shows("Pane is dead (status 0");
+  await window.shows("Exited with 0.");
   expect(pathsIn(`${product.home}/launches`)).toEqual([]);
 });
