@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { createHash, randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -126,5 +127,14 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect(await product.failure(add)).toMatchObject({ exit: 2, hint: expect.stringContaining("--allow-secrets") });
     expect((await cli("artifact-list", session)).artifacts).toEqual([]);
     expect(await cli(...add, "--allow-secrets")).toMatchObject({ copied: true });
+  });
+
+  test("so is a file that is a credential by its name, or by what it packs", async () => {
+    const { session } = await beginSession(product);
+    const files = { "client.p12": Buffer.from([0x30, 0x82, 1, 2]), "env.gz": gzipSync("DB_PASSWORD=Zq8mXv31Lp\n") };
+    for (const [name, content] of Object.entries(files)) {
+      const add = ["artifact-add", session, "--kind", "key", "--path", product.write(name, content), "--copy"];
+      expect(await product.failure(add)).toMatchObject({ exit: 2, hint: expect.stringContaining("--allow-secrets") });
+    }
   });
 });

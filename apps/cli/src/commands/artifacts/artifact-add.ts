@@ -1,9 +1,10 @@
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
-import { createRedactor } from "@agent-continuity/core/redaction/redactor";
+import { whyCredential } from "@agent-continuity/core/redaction/files/credential-file";
+import { createRedactor, type Redactor } from "@agent-continuity/core/redaction/redactor";
 import { decodeText } from "@agent-continuity/home/text-file";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
@@ -15,7 +16,7 @@ import { digestFile, recordedPath } from "./local-file.ts";
 export const command: Command = defineCommand({
   summary: "Record a file's path, SHA-256 and size",
   details:
-    "Packets name a branch's artifacts. The content is stored only with --copy, and then exactly, so a file that seems to hold a secret is refused.",
+    "Packets name a branch's artifacts. The content is stored only with --copy, and then exactly, so a file that is a credential, by its name, type or content, is refused.",
   parameters: {
     session: sessionArgument,
     kind: required(option("K", "What it is, such as report or patch")),
@@ -42,10 +43,17 @@ function splitPair(pair: string): [string, string] {
 
 async function readCopy(file: string, allowSecrets: boolean, { client }: Context) {
   const bytes = await readBytes(file, "A copied artifact", LIMITS.blobBytes);
-  if (!allowSecrets && createRedactor((await client.getSettings()).redaction).findsSecret(decodeText(bytes))) {
-    throw new ContinuityError("invalid_input", `${file} seems to hold a secret, and a copy is never redacted.`, {
+  const why = allowSecrets ? null : whyRefused(file, bytes, createRedactor((await client.getSettings()).redaction));
+  if (why) {
+    throw new ContinuityError("invalid_input", `${file} ${why}, and a copy is never redacted.`, {
       hint: "Take the secret out, or leave out --copy. To store it as it is, add --allow-secrets.",
     });
   }
   return { sha256: sha256Hex(bytes), size: bytes.length, content_base64: bytes.toString("base64") };
+}
+
+/** Stricter than for recorded work, which lets likely examples pass: here one option overrules a false alarm. */
+function whyRefused(file: string, content: Buffer, redactor: Redactor): string | null {
+  if (redactor.findsSecret(decodeText(content))) return "seems to hold a secret";
+  return whyCredential({ path: realpathSync(file), content }, redactor);
 }
