@@ -1,5 +1,6 @@
 // Where and when this user agreed to be captured. It is kept in their home folder, because an agent's settings may have
 // been committed by a colleague. The hook reads it on every event, so it stays small.
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { isObject, readConfigFile, unusableFile } from "@agent-continuity/home/config-file";
 import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
@@ -24,7 +25,8 @@ export function consentFile(home: string): string {
 /** A missing file grants nothing. A damaged one is an error, since it may have held a pause. */
 export function readConsent(home: string): Consent {
   const file = consentFile(home);
-  const { places = {}, pauses = [], changes = [] } = readConfigFile(file);
+  if (!existsSync(file)) return { places: {}, pauses: [], changes: [] };
+  const { places, pauses, changes = [] } = readConfigFile(file);
   const isSound =
     isObject(places) &&
     Object.values(places).every(Array.isArray) &&
@@ -58,8 +60,16 @@ export function isCaptureOn(home: string, cwd: string, agent?: string): boolean 
   return !isPaused(consent) && isOptedIn(consent, cwd, agent);
 }
 
-/** The pauses, and the times between an `uninstall` and the next `install`. What was said then stays out. */
-export function privateSpans({ places, pauses, changes }: Consent, cwd: string, agent: string): Span[] {
+/**
+ * The pauses, and the times between an `uninstall` and the next `install`. What was said then stays out. Until that
+ * `install`, a conversation that began after the `uninstall` is free for `continue`, which needs no hooks.
+ */
+export function privateSpans(
+  { places, pauses, changes }: Consent,
+  cwd: string,
+  agent: string,
+  beganMs: number,
+): Span[] {
   const scopes = [EVERYWHERE, placeOf(cwd)];
   const own = changes.filter((change) => change.agent === agent && scopes.includes(change.place));
   const wasOptedIn = (scope: string) => {
@@ -75,5 +85,6 @@ export function privateSpans({ places, pauses, changes }: Consent, cwd: string, 
     else optedIn.delete(place);
     leftAtMs = optedIn.size === 0 ? at : undefined;
   }
+  if (leftAtMs !== undefined && beganMs < leftAtMs) spans.push({ fromMs: leftAtMs });
   return spans;
 }

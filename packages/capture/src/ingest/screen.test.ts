@@ -59,17 +59,23 @@ test("what was erased stays erased", () => {
 });
 
 describe("the time between an uninstall and the next install", () => {
+  const BEGAN_MS = 2.5;
   const HERE = placeOf("/nowhere");
   const spans = (places: Consent["places"], ...log: [number, string, "in" | "out"][]) =>
     privateSpans(
       { places, pauses: [], changes: log.map(([at, place, opted]) => ({ at, place, agent: "claude", opted })) },
       "/nowhere",
       "claude",
+      BEGAN_MS,
     );
 
   test("is private, whichever of the two was global", () => {
     expect(spans({}, [1, HERE, "in"], [2, HERE, "out"], [3, EVERYWHERE, "in"])).toEqual([{ fromMs: 2, toMs: 3 }]);
     expect(spans({}, [2, EVERYWHERE, "out"], [3, HERE, "in"], [4, EVERYWHERE, "in"])).toEqual([{ fromMs: 2, toMs: 3 }]);
+  });
+
+  test("is private from the uninstall on, for a conversation that it cut short", () => {
+    expect(spans({}, [1, HERE, "in"], [3, HERE, "out"])).toEqual([{ fromMs: 3 }]);
   });
 
   test("is not, where the other still held, for another place, or while `continue` is all that records", () => {

@@ -14,8 +14,8 @@ export function includesPauses({ captured, keptOut = [] }: Known, { includePause
   return includePaused === true || (cause === "sent" && !captured && keptOut.length === 0);
 }
 
-export function privateTimes(home: string, { name }: Opening, { keptOut, pausesIncludedMs = 0 }: Known): Span[] {
-  const pauses = privateSpans(readConsent(home), name.cwd, name.agent);
+export function privateTimes(home: string, { name, first }: Opening, { keptOut, pausesIncludedMs = 0 }: Known): Span[] {
+  const pauses = privateSpans(readConsent(home), name.cwd, name.agent, Date.parse(first.at ?? ""));
   return joinSpans(
     keptOut,
     pauses.filter(({ toMs = Infinity }) => toMs > pausesIncludedMs),
