@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Client } from "@agent-continuity/client/client";
 import { projectAt } from "@agent-continuity/client/project";
 import { EMBEDDED } from "@agent-continuity/client/target";
-import { readConfig } from "@agent-continuity/home/config";
+import { bindingAt, readConfig } from "@agent-continuity/home/config";
 import { repositoryKey } from "@agent-continuity/home/config-repository";
 import { loginAt } from "@agent-continuity/home/login";
 import type { Conversation } from "./conversations.ts";
@@ -21,9 +21,11 @@ async function isTeamsWork(server: Client, cwd: string): Promise<boolean> {
   const { home } = server;
   // The clone that was there may have been anyone's.
   if (!existsSync(cwd)) return false;
-  if (loginAt(home, cwd, server.store.address)?.scope === "repository") return true;
-  // That setting names one project for every folder outside a repository, private ones too.
-  if (repositoryKey(cwd) === null && readConfig(home).project !== undefined) return false;
+  const scope = loginAt(home, cwd, server.store.address)?.scope;
+  if (scope === "repository") return true;
+  // A project that was set for every folder outside a repository, or for another clone, says nothing of this one.
+  const isSetForOthers = repositoryKey(cwd) === null || scope === "former clone";
+  if (isSetForOthers && bindingAt(readConfig(home), cwd).project !== undefined) return false;
 
   const project = projectAt(home, cwd);
   const { role, projects } = await server.whoami();
