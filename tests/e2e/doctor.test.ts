@@ -121,6 +121,8 @@ test("records that an import did not understand are told by kind", async () => {
 
   const report = await doctor(desk);
 
-  expect(report.not_understood).toEqual([{ file, agent: "claude", unknown: { hologram: 1 }, damaged: 1 }]);
+  expect(report.not_understood).toEqual([
+    { file, agent: "claude", unknown: { hologram: 1 }, damaged: 1, collisions: 0 },
+  ]);
   expect(report.problems).toEqual(problem(/hologram/, /upgrade/));
 });

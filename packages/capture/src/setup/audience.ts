@@ -3,6 +3,8 @@ import type { Client } from "@agent-continuity/client/client";
 import { projectAt } from "@agent-continuity/client/project";
 import { EMBEDDED } from "@agent-continuity/client/target";
 import { readConfig } from "@agent-continuity/home/config";
+import { loginAt } from "@agent-continuity/home/login";
+import { isOptedIn, isPaused, readConsent } from "../ingest/consent.ts";
 import { storeForNewWork } from "../ingest/where.ts";
 
 export interface Audience {
@@ -19,8 +21,9 @@ const SET_VISIBILITY = "agent-continuity config set capture.visibility --value";
 export async function audienceAt(client: Client, cwd: string): Promise<Audience> {
   const { address, kind } = (await storeForNewWork(client, cwd)).store;
   const project = projectAt(client.home, cwd);
+  const subject = subjectAt(client.home, cwd);
   const say = (visible_to: Audience["visible_to"], where: string, to_change: string) => {
-    return { store: address, project, visible_to, summary: `New conversations here ${where}.`, to_change };
+    return { store: address, project, visible_to, summary: `${subject} ${where}.`, to_change };
   };
   if (address === EMBEDDED) {
     const share =
@@ -33,7 +36,7 @@ export async function audienceAt(client: Client, cwd: string): Promise<Audience>
     const where = `go to ${address}, where whoever may use that database can read them`;
     return say("database", where, "Unset AGENT_CONTINUITY_DATABASE_URL to keep them on this machine.");
   }
-  const stayHere = "`logout` keeps them on this machine, and `capture pause` keeps them out altogether.";
+  const stayHere = `${wayOut(client.home, cwd, address)} keeps them on this machine, and \`capture pause\` keeps them out altogether.`;
   return readConfig(client.home).capture.visibility === "private"
     ? say(
         "you",
@@ -45,4 +48,21 @@ export async function audienceAt(client: Client, cwd: string): Promise<Audience>
         `go to ${address}, where everyone in ${project} can read them`,
         `\`${SET_VISIBILITY} private\` keeps them to you. ${stayHere}`,
       );
+}
+
+function subjectAt(home: string, cwd: string): string {
+  const consent = readConsent(home);
+  if (isPaused(consent)) return "Capture is paused. After `capture resume`, new conversations here";
+  if (isOptedIn(consent, cwd)) return "New conversations here";
+  return "Nothing is captured here until `install`. New conversations that a command records";
+}
+
+function wayOut(home: string, cwd: string, server: string): string {
+  const scope = loginAt(home, cwd, server)?.scope;
+  const steps = [
+    process.env.AGENT_CONTINUITY_URL && "Unsetting AGENT_CONTINUITY_URL",
+    scope !== undefined && scope !== "global" && "`logout`",
+    readConfig(home).server !== undefined && "`logout --global`",
+  ];
+  return steps.filter(Boolean).join(" with ") || "Leaving out --server";
 }

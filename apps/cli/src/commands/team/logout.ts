@@ -9,7 +9,8 @@ export const command: Command = defineCommand({
   details: "The token is forgotten once no login uses it. It stays valid until an admin revokes it.",
   parameters: { global: flag("End the global login, even if this repository has its own") },
   examples: ["agent-continuity logout"],
-  async run({ global }, { home, cwd }) {
+  async run({ global }, context) {
+    const { home, cwd, env } = context;
     const before = readConfig(home);
     const key = global ? null : repositoryKey(cwd);
     const own = key === null ? undefined : before.repositories[key]?.server;
@@ -22,7 +23,10 @@ export const command: Command = defineCommand({
     const inUse = [after, ...Object.values(after.repositories)].some((binding) => binding.server === server);
     if (!inUse) saveCredential(home, server);
 
-    const store = bindingAt(after, cwd).server ?? "the local store";
+    const next = env.AGENT_CONTINUITY_URL || bindingAt(after, cwd).server;
+    const cause = env.AGENT_CONTINUITY_URL ? "AGENT_CONTINUITY_URL is set" : "Another login holds here";
+    if (next) context.warn(`${cause}, so conversations may still go to a server. \`whoami\` says how to stop that.`);
+    const store = next ?? "the local store";
     return {
       data: { logged_out: true, server, token_forgotten: !inUse },
       text: () => `Logged out of ${server}. Commands here now use ${store}.`,
