@@ -96,6 +96,7 @@ describeWithPostgres("on a team's server", () => {
     });
 
     await alice.text(["capture", "pause"]);
+    expect((await alice.json(["whoami"], here)).audience.summary).toContain("Capture is paused");
     await turn(claude, "CANARYpaused", () => shop.write({ "private-notes.txt": "CANARYpausedFile\n" }));
     const begunInPause = new ClaudeConversation(alice, shop.root).user("CANARYpausedStart");
     row(begunInPause, { type: "ai-title", aiTitle: "CANARYtitle" });
@@ -108,6 +109,8 @@ describeWithPostgres("on a team's server", () => {
 
     await alice.text(["uninstall", "claude", "--global"]);
     await turn(claude, "CANARYuninstalled");
+    await alice.text(["resume", claude.file], here);
+    expect((await alice.json(["whoami"], here)).audience.summary).toContain("Nothing is captured here");
     await alice.text(["install", "claude", "--global"]);
     await turn(claude, "And the last PUBLICturn.");
 
@@ -145,6 +148,38 @@ describeWithPostgres("on a team's server", () => {
     );
     expect((await alice.json(["whoami"], personal)).audience).toMatchObject({ store: "embedded", visible_to: "you" });
     expect((await alice.json(["doctor"], here)).audience).toMatchObject({ store: gateway.url, visible_to: "project" });
+  });
+
+  test("a login does not pass to another repository that is cloned in the same place", async () => {
+    const carol = await newUser("carol");
+    const { root: cwd } = clones.team().alice;
+    const audience = async () => (await carol.json(["whoami"], { cwd })).audience;
+    await carol.login(cwd);
+    await carol.login(cwd, "--global");
+    expect((await audience()).to_change).toContain("`logout` with `logout --global` keeps them");
+
+    renameSync(cwd, `${cwd}-old`);
+    renameSync(clones.team().alice.root, cwd);
+    expect(await audience()).toMatchObject({ store: "embedded" });
+    await carol.login(cwd);
+    expect(await audience()).toMatchObject({ store: gateway.url });
+  });
+
+  test("a deleted session leaves no pushed copy, and no store without its tombstone begins it again", async () => {
+    const dora = await newUser("dora");
+    const here = { cwd: clones.team().alice.root };
+    const { file } = new ClaudeConversation(dora, here.cwd).user("Forget this.");
+    const { session_id } = await dora.json(["resume", file], here);
+    await dora.login(here.cwd);
+    await dora.text(["push", session_id], here);
+    expect(await dora.json(["delete", session_id], here)).toMatchObject({ local_copy: { applied: false } });
+    await dora.text(["delete", session_id, "--apply"], here);
+    expect(await dora.failure(["show", session_id, "--local"], here)).toMatchObject({ code: "gone" });
+
+    await query(host.env.AGENT_CONTINUITY_DATABASE_URL!, "delete from tombstones");
+    expect(await dora.failure(["resume", file], here)).toMatchObject({ code: "gone" });
+    await dora.text(["import", file, "--revive"], here);
+    expect(await messagesOf(host, session_id)).toEqual(["Forget this."]);
   });
 
   test("one new line costs one request, a logout keeps later turns at home, and a vanished transcript is reported", async () => {
@@ -213,7 +248,7 @@ describe("alone", () => {
     claude.user("After.");
     const sound = readFileSync(consent, "utf8");
 
-    for (const damaged of ["", sound.slice(0, -9), '{"pauses":[{"since":"noon"}]}']) {
+    for (const damaged of ["", "{}", sound.slice(0, -9), '{"pauses":[{"since":"noon"}]}']) {
       writeFileSync(consent, damaged);
       for (const command of [
         ["resume", claude.file],

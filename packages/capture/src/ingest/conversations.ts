@@ -58,6 +58,8 @@ export interface Terms {
   /** The user imported what was said in pauses before this. */
   pausesIncludedMs?: number | undefined;
   erased?: Erased | undefined;
+  /** Its session was deleted by a command on this machine. A store without that tombstone must not begin it again. */
+  removed?: boolean | undefined;
 }
 
 export interface Conversation extends ConversationName, Terms {

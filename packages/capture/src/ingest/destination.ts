@@ -48,10 +48,12 @@ export async function firstStored(
 export async function createOwnSession(
   client: Client,
   { name, heading, first, ownSessionId }: Opening,
-  { store, link }: Partial<Conversation>,
+  { store, link, removed }: Partial<Conversation>,
   { project, revive, cwd }: ImportOptions,
   title: string,
 ): Promise<void> {
+  if (removed && !revive && !(await findSession(client, ownSessionId)))
+    throw withRevivalHint(new ContinuityError("gone", `Session ${ownSessionId} was removed.`));
   // A server that has lost the session has lost its privacy too, and cannot be asked what that was.
   const wasLost = client.store.kind === "remote" && store === client.store.address && link !== undefined && !revive;
   await client

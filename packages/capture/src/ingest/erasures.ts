@@ -1,3 +1,4 @@
+import type { Client } from "@agent-continuity/client/client";
 import { fingerprintOf } from "@agent-continuity/core/erasure/fingerprint";
 import { allConversations, updateConversation } from "./conversations.ts";
 import { homeKey } from "./identity.ts";
@@ -17,5 +18,13 @@ export function noteErasure(home: string, sessionId: string, { texts = [], event
         event_ids: [...(erased?.event_ids ?? []), ...eventIds],
       },
     }));
+  }
+}
+
+/** The same for a whole session, since its tombstone is in one store only, and is lost with that. */
+export function noteRemoval({ home, store }: Client, sessionId: string): void {
+  for (const conversation of allConversations(home, sessionId)) {
+    const wasThere = conversation.store === store.address && conversation.link?.session_id === sessionId;
+    if (wasThere) updateConversation(home, conversation, { removed: true });
   }
 }

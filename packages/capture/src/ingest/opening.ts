@@ -68,6 +68,7 @@ export function knownOf(home: string, { name, first, ownSessionId }: Opening): P
     store: inherited("store"),
     boundTo: inherited("boundTo") ?? ("origin" in first ? first.origin : undefined),
     erased: inherited("erased"),
+    removed: inherited("removed"),
     keptOut: joinSpans(...family.map(({ keptOut }) => keptOut)),
     wrapped: joinSpans(link.wrapped, known?.wrapped),
     progress: undefined,

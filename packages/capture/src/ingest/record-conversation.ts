@@ -166,6 +166,7 @@ function recordAfter(
       : { keptOut: joinSpans(known.keptOut, now.keptOut, screen.applied) }),
     boundTo: options.sessionId === undefined ? (now.boundTo ?? known.boundTo) : destination,
     erased: now.erased ?? known.erased,
+    removed: known.removed && imported?.added ? undefined : (now.removed ?? known.removed),
     wrapped: joinSpans(known.wrapped, now.wrapped),
     ownSessionId: opening.ownSessionId,
     transcript: transcript.file,

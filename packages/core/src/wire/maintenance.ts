@@ -51,6 +51,8 @@ export const restored = z.object({
   revived: z.array(id("sess")),
   /** Sessions that had been begun again here. What they gained since now follows the backup's history. */
   merged: z.array(id("sess")),
+  /** Sessions that the backup has as deleted or pruned, and that capture had begun again here. */
+  removed: z.array(id("sess")),
 });
 
 export const arrived = z.object({

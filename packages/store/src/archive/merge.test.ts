@@ -75,6 +75,25 @@ describeStore((t) => {
     expect((await t.alice.listRuns({ session_id })).runs).toHaveLength(2);
   });
 
+  test("a session that the backup has as deleted goes again, unless it was shared or revived on purpose", async () => {
+    const [unasked, shared, revived] = [randomId("sess"), randomId("sess"), randomId("sess")];
+    for (const session_id of [unasked, shared, revived]) {
+      await lost.alice.createSession({ session_id, title: "A task" });
+      await lost.alice.deleteSession({ session_id, apply: true });
+      await t.alice.createSession({ session_id, title: "A task", visibility: "private" });
+    }
+    await (await startTask(t.alice, { session_id: unasked })).say("quince jelly");
+    await t.alice.updateSession({ session_id: shared, visibility: "project" });
+    await t.alice.deleteSession({ session_id: revived, apply: true });
+    await t.alice.createSession({ session_id: revived, title: "Again", visibility: "private", revive: true });
+
+    expect(await restoreLost()).toMatchObject({ removed: [unasked] });
+    await expect(t.alice.createSession({ session_id: unasked, title: "A task" })).rejects.toMatchObject({
+      code: "gone",
+    });
+    expect(await tablesHolding(t.store.db, "quince")).toEqual([]);
+  });
+
   test("what was erased after the backup does not come back with it", async () => {
     const session_id = randomId("sess");
     const turns = [message("pin 90417"), message("the key is marmalade")];

@@ -1,13 +1,14 @@
 import type { ArchiveRecord } from "@agent-continuity/core/archive/records";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
-import { mainBranchId } from "@agent-continuity/core/session/session";
+import { mainBranchId, type Session } from "@agent-continuity/core/session/session";
 import type { Restored } from "@agent-continuity/core/wire/maintenance";
 import type { InsertObject } from "kysely";
 import { assertStoreAdmin, type Caller } from "../access/caller.ts";
 import { purgeFiles } from "../erasure/purge-files.ts";
 import { storedHashAt } from "../log/stored.ts";
 import { replaySession } from "../projections/replay.ts";
+import { replaceWithTombstone } from "../retention/remove.ts";
 import type { Database, Db } from "../schema.ts";
 import { findSession } from "../sessions/load.ts";
 import { assertValidSetting } from "../settings.ts";
@@ -27,6 +28,8 @@ interface Restore extends Restoring, RestoreOptions {
   firstHashes: Map<string, string>;
   result: Restored;
 }
+
+type Tombstone = Omit<Extract<ArchiveRecord, { record: "tombstone" }>, "record">;
 
 /** A session whose records are being read. */
 interface Arrival {
@@ -48,16 +51,17 @@ export async function restore(
     if (record.record === "setting") assertValidSetting(record.key, record.value);
     if (record.record === "event" && record.position === 1) firstHashes.set(record.session_id, record.hash);
   }
-  const result: Restored = { sessions: 0, events: 0, skipped: [], revived: [], merged: [] };
+  const result: Restored = { sessions: 0, events: 0, skipped: [], revived: [], merged: [], removed: [] };
   await store.db
     .transaction()
     .execute((db) =>
       restoreRecords({ ...options, db, storeId: store.id, caller, firstHashes, result }, decodeArchive(source)),
     );
   store.policy.clear();
-  for (const sessionId of result.merged) store.sessions.forget(sessionId);
+  const changed = [...result.merged, ...result.removed];
+  for (const sessionId of changed) store.sessions.forget(sessionId);
   // The newer turns may have held what the backup had erased. A failure is tried again by the daemon.
-  if (result.merged.length > 0) await purgeFiles(store);
+  if (changed.length > 0) await purgeFiles(store);
   return result;
 }
 
@@ -71,6 +75,8 @@ async function restoreRecords(restore: Restore, records: AsyncIterable<ArchiveRe
     } else if (record.record === "event" || record.record === "blob") {
       if (!arrival) throw damaged("an event stands before any session");
       if (arrival !== "skipped") await arrival.intake.take(record);
+    } else if (record.record === "tombstone") {
+      await restoreTombstone(restore, rowOf(record));
     } else {
       await restoreRow(restore.db, record);
     }
@@ -117,9 +123,30 @@ async function restoreRow(db: Db, record: ArchiveRecord): Promise<void> {
   if (record.record === "token") await addIfAbsent(db, "tokens", rowOf(record));
   if (record.record === "setting")
     await addIfAbsent(db, "settings", { key: record.key, value: canonicalJson(record.value) });
-  // A tombstone beside a living session would let its events be deleted.
-  if (record.record === "tombstone" && !(await findSession(db, record.session_id)))
-    await addIfAbsent(db, "tombstones", rowOf(record));
+}
+
+/** A session that stays gets no tombstone, which would let its events be deleted. */
+async function restoreTombstone({ db, result }: Restore, tombstone: Tombstone): Promise<void> {
+  const { session } = (await findSession(db, tombstone.session_id, "for update")) ?? {};
+  if (!session) return addIfAbsent(db, "tombstones", tombstone);
+  if (!(await cameBackUnasked(db, session, tombstone))) return;
+  await replaceWithTombstone(db, { ...tombstone, epoch: Math.max(tombstone.epoch, session.epoch) });
+  result.removed.push(session.session_id);
+}
+
+/** Capture begins a lost session again as private. One that was shared, pushed or revived since is wanted. */
+async function cameBackUnasked(db: Db, session: Session, tombstone: Tombstone): Promise<boolean> {
+  const { session_id, owner, visibility, arrival, moved_to } = session;
+  if (owner !== tombstone.owner || visibility !== "private" || arrival || moved_to) return false;
+  // A revived session's epochs go on from its tombstone's.
+  const { epoch } = await db
+    .selectFrom("events")
+    .select("epoch")
+    .where("session_id", "=", session_id)
+    .where("branch_id", "=", mainBranchId(session_id))
+    .where("position", "=", 1)
+    .executeTakeFirstOrThrow();
+  return epoch <= tombstone.epoch;
 }
 
 function rowOf<R extends ArchiveRecord>({ record: _kind, ...row }: R): Omit<R, "record"> {

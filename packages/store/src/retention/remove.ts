@@ -1,9 +1,9 @@
 import type { Removal } from "@agent-continuity/core/wire/maintenance";
-import { type Expression, type RawBuilder, sql, type SqlBool } from "kysely";
+import { type Expression, type Insertable, type RawBuilder, sql, type SqlBool } from "kysely";
 import { type Caller, maySee } from "../access/caller.ts";
 import type { SessionWriter } from "../log/writer.ts";
 import { resetProjections } from "../projections/replay.ts";
-import type { Db } from "../schema.ts";
+import type { Database, Db } from "../schema.ts";
 import { dropCursors } from "../search/drop.ts";
 import { SESSION_COLUMNS, toSession } from "../sessions/rows.ts";
 
@@ -41,16 +41,18 @@ export async function describeRemovals(db: Db, caller: Caller, condition: Expres
   });
 }
 
-/** The tombstone goes first, because the database lets events be deleted only where one stands. */
 export async function removeSession(
   { db, caller, session }: SessionWriter,
   reason: "deleted" | "pruned",
 ): Promise<void> {
   const { session_id, epoch, project, owner } = session;
-  await db
-    .insertInto("tombstones")
-    .values({ session_id, epoch, project, owner, reason, removed_by: caller.user })
-    .execute();
+  await replaceWithTombstone(db, { session_id, epoch, project, owner, reason, removed_by: caller.user });
+}
+
+/** The tombstone goes first, because the database lets events be deleted only where one stands. */
+export async function replaceWithTombstone(db: Db, tombstone: Insertable<Database["tombstones"]>): Promise<void> {
+  const { session_id } = tombstone;
+  await db.insertInto("tombstones").values(tombstone).execute();
   await resetProjections(db, session_id);
   await dropCursors(db, session_id);
   for (const table of SESSION_TABLES) await db.deleteFrom(table).where("session_id", "=", session_id).execute();
