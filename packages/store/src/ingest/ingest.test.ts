@@ -3,7 +3,7 @@ import fc from "fast-check";
 import type { ConversationRecord } from "@agent-continuity/core/wire/ingest";
 import { replaySession } from "../projections/replay.ts";
 import { randomId } from "../random.ts";
-import { describeStore, logOf, message, textsOf } from "../testing/test-store.ts";
+import { describeStore, logOf, message, startTask, textsOf } from "../testing/test-store.ts";
 
 const turnEnd = () => ({ event_id: randomId("evt"), type: "run.finished", status: "completed" }) as const;
 
@@ -59,6 +59,15 @@ describeStore((t) => {
     expect((await logOf(t.alice, session_id)).at(-1)).toMatchObject({ text: "two", follows: 3 });
     expect((await state()).runs).toMatchObject([{ status: "completed" }]);
     await expect(t.alice.ingest({ ...again, after: randomId("evt") })).rejects.toMatchObject({ code: "not_found" });
+  });
+
+  test("after another agent's work a prompt begins a new run, even behind the late end of its old turn", async () => {
+    const { session_id, send, state } = await conversation();
+    await send(message("one"));
+    await (await startTask(t.alice, { session_id, agent: "codex" })).say("meanwhile");
+    await send(turnEnd());
+    await send(message("two"));
+    expect((await state()).runs.map(({ agent }) => agent)).toEqual(["claude", "codex", "claude"]);
   });
 
   test("nobody adds to a colleague's run or to a session that they cannot see", async () => {

@@ -37,7 +37,9 @@ async function goStraightOn(store: Store, caller: Caller, request: IngestRequest
     events,
     late: true,
     make_run: false,
-    onlyIf: (run, head) =>
+    onlyIf: ({ latest_run }, run, head) =>
+      // A turn's late end can be the head although others have worked since. A subagent has its branch to itself.
+      (latest_run?.run_id === run_id || request.started_by !== undefined) &&
       head.branch_id === branch_id &&
       head.head_position === position &&
       run.stop_reason === null &&

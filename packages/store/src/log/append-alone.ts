@@ -1,7 +1,7 @@
 // The thorough way to append: one request, decided under its session's lock.
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Run } from "@agent-continuity/core/session/run";
-import { custodianOf } from "@agent-continuity/core/session/session";
+import { custodianOf, type Session } from "@agent-continuity/core/session/session";
 import type { Request } from "@agent-continuity/core/wire/contract";
 import type { Appended } from "@agent-continuity/core/wire/runs";
 import { type Caller, notFound } from "../access/caller.ts";
@@ -15,8 +15,8 @@ import type { SessionWriter } from "./writer.ts";
 
 export type Append = Request<"appendEvents"> & {
   caller: Caller;
-  /** For one that is only offered to a group: asked about its run and head, at the epoch that the commit checks. */
-  onlyIf?: (run: Run, head: Head) => boolean;
+  /** For one that is only offered to a group: asked about its session, run and head, at the epoch that the commit checks. */
+  onlyIf?: (session: Session, run: Run, head: Head) => boolean;
 };
 
 export function appendAlone(store: Store, append: Append): Promise<Appended> {

@@ -79,7 +79,7 @@ function addToShare(store: Store, shares: Map<string, Share>, append: Append, re
   };
   let head = share.heads.get(branch.branch_id) ?? branch;
   let run = share.runs.get(run_id) ?? known;
-  if (append.onlyIf?.(run, head) === false) return;
+  if (append.onlyIf?.(cached.session, run, head) === false) return;
   try {
     const sealed = append.events.map(({ event_id, at, ...fact }) => {
       const event = seal(origin, head, censor(fact, redactor, cached.scrub), { event_id, run_id, at });

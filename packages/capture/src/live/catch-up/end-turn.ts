@@ -9,8 +9,8 @@ import { type Conversation, updateConversation } from "../../ingest/conversation
 import { finishRun } from "../../ingest/watcher.ts";
 
 /** How a hook's note says that the run ended. A conversation that closes in mid-turn was cut off. */
-function endingOfNote(note: Note, { midTurn }: Conversation): Ending | undefined {
-  if (note.moment !== "closed") return note.ending;
+function endingOfNote(note: Note, { midTurn }: Conversation): Ending {
+  if (note.moment !== "closed") return note.ending ?? COMPLETED;
   return midTurn ? INTERRUPTED : COMPLETED;
 }
 
@@ -18,8 +18,7 @@ function endingOfNote(note: Note, { midTurn }: Conversation): Ending | undefined
 export async function endTurn(client: Client, recorded: Conversation, notes: Note[]): Promise<void> {
   let conversation = recorded;
   for (const note of notes) {
-    const ending = endingOfNote(note, conversation);
-    if (ending) conversation = await finishRun(client, conversation, ending, String(note.atMs));
+    conversation = await finishRun(client, conversation, endingOfNote(note, conversation), String(note.atMs));
   }
   const { link, agent, cwd, leased, finished } = conversation;
   if (!link) return;
