@@ -47,6 +47,10 @@ export async function handOff(server: Client, request: HandOffRequest): Promise<
   const { cwd, dryRun } = request;
   const resolved = { ...request, include: fromTop(cwd, request.include), exclude: fromTop(cwd, request.exclude) };
   const picked = await pickUp(server, cwd, request.sessionId);
+  if (conversationsOf(server.home, picked.session.session_id).some(({ progress }) => progress?.screen.hasWithheld))
+    request.warn(
+      "What was said while capture was paused or uninstalled stays out. `import FILE --include-paused` adds it.",
+    );
   if (picked.client !== embeddedBeside(server)) return offer(picked, resolved);
 
   // Whatever would be refused must be so before the conversation has left this machine.
