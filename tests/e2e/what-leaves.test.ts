@@ -110,6 +110,8 @@ describeWithPostgres("on a team's server", () => {
     await alice.text(["uninstall", "claude", "--global"]);
     await turn(claude, "CANARYuninstalled");
     await alice.text(["resume", claude.file], here);
+    const rehearsal = await alice.run(["handoff", "--dry-run"], here);
+    expect(rehearsal.stderr).toContain("paused or uninstalled stays out");
     expect((await alice.json(["whoami"], here)).audience.summary).toContain("Nothing is captured here");
     await alice.text(["install", "claude", "--global"]);
     await turn(claude, "And the last PUBLICturn.");
@@ -163,6 +165,20 @@ describeWithPostgres("on a team's server", () => {
     expect(await audience()).toMatchObject({ store: "embedded" });
     await carol.login(cwd);
     expect(await audience()).toMatchObject({ store: gateway.url });
+  });
+
+  test("with only the environment to name the server, a conversation from before the token stays here", async () => {
+    const erin = await newUser("erin");
+    const { root: cwd, repository } = clones.team().alice;
+    new ClaudeConversation(erin, cwd).user("Earlier.");
+    const create = ["admin", "token-create", "--user", "erin", "--role", "writer", "--project", repository.project];
+    const env = { AGENT_CONTINUITY_URL: gateway.url, AGENT_CONTINUITY_TOKEN: (await host.json(create)).token };
+    new ClaudeConversation(erin, cwd).user("Later.");
+    await erin.text(["import", "--from", "claude"], { cwd, env });
+    expect((await erin.json(["list"], { cwd, env })).sessions).toMatchObject([
+      { title: "Later.", store: gateway.url },
+      { title: "Earlier.", store: "embedded" },
+    ]);
   });
 
   test("a deleted session leaves no pushed copy, and no store without its tombstone begins it again", async () => {

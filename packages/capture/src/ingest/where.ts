@@ -51,9 +51,17 @@ export async function storeFor(client: Client, opening: Opening, known: Partial<
   if (bound !== undefined && beside && (await findSession(beside, bound))) return embedded;
 
   if (!(await isTeamsWork(there, name.cwd))) return embedded;
-  const sinceMs = loginAt(client.home, name.cwd, there.store.address)?.sinceMs;
+  const sinceMs = await sharingSinceMs(there, name.cwd);
   const isNew = sinceMs === undefined || Date.parse(first.at ?? "") >= sinceMs;
   return isNew || (await findSession(there, ownSessionId)) || (await firstStored([there], opening)) ? there : embedded;
+}
+
+/** Where only the environment names the server there was no login, but nobody meant to share before they had a token. */
+async function sharingSinceMs(server: Client, cwd: string): Promise<number | undefined> {
+  const login = loginAt(server.home, cwd, server.store.address);
+  if (login) return login.sinceMs;
+  const { token_created_at } = await server.whoami();
+  return token_created_at ? Date.parse(token_created_at) : undefined;
 }
 
 /** For a conversation that is sent on purpose. What the embedded store has of it moves first, with its erasures. */

@@ -49,6 +49,8 @@ export const sessionOperations = {
       user: z.string(),
       role,
       projects: z.array(z.string()).nullable(),
+      /** Null for a caller who needs no token. */
+      token_created_at: timestamp.nullable(),
       store_id: id("store"),
       version: z.string(),
     }),

@@ -12,7 +12,14 @@ export function callersByTokenHash(db: Db): BriefCache<TokenCaller> {
     const row = await db
       .selectFrom("tokens")
       .innerJoin("users", "users.user_id", "tokens.user_id")
-      .select(["token_id", "users.user_id", "name as user", "role", "projects"])
+      .select([
+        "token_id",
+        "users.user_id",
+        "name as user",
+        "role",
+        "projects",
+        "tokens.created_at as token_created_at",
+      ])
       .where("token_hash", "=", tokenHash)
       .where(IS_LIVE)
       .executeTakeFirst();

@@ -9,6 +9,7 @@ export interface Caller {
   role: Role;
   /** Null for every project. */
   projects: string[] | null;
+  token_created_at?: Date;
   /** Reached the store through its files or its database URL, so there is nothing to hide from them. */
   direct: boolean;
 }
