@@ -6,11 +6,12 @@ const MAX_UNCLOSED_TAGS = 16;
 
 /** The text of a message or a tool result, given as a string or as blocks. Media become stubs; reasoning is left out. */
 export function contentText(content: unknown): string {
-  return contentBlocks(content).join("\n");
+  return typeof content === "string" ? content : contentBlocks(content).join("\n");
 }
 
 export function contentBlocks(content: unknown): string[] {
-  const blocks = typeof content === "string" || isRow(content) ? [content] : asList(content);
+  if (typeof content === "string") return [content];
+  const blocks = isRow(content) ? [content] : asList(content);
   return blocks.flatMap((block) => (isRow(block) ? blockText(block) : asText(block)) ?? []);
 }
 
@@ -24,7 +25,8 @@ function isReasoning(block: Row): boolean {
 
 /** Counts the blocks that `contentText` passes over, but for the kinds that the caller reads by itself. */
 export function countBlocks(reading: Reading<unknown>, content: unknown, readByCaller?: RegExp): void {
-  for (const given of [content ?? []].flat()) {
+  if (typeof content === "string") return;
+  for (const given of Array.isArray(content) ? content : [content ?? ""]) {
     if (typeof given === "string") continue;
     const block = asRow(given);
     const kind = asText(block.type) ?? Object.keys(block).find((key) => key !== "thoughtSignature");
@@ -49,6 +51,11 @@ export function taggedText(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
   const end = text.indexOf(`</${tag}>`, start);
   return start < 0 || end < 0 ? undefined : text.slice(start + tag.length + 2, end);
+}
+
+/** A harness's own message is all markup. A person who quotes some goes on to say something. */
+export function endsInMarkup(text: string): boolean {
+  return /<\/[\w-]+>$/.test(text.trimEnd().slice(-80));
 }
 
 /** Removes the elements that a harness put around a person's words. One that is never closed is theirs, and stays. */

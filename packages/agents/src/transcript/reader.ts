@@ -7,7 +7,7 @@ import { type SavedKeys, SeenKeys } from "./seen-keys.ts";
 import { storable } from "./storable.ts";
 
 /** Goes up with any change to a format's state or keys, so that older places are read again from the start. */
-const READER_VERSION = 2;
+const READER_VERSION = 3;
 const MAX_UNKNOWN_KINDS = 20;
 const MAX_OPENING_STEPS = 16;
 

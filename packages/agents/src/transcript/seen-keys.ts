@@ -1,5 +1,5 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
-import { digest } from "./digest.ts";
+import { checksum } from "./digest.ts";
 
 /** Memory must not grow with a file, so at most twice this many keys are held. */
 const GENERATION_KEYS = 50_000;
@@ -20,7 +20,7 @@ export class SeenKeys {
   claim(key: string, fact: RunFact, record?: string): string {
     const substance = record ?? substanceOf(fact);
     if (substance === null) return key;
-    const content = digest(fact.type, substance);
+    const content = checksum(fact.type, typeof substance === "string" ? substance : JSON.stringify(substance));
     const first = this.#newer.get(key) ?? this.#older.get(key) ?? content;
     if (this.#newer.size >= GENERATION_KEYS) [this.#older, this.#newer] = [this.#newer, new Map()];
     this.#newer.set(key, first);

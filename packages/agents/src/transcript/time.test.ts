@@ -28,9 +28,19 @@ test.each(["2026-03-25 14:05", "25.03.2026 14:05", "25/03/2026 14:05", "3/25/202
   },
 );
 
-test.each(["03/04/2026", "2026-02-30", "2026-13-01", "yesterday", "item 7", "", 42, 1e308, null, {}])(
-  "%j is not guessed at",
-  (value) => {
-    expect(isoTime(value)).toBeUndefined();
-  },
-);
+test.each([
+  "03/04/2026",
+  "2026-02-30",
+  "2026-02-30T14:05:09.000Z",
+  "2026-03-25T25:05:09.000Z",
+  "2026-13-01",
+  "yesterday",
+  "item 7",
+  "",
+  42,
+  1e308,
+  null,
+  {},
+])("%j is not guessed at", (value) => {
+  expect(isoTime(value)).toBeUndefined();
+});

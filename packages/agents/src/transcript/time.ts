@@ -1,3 +1,4 @@
+const AGENTS_SPELLING = /^20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const YEAR_FIRST = /^(\d{4})[-/.年]?(\d\d?)[-/.月]?(\d\d?)日?(?:(?:T|,? +|_)(.+))?$/i;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?:,? +(.+))?$/;
 const CLOCK = /^(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?\s*([ap]m)?\s*(z|utc|gmt)?(?:([+-]\d\d):?(\d\d)?)?$/i;
@@ -11,8 +12,14 @@ const LARGEST_NANOSECONDS = LARGEST_SECONDS * 1e9;
 
 /** A time in any common spelling, as ISO 8601. Without a zone it is local. Undefined when unreadable or ambiguous. */
 export function isoTime(value: unknown): string | undefined {
+  if (typeof value === "string" && needsNoChange(value)) return value;
   const ms = typeof value === "string" ? fromText(value.trim()) : fromEpoch(value);
   return ms >= 0 && ms < LATEST_MS ? new Date(ms).toISOString() : undefined;
+}
+
+/** Nearly every row has such a time. The day is compared because `Date` rolls 30 February over. */
+function needsNoChange(text: string): boolean {
+  return AGENTS_SPELLING.test(text) && new Date(text).getUTCDate() === Number(text.slice(8, 10));
 }
 
 function fromEpoch(value: unknown): number {
