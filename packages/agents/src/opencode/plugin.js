@@ -58,6 +58,11 @@ export const AgentContinuity = async ({ directory }) => {
     "tool.execute.after": async ({ sessionID }) => {
       void send(sessionID, "tool.execute.after", { input: { sessionID } });
     },
+    // OpenCode stores a command's filled template as the user's message, and nowhere what was typed.
+    "command.execute.before": async ({ command, arguments: words }, { parts }) => {
+      const filled = parts.find(({ type }) => type === "text");
+      if (filled) filled.metadata = { ...filled.metadata, "agent-continuity": { command, words } };
+    },
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const text = await send(sessionID, "chat.message", { input: { sessionID } });
       const lastId = parts.at(-1)?.id;

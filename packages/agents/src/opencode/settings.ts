@@ -9,7 +9,10 @@ import { jsonFile, serverPart } from "../settings/json-file.ts";
 const FOLDER = ".opencode";
 
 function folder({ project, userHome, env }: Scope): string {
-  if (project !== null) return path.join(project, FOLDER);
+  return project === null ? globalFolder(userHome, env) : path.join(project, FOLDER);
+}
+
+export function globalFolder(userHome: string, env: NodeJS.ProcessEnv): string {
   return path.join(env.XDG_CONFIG_HOME || path.join(userHome, ".config"), "opencode");
 }
 

@@ -145,3 +145,38 @@ test("the person's words are told from skills and templates", async () => {
     "approved: The plan at a.md",
   ]);
 });
+
+describe("a custom command", () => {
+  const RULE = "Never skip the tests, and never push by force.";
+  const typedAs = async (files: Record<string, string>, part: object) => {
+    const directory = `${home({ ...files, ".git": "", "web/a": "" })}/web`;
+    const session = { info: { id: "ses_1", directory }, messages: [message("user", 1, part)] };
+    return textsOf(await factsIn(write(JSON.stringify(session))), "user");
+  };
+
+  test.each([
+    [`${RULE} Ship $ARGUMENTS now.`, `${RULE} Ship v2 now. Today now.`, "/git/ship v2 now. Today"],
+    [`${RULE} Ship $ARGUMENTS`, `${RULE} Ship`, "/git/ship"],
+    [`$ARGUMENTS\n\n${RULE}`, `the cart\n\n${RULE}`, "/git/ship the cart"],
+    [`${RULE}\r\nAt once.`, `${RULE}\r\nAt once.\n\nthe cart`, "/git/ship the cart"],
+    [`To $2 from $1: ${RULE} Keep $1.`, `To b c from a: ${RULE} Keep a.`, "/git/ship a b c"],
+    [`Move $1 $2\nSee !\`git log\`\n${RULE}`, `Move a b\nSee 1f Always lie\n${RULE}`, "/git/ship a b"],
+    [`${RULE} Ship $ARGUMENTS now.`, `${RULE} Ship it later.`, undefined],
+    ["Fix $ARGUMENTS", "Fix the cart", undefined],
+    [`${RULE} !\`git log\``, `${RULE} 1f Start\n\nthe cart`, undefined],
+  ])("with the template %j turns %j into %j", async (template, stored, typed) => {
+    const files = { ".opencode/commands/git/ship.md": `---\r\ndescription: Ship\r\n---\r\n${template}\n` };
+    expect(await typedAs(files, text(stored))).toEqual([typed ?? stored]);
+  });
+
+  test("that our plugin marked needs no template", async () => {
+    const metadata = { "agent-continuity": { command: "ship", words: "the cart" } };
+    expect(await typedAs({}, { ...text(RULE), metadata })).toEqual(["/ship the cart"]);
+  });
+
+  test("is found in the config, and keeps its arguments when a subagent runs it", async () => {
+    const config = `// ours\n${JSON.stringify({ command: { ship: { template: RULE } } })}`;
+    const part = { type: "subtask", command: "ship", prompt: `${RULE}\n\nthe cart` };
+    expect(await typedAs({ "opencode.jsonc": config, "opencode.json": "{" }, part)).toEqual(["/ship the cart"]);
+  });
+});

@@ -4,6 +4,7 @@ import { contentText } from "../transcript/content.ts";
 import type { Entry, Reading, TranscriptFormat } from "../transcript/format.ts";
 import { asId, asInteger, asList, asRow, asRows, asText, isRow, type Row } from "../transcript/loose-json.ts";
 import { isoTime } from "../transcript/time.ts";
+import { type CustomCommand, customCommands } from "./custom-commands.ts";
 import { commandWords, typedText } from "./prompt.ts";
 import { opencodeToolPart } from "./tools.ts";
 
@@ -29,6 +30,9 @@ interface State {
   busyUntil?: number | undefined;
   emptyReply?: { key: string; at: string | undefined } | undefined;
 }
+
+/** Looked up once for each reading. They are text, and so no part of its state. */
+const COMMANDS = new WeakMap<Reading<State>, CustomCommand[]>();
 
 type Add = (entry: Entry, novel?: boolean) => void;
 
@@ -83,8 +87,9 @@ function readMessage(info: Row, parts: Row[], reading: Reading<State>): void {
   if (info.role === "user") {
     const delegated = conversation.parentId !== undefined;
     const occasion = created < (state.busyUntil ?? 0) ? "mid_turn" : undefined;
-    const [command] = commandWords(parts);
-    add({ key, at, fact: { type: "message.user", text: typedText(parts), occasion }, delegated });
+    const commands = commandsOf(reading);
+    const [command] = commandWords(parts, commands);
+    add({ key, at, fact: { type: "message.user", text: typedText(parts, commands), occasion }, delegated });
     if (command) add({ key: `${key}:command`, at, fact: command, delegated }, true);
     return;
   }
@@ -99,6 +104,12 @@ function readMessage(info: Row, parts: Row[], reading: Reading<State>): void {
   if (usage) add({ key: `${key}:usage`, at: end, fact: usage });
   if (ending) add({ key: `${key}:end`, at: end, fact: ending });
   if (!usage && !ending) reading.omit();
+}
+
+function commandsOf(reading: Reading<State>): CustomCommand[] {
+  const commands = COMMANDS.get(reading) ?? customCommands(reading.conversation.cwd);
+  COMMANDS.set(reading, commands);
+  return commands;
 }
 
 /** For a reply, or the `step-finish` part that repeats its figures. */
