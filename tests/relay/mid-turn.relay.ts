@@ -82,4 +82,36 @@ describe.each(Object.entries(AGENTS))("%s", (agent, { command, asks, refuse }) =
     expect(lastResult(events)).toMatchObject({ no_outcome: expect.stringMatching(/refused|cancelled/) });
     expect(events.filter(({ type, is_error }) => type === "tool.returned" && is_error)).toEqual([]);
   });
+
+  if (agent === "claude" || agent === "codex") {
+    test("a command that the person runs is recorded with its output", async () => {
+      model.play({ say: "I have seen it." }, { say: "I have seen it." });
+      window.press("!");
+      await window.enter("expr 4000 + 321");
+      await window.shows("4321");
+      await window.pause();
+      await window.enter("Look at that.");
+      const events = await eventsUpTo("I have seen it.");
+
+      expect(events.filter(({ name }) => name === "user_shell")).toMatchObject([
+        { intent: { command: "expr 4000 + 321" } },
+      ]);
+      expect(lastResult(events).output.trim()).toBe("4321");
+    });
+  }
+
+  if (agent === "opencode") {
+    test.each([
+      ["by its template", "Never skip the tests, and never push by force. Ship $ARGUMENTS now.", false],
+      ["by the plugin", "Ship !`echo all`", true],
+    ])("a custom command is known %s", async (how, template, installed) => {
+      window.close();
+      shop.write({ ".opencode/commands/ship.md": template });
+      if (installed) await product.text(["install", agent], { cwd });
+      model.play({ say: `Shipped ${how}.` });
+      window = new Terminal(product, cwd, ["opencode", "run", "--command", "ship", "the", "cart"]);
+
+      expect(typed(await eventsUpTo(`Shipped ${how}.`), "/ship the cart")).toHaveLength(1);
+    });
+  }
 });

@@ -15,6 +15,9 @@ const NOT_RUN = {
   cancelled:
     /^(?:Exit code \d+\n)?(?:\[Request interrupted by user|\[Tool call (?:interrupted|skipped|stopped|did not complete)|Sibling tool call errored|Cancelled: parallel tool call|Interrupted by user)|<error>Command was aborted before completion<\/error>$/,
 };
+/** A hook of the user's blocked it, or it needed leave and no one was there to ask. */
+const BLOCKED =
+  /^(?:PreToolUse:\S+ hook (?:blocking )?error|Hook PreToolUse:\S+ denied|\w+ operation blocked by hook|This (?:Bash )?command (?:requires approval|contains multiple operations)|[^\n]{1,300} was blocked\. For security, Claude Code )/;
 const STILL_RUNNING = {
   timed_out: /^Command did not complete within /,
   background: /^Command (?:running in background|was (?:manually backgrounded|moved to the background))/,
@@ -88,8 +91,17 @@ export function noOutcome(block: Row, name: string | undefined, row: Row): NoOut
   if (worded === "timed_out") return worded;
   if (details.interrupted === true || row.toolCallEnded === "stopped_during_run") return "cancelled";
   if (block.is_error !== true) return SHELL_TOOL.test(name ?? "") ? reasonIn(text, STILL_RUNNING) : undefined;
-  if (worded !== undefined || asText(row.toolDenialKind) === undefined) return worded;
+  if (worded !== undefined) return worded;
+  if (asText(row.toolDenialKind) === undefined) return neverStarted(block, name, text);
   return row.toolDenialKind === "interrupted" || row.toolDenialKind === "cancelled" ? "cancelled" : "refused";
+}
+
+function neverStarted(block: Row, name: string | undefined, text: string): NoOutcome | undefined {
+  if (BLOCKED.test(text)) return "refused";
+  // What a shell itself prints is never in this tag.
+  return SHELL_TOOL.test(name ?? "") && contentText(block.content).startsWith("<tool_use_error>")
+    ? "cancelled"
+    : undefined;
 }
 
 function refusalWords(text: string): string | undefined {

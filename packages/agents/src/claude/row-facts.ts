@@ -108,7 +108,7 @@ function resultFacts(row: Row, content: unknown[], reading: Reading<Turn>): RowF
 function promptFacts(row: Row, content: unknown, occasion?: "mid_turn"): RowFacts {
   const text = promptText(row, content);
   const wrapped = wrappedWords(row, content);
-  if (text === "") return { listed: [], further: [...wrapped, ...backgroundResult(content)] };
+  if (text === "") return { listed: [], further: wrapped.length > 0 ? wrapped : backgroundResult(content) };
   const [words = null, ...further] = wrapped.length > 0 ? wrapped : wordsInPrompt(text, occasion);
   return { listed: [words], further };
 }

@@ -261,3 +261,43 @@ test("the folder follows a move to another work tree, but not the shell into a s
     gitBranch: "fix",
   });
 });
+
+test("a typed prompt that quotes the harness is kept whole, and ends nothing", async () => {
+  const quoting = [
+    "<task-notification> shows in my log. Why?",
+    "[Request interrupted by user] comes up all the time",
+    "Strip <system-reminder>this</system-reminder> from the export",
+  ];
+  const chat = new ClaudeRows();
+  for (const text of quoting) chat.user(text, { origin: { kind: "human" } });
+  chat.user("<local-command-stdout>Done</local-command-stdout>", { origin: { kind: "human" } });
+  expect(await read(chat)).toEqual(quoting.map((text) => ({ type: "message.user", text })));
+});
+
+test.each([
+  ["PreToolUse:Bash hook error: [guard.sh]: not on main", "refused"],
+  ["This command requires approval", "refused"],
+  ["<tool_use_error>InputValidationError: Bash failed due to the following issue</tool_use_error>", "cancelled"],
+  ["Exit code 1\nThis command requires approval", "failed"],
+])("a command answered with %j fails only if it ran", async (output, outcome) => {
+  expect(outcomesOf(await read(new ClaudeRows().tool("Bash", { command: "make" }, output, true)))).toEqual([outcome]);
+});
+
+test("a command that the person ran is recorded once the model sees it, and leaves a stopped run stopped", async () => {
+  const chat = new ClaudeRows()
+    .user("Go")
+    .limit()
+    .user("<bash-input>npm test</bash-input>")
+    .user("<bash-stdout>1 failing</bash-stdout><bash-stderr>FAIL cart</bash-stderr>");
+  const { steps, place } = await readOn(write(chat.rows));
+  expect(steps.at(-1).fact).toMatchObject({ stop_reason: "usage_limit" });
+  expect(JSON.stringify(place)).not.toContain("npm test");
+
+  const later = await readOn(write(chat.user("Fix that").reply("On it").rows), place);
+  expect(later.steps.slice(0, 4).map(({ fact }) => fact)).toMatchObject([
+    { text: "Fix that" },
+    { name: "user_shell", intent: { kind: "shell", command: "npm test" } },
+    { output: "1 failing\nFAIL cart", exit_code: null, is_error: undefined },
+    { text: "On it" },
+  ]);
+});

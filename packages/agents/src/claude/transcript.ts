@@ -7,6 +7,7 @@ import { emptyQueue, noteAttachment, notePrompt, type Queue, readQueueOperation,
 import { type RowFacts, rowFacts, type Turn } from "./row-facts.ts";
 import { emptyTree, enterPrompt, enterRow, laneOf, leaveRow, type Tree } from "./tree.ts";
 import { noUsages, readUsage, settleUsage, type Usages } from "./usage.ts";
+import { noteUserCommand, recordUserCommands, type UserCommand } from "./user-shell.ts";
 
 const CONVERSATION_ROW = /^(?:user|assistant|attachment|system)$/;
 const BOOKKEEPING_ROW =
@@ -18,6 +19,7 @@ interface State extends Turn {
   tree: Tree;
   queue: Queue;
   usages: Usages;
+  userCommands: UserCommand[];
   titleOwner?: string | undefined;
   /** The rows that had no id of their own. */
   unnamedRows: number;
@@ -38,6 +40,7 @@ export const claudeFormat: TranscriptFormat<State> = {
     tree: emptyTree(),
     queue: emptyQueue(),
     usages: noUsages(),
+    userCommands: [],
     calls: [],
     turnOpen: false,
     unnamedRows: 0,
@@ -68,6 +71,8 @@ function readConversationRow(row: Row, reading: Reading<State>): void {
   const { listed, further = [] } = facts;
 
   if (!inlineSubagent) catchUp(row, facts, place.at, reading);
+  if (!inlineSubagent && row.type === "user") noteUserCommand(row, key, reading);
+  if (!inlineSubagent && row.type === "assistant" && listed.length > 0) recordUserCommands(reading);
   if (row.type === "assistant") readUsage(row, place, reading);
   if (inlineSubagent) addToLane(facts, place, reading);
   else addToMainLine(row, facts, place, reading);

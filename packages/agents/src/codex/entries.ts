@@ -11,6 +11,7 @@ import type { Calls } from "./calls.ts";
 import { type Keys, nextKey, nextKeyApart } from "./keys.ts";
 import { isContext, promptFact } from "./prompt.ts";
 import type { Usages } from "./usage.ts";
+import { recordUserCommands } from "./user-shell.ts";
 
 const MAX_TURNS = 500;
 
@@ -29,6 +30,7 @@ export interface State {
   hasShownMessages: boolean;
   /** What the model saw of the user, while a shown copy may still come. */
   held: RowPointer[];
+  userCommands: RowPointer[];
   /** A digest of the latest prompt that was shown. */
   shownPrompt?: number | undefined;
   proposedPlan?: RowPointer | undefined;
@@ -44,6 +46,7 @@ export function addFacts(facts: RunFact[], row: Row, reading: CodexReading): str
   let key: string | undefined;
   if (facts.length === 0) reading.omit();
   for (const fact of facts) {
+    if (fact.type === "message.assistant" || fact.type === "tool.called") recordUserCommands(reading);
     key = nextKey(state.keys, fact.type);
     if (fact.type !== "tool.returned") state.turnOpen = fact.type !== "run.finished";
     if (fact.type === "run.finished") state.task = undefined;
@@ -64,8 +67,7 @@ export function addPrompt(text: string, row: Row, reading: CodexReading): void {
   if (isContext(text)) return reading.omit();
   const key = nextKey(state.keys, "message.user");
   const fact = asGoal(promptFact(text, state.task === "working"), state);
-  state.turnOpen = true;
-  state.prompts = [...state.prompts.slice(1 - MAX_TURNS), { key: fact && key, ordinal: asInteger(row.ordinal) }];
+  openTurn(fact && key, row, state);
   if (fact) reading.add({ key, at: isoTime(row.timestamp), fact });
   else reading.omit(key);
 
@@ -76,6 +78,20 @@ export function addPrompt(text: string, row: Row, reading: CodexReading): void {
   for (const plan of approved(contentText(asRow(asRow(proposed.payload).item).text))) {
     reading.add({ key: `${key}:plan`, at: isoTime(proposed.timestamp), fact: plan });
   }
+}
+
+/** A prompt that only begins like the harness's context. Version 0.1 took it for that, and so did not count it. */
+export function addQuotingPrompt(text: string, row: Row, reading: CodexReading): void {
+  const { state } = reading;
+  const key = nextKeyApart(state.keys, "quoting");
+  const fact = { type: "message.user", text, occasion: state.task === "working" ? "mid_turn" : undefined } as const;
+  openTurn(key, row, state);
+  reading.add({ key, at: isoTime(row.timestamp), fact }, { novel: true });
+}
+
+function openTurn(key: string | undefined, row: Row, state: State): void {
+  state.turnOpen = true;
+  state.prompts = [...state.prompts.slice(1 - MAX_TURNS), { key, ordinal: asInteger(row.ordinal) }];
 }
 
 /** Some clients also send `/goal` as a prompt, before or after its event. */

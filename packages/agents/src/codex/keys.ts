@@ -31,7 +31,10 @@ export function nextKey({ scope, counts, thread }: Keys, kind: string): string {
   return `${scope}:${kind}:${count}`;
 }
 
-export function nextKeyApart({ scope, apart, thread }: Keys, kind: "usage" | "goal" | "unshown"): string {
+export function nextKeyApart(
+  { scope, apart, thread }: Keys,
+  kind: "usage" | "goal" | "unshown" | "quoting" | "shell",
+): string {
   return `${scope}:${thread?.visits ?? 0}:${kind}:${(apart[kind] = (apart[kind] ?? 0) + 1)}`;
 }
 

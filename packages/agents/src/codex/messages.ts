@@ -1,18 +1,21 @@
 // Messages are stored twice: as the user was shown them, and as the model saw them. Early files have only the latter,
 // and so has a message that some versions take in during a turn.
-import { contentBlocks, contentText, countBlocks } from "../transcript/content.ts";
+import { contentBlocks, contentText, countBlocks, endsInMarkup } from "../transcript/content.ts";
 import { digest } from "../transcript/digest.ts";
 import { asRow, type Row } from "../transcript/loose-json.ts";
 import { isoTime } from "../transcript/time.ts";
-import { addPrompt, addReply, type CodexReading } from "./entries.ts";
+import { addPrompt, addQuotingPrompt, addReply, type CodexReading } from "./entries.ts";
 import { nextKeyApart } from "./keys.ts";
 import { isContext, looksTyped, promptFact } from "./prompt.ts";
+import { noteUserCommand } from "./user-shell.ts";
 
 const MAX_HELD = 16;
 
 export function readShownPrompt(content: unknown, row: Row, reading: CodexReading): void {
   Object.assign(reading.state, { hasShownMessages: true, held: [], shownPrompt: digestOf(content) });
-  addPrompt(shownText(content, reading), row, reading);
+  const text = shownText(content, reading);
+  if (isContext(text) && !endsInMarkup(text)) addQuotingPrompt(text, row, reading);
+  else addPrompt(text, row, reading);
 }
 
 export function readShownReply(content: unknown, row: Row, reading: CodexReading): void {
@@ -37,7 +40,9 @@ export function readUnshownMessage({ role, content }: Row, row: Row, reading: Co
     return addReply(contentText(content), row, reading);
   }
   reading.omit();
-  if (role !== "user" || isContext(contentText(content))) return;
+  if (role !== "user") return;
+  const text = contentText(content);
+  if (isContext(text)) return noteUserCommand(text, reading);
   const isNew = !state.hasShownMessages || (state.task === "working" && digestOf(content) !== state.shownPrompt);
   if (isNew) state.held = [...state.held.slice(1 - MAX_HELD), reading.pointer()];
 }

@@ -12,7 +12,7 @@ const FAILURE =
 /** For a call with no exit code, so these cannot be what a command printed. */
 const NOT_RUN = {
   refused:
-    /^(?:(?:exec command|patch|user) rejected|(?:exec_command failed|Script failed)[^]{0,2000}rejected by user|rejected by user)/,
+    /^(?:(?:exec command|patch|user) rejected|(?:exec_command failed|Script failed)[^]{0,2000}rejected by user|rejected by user|approval policy is \w+; reject command|(?:Command|Tool call) blocked by PreToolUse hook)/,
   cancelled: /^(?:Wall time: [^\n]*\n)?(?:aborted\b|command aborted by user|Script terminated|user cancelled)/,
   background: /^Script running with cell ID/,
 };
@@ -59,7 +59,7 @@ export function itemOutcome(item: Row): NoOutcome | undefined {
   return cutShort(asInteger(item.exit_code), contentText([item.formatted_output, item.aggregated_output]));
 }
 
-function cutShort(exitCode: number | undefined, output: string): NoOutcome | undefined {
+export function cutShort(exitCode: number | undefined, output: string): NoOutcome | undefined {
   if (exitCode === TIMED_OUT_EXIT_CODE || (exitCode === -1 && output.startsWith("command timed out")))
     return "timed_out";
   if (exitCode !== 0 && /^(?:exec command|patch) rejected by user/.test(output)) return "refused";

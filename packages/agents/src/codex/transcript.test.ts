@@ -193,3 +193,35 @@ test("a prompt that only the model saw is recorded, and one that was also shown 
   const facts = await read(...turn("Go"), reply("On it"), ...steered, event("task_complete"));
   expect(wordsOf(facts)).toEqual(["prompt: Go", "mid_turn: Wait", "mid_turn: Before", "mid_turn: After"]);
 });
+
+test("a prompt that only begins like the harness's context is the person's, and moves no other key", async () => {
+  const context = event("user_message", { message: "<environment_context>\n</environment_context>" });
+  const quoting = event("user_message", { message: "# AGENTS.md instructions are stale. Rewrite them." });
+  const meta = { type: "session_meta", payload: { id: "thread" } };
+  const { steps } = await readOn(write([meta, context, quoting, event("user_message", { message: "Go" })]));
+  expect(steps).toMatchObject([
+    { fact: { text: "# AGENTS.md instructions are stale. Rewrite them." } },
+    { key: "thread:message.user:1", fact: { text: "Go" } },
+  ]);
+});
+
+test("a command that the person ran is recorded once the model sees it, and one that a policy stopped is no failure", async () => {
+  const text =
+    "<user_shell_command>\n<command>\nnpm test\n</command>\n<result>\nExit code: 1\nDuration: 2 seconds\nOutput:\nFAIL\n</result>\n</user_shell_command>";
+  const ran = item("message", { role: "user", content: [{ type: "input_text", text }] });
+  expect(await read(ran)).toEqual([]);
+  expect(
+    await read(
+      ran,
+      ...turn("Fix that"),
+      call("a", "exec_command", { cmd: "sudo make" }),
+      output("a", "approval policy is Never; reject command — you cannot ask for escalated permissions"),
+    ),
+  ).toMatchObject([
+    { text: "Fix that" },
+    { name: "user_shell", intent: { command: "npm test" } },
+    { output: "FAIL", exit_code: 1 },
+    { intent: { command: "sudo make" } },
+    { no_outcome: "refused" },
+  ]);
+});

@@ -28,6 +28,7 @@ export const codexFormat: TranscriptFormat<State> = {
     usages: {},
     prompts: [],
     held: [],
+    userCommands: [],
     firstOwnOrdinal: 0,
     turnOpen: false,
     hasShownMessages: false,

@@ -15,7 +15,7 @@ const UNFINISHED_COMMAND = {
 };
 const NOT_RUN = {
   refused:
-    /^(?:\[Operation Cancelled\] Reason: User (?:denied|did not allow)|Tool execution (?:for "[^"]*" )?denied by policy)/,
+    /^(?:\[Operation Cancelled\] Reason: User (?:denied|did not allow)|Tool execution (?:for "[^"]*" )?denied by policy|Tool execution blocked: )/,
   cancelled: /^\[Operation Cancelled\]/,
 };
 const DECLINED: Record<string, RegExp> = {

@@ -68,6 +68,7 @@ test.each([
   ["Command moved to background (PID: 7). Output hidden.", "success", "background"],
   ["[Operation Cancelled] Reason: User denied execution.", "cancelled", "refused"],
   ["[Operation Cancelled] Reason: Operation cancelled", "cancelled", "cancelled"],
+  ["Tool execution blocked: not on main", "error", "refused"],
   ["Output: (empty)\nSignal: 11", "success", "failed"],
   ["Output: Command moved to background", "success", "passed"],
 ])("a command's output %j has its true outcome", async (text, status, outcome) => {
@@ -118,4 +119,11 @@ test("conversations are also found where macOS's sandbox puts them", async () =>
   const project = ".cache/.gemini/tmp/shop";
   const HOME = home({ [`${project}/.project_root`]: "/work/shop", [`${project}/chats/session-1.jsonl`]: [header] });
   expect(await transcripts.find({ env: { HOME }, folders: ["/work/shop"] })).toMatchObject([{ conversationId: "s" }]);
+});
+
+test("each turn has its end, also in a file that is read whole", async () => {
+  const reply = (id: string) => ({ id, type: "gemini", content: "Done." });
+  const turn = ["message.user", "message.assistant", "run.finished"];
+  const facts = await read(user("1", "one"), reply("2"), user("3", "two"), reply("4"));
+  expect(facts.map(({ type }) => type)).toEqual([...turn, ...turn]);
 });

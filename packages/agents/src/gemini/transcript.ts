@@ -11,7 +11,7 @@ import { callParts } from "./call-parts.ts";
 import { type Part, userParts } from "./prompt.ts";
 
 const MAX_MESSAGES = 1000;
-/** A reply is written before its calls are, so only a pause shows that it ended the turn. */
+/** A reply is written before its calls are, so only a pause or the next prompt shows that it ended the turn. */
 const TURN_END_QUIET_MS = 10_000;
 
 interface State {
@@ -36,11 +36,14 @@ export const geminiFormat: TranscriptFormat<State> = {
     else reading.unknown(Object.keys(row)[0]);
   },
   finish(reading, quietMs) {
-    const reply = reading.state.lastReply;
-    if (!reply || quietMs(reply.at) < TURN_END_QUIET_MS) return;
-    reading.add({ key: `${reply.key}:end`, at: reply.at, fact: COMPLETED });
+    if (quietMs(reading.state.lastReply?.at) >= TURN_END_QUIET_MS) endTurn(reading);
   },
 };
+
+function endTurn(reading: Reading<State>): void {
+  const reply = reading.state.lastReply;
+  if (reply) reading.add({ key: `${reply.key}:end`, at: reply.at, fact: COMPLETED });
+}
 
 function readHeader(header: Row, reading: Reading<State>): void {
   const { conversation } = reading;
@@ -88,6 +91,7 @@ function addPart(
   const { state, conversation } = reading;
   const [key, at] = [`${id}:${name}`, ownTime ?? messageTime];
   const isPrompt = name === "text" && fact?.type !== "message.assistant";
+  if (isPrompt && fact?.type === "message.user" && !fact.occasion) endTurn(reading);
   remember(state.givenKeys, key, true, 384);
   if (isPrompt) remember(state.firstKeys, id, key, MAX_MESSAGES);
   if (fact?.type !== "usage.reported") {
