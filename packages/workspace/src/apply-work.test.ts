@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { createRedactor } from "@agent-continuity/core/redaction/redactor";
@@ -225,6 +225,13 @@ test("each side keeps its own line ends, and a shallow clone or a submodule is n
 
   expect([bob.read("a.txt"), bob.read("b.txt")]).toEqual(["two\r\n", "b\r\n"]);
   expect(bob.git("status", "--porcelain")).toBe("?? b.txt");
+});
+
+test("a file that was saved again without a change is no obstacle", async () => {
+  const { alice, bob } = team({ "a.txt": "1" });
+  utimesSync(bob.path("a.txt"), 1000, 1000);
+  await applyWork(bob.repository, await capture(alice.write({ "a.txt": "2" })));
+  expect(bob.read("a.txt")).toBe("2");
 });
 
 test("a failure at the last step takes everything back", async () => {

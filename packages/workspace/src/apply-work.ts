@@ -4,11 +4,12 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import { tipOf, treeOnBranch } from "./branches.ts";
 import type { CapturedWork } from "./capture-work.ts";
-import { carryOut, keepObjects, rehearse } from "./carry-out.ts";
+import { carryOut, keepObjects, recoverApply, rehearse } from "./carry-out.ts";
 import { isAncestor } from "./commits.ts";
 import type { EarlierWork } from "./earlier-work.ts";
 import { entryAt, shownName } from "./file-names.ts";
 import { Git } from "./git.ts";
+import { assertNotHalfApplied } from "./index-lock.ts";
 import { isLfsSetUp, keepContent, type LfsContent, MAX_POINTER_BYTES, parsePointer } from "./lfs.ts";
 import { type ApplyPlan, type Arrival, planApply } from "./plan-apply.ts";
 import { receiveWork } from "./receive.ts";
@@ -52,7 +53,9 @@ export function applyWork(repository: Repository, work: CapturedWork, options: A
     : applyInNewTree(repository, work, realPath(options.worktree), options);
 }
 
-function applyInPlace(repository: Repository, work: CapturedWork, options: ApplyOptions): Promise<Applied> {
+async function applyInPlace(repository: Repository, work: CapturedWork, options: ApplyOptions): Promise<Applied> {
+  if (options.dryRun) assertNotHalfApplied(repository);
+  else await recoverApply(repository);
   return withScratch(repository, async (scratch) => {
     const { git } = scratch;
     const { state } = work;

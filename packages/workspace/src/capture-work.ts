@@ -6,6 +6,7 @@ import { encodeParcel } from "@agent-continuity/core/work/parcel";
 import { chooseUntracked, type FileChoice } from "./choose-files.ts";
 import { entryAt, isUnder, shownName } from "./file-names.ts";
 import { Git } from "./git.ts";
+import { assertNotHalfApplied } from "./index-lock.ts";
 import { locateContent } from "./lfs.ts";
 import { operationUnderWay, reading, readLocalChanges, snapshotFiles } from "./local-changes.ts";
 import { type ListedObject, listObjects, readObjects } from "./objects.ts";
@@ -152,6 +153,7 @@ async function gather(repository: Repository, scratch: Scratch, options: Capture
 }
 
 function assertSettled(repository: Repository, conflicted: string[]): void {
+  assertNotHalfApplied(repository);
   const operation = operationUnderWay(repository);
   if (operation !== undefined) {
     throw new ContinuityError("conflict", `A ${operation} is under way, so the work tree is not the task's work.`, {

@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathsIn } from "@agent-continuity/agents/transcript/folders";
 import { privateFolder } from "@agent-continuity/home/paths";
-import { isRunning } from "../live/hook/process-state.ts";
+import { isRunning } from "@agent-continuity/home/process-state";
 
 export function launchFolder(home: string): string {
   return path.join(home, "launches", String(process.pid));

@@ -2,9 +2,9 @@
 // that the file does not name ends by itself, and until then they only do the same idempotent work twice.
 import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { isRunning } from "@agent-continuity/home/process-state";
 import { ageMs, makeIfAbsent, readIfThere } from "../../files.ts";
 import type { Lane } from "./inbox.ts";
-import { isRunning } from "./process-state.ts";
 
 /** An id alone is not enough, since the system hands ids out again. */
 const STALE_AFTER_MS = 30_000;

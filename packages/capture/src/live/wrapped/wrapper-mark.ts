@@ -1,5 +1,5 @@
 // A run has one recording source. A wrapper tells the hooks of the agent that it starts to stand back.
-import { isRunning } from "../hook/process-state.ts";
+import { isRunning } from "@agent-continuity/home/process-state";
 
 export function wrapperMark(): NodeJS.ProcessEnv {
   return { AGENT_CONTINUITY_WRAPPER: String(process.pid) };

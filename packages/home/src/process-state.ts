@@ -1,4 +1,4 @@
-import { readIfThere } from "../../files.ts";
+import { readFileSync } from "node:fs";
 
 /** A process that has ended, but that nobody has reaped, still takes signals. That is common in containers. */
 export function isRunning(pid: number): boolean {
@@ -7,5 +7,9 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
-  return !/\) Z /.test(readIfThere(`/proc/${pid}/stat`) ?? "");
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return true;
+  }
 }
