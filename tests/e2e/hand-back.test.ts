@@ -52,6 +52,24 @@ describeWithPostgres("two people and a team's server", () => {
     expect(packet).not.toMatch(/--apply|work apply/);
   });
 
+  test("clearing the tree after a handoff takes nothing from the receiver, whatever the old window is asked", async () => {
+    const { hers, his, id, conversation } = await handedToBob("Add gift cards");
+    const handed = workIn(hers);
+    await turn(conversation, "Put that aside", () => hers.git("stash"));
+    hers.git("clean", "--quiet", "--force");
+    hers.git("reset", "--quiet", "--hard", "main");
+    hers.commit("Something else", { "else.js": "else\n" });
+    await turn(conversation, "What was done?");
+    expect(await alice.failure(["handoff", id], { cwd: hers.root })).toMatchObject({
+      message: expect.stringContaining("no longer has"),
+    });
+    await turn(conversation, "Mend a typo", () => hers.write({ "else.js": "other\n" }));
+
+    await bob.text(["work", "apply", id], { cwd: his.root });
+    expect(workIn(his)).toEqual(handed);
+    expect((await bob.json(["work", "list", id])).work.at(-1)).toMatchObject({ stale: true });
+  });
+
   test("edits in a stale tree are kept, replace nothing, and can be merged", async () => {
     const { hers, his, id, conversation } = await handedToBob("Add coupons");
     await takeUp(bob, his.root, [id, "--apply"], () => his.write({ "cart.js": "one\n2\n3\n4\nfive\n" }));
@@ -64,7 +82,10 @@ describeWithPostgres("two people and a team's server", () => {
       { author: "alice", stale: true },
     ]);
     const before = everythingIn(hers);
-    expect(await alice.failure(["work", "apply", id], { cwd: hers.root })).toMatchObject({ exit: 4 });
+    expect(await alice.failure(["work", "apply", id], { cwd: hers.root })).toMatchObject({
+      exit: 4,
+      hint: expect.stringContaining(`work apply ${id} --merge`),
+    });
     expect(await alice.failure(["handoff", id], { cwd: hers.root })).toMatchObject({
       exit: 4,
       hint: expect.stringContaining("--merge"),
@@ -107,9 +128,11 @@ describeWithPostgres("two people and a team's server", () => {
     expect(await bob.failure(["work", "apply", id], { cwd: his.root })).toMatchObject({
       message: expect.stringContaining("erased"),
     });
-    expect((await alice.json(["handoff", id], { cwd: hers.root })).left_out).toMatchObject([
-      { path: "memo.txt", kind: "erased" },
-    ]);
+    for (const more of [["--dry-run"], []]) {
+      const { left_out, sent_files } = await alice.json(["handoff", id, ...more], { cwd: hers.root });
+      expect(left_out).toMatchObject([{ path: "memo.txt", kind: "erased" }]);
+      expect(sent_files).not.toContain("memo.txt");
+    }
     await bob.text(["work", "apply", id], { cwd: his.root });
 
     expect([his.read("cart.js"), existsSync(his.path("demo.mp4")), existsSync(his.path("memo.txt"))]).toEqual([

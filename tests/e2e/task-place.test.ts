@@ -1,6 +1,7 @@
 // One person with several tasks, work trees and git branches.
 import { rmSync, truncateSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ClaudeConversation } from "@agent-continuity/tests/conversations";
 import { useProduct } from "@agent-continuity/tests/product";
 import { standInFor } from "@agent-continuity/tests/stand-in";
@@ -99,6 +100,31 @@ test("work that began on main follows the branch that it is given by hand, and a
   expect((await product.json(["handoff", id, "--dry-run"], at)).sent_files).toEqual(["a.txt", "diary.md"]);
 });
 
+test("a question in a task's window records neither a stash nor the next task's changes, and an undo is recorded", async () => {
+  const { alice } = clones.team();
+  const at = { cwd: alice.root };
+  const first = await beginTask(product, alice.root, "The first", () =>
+    alice.write({ "a.txt": "1st\n", "new.js": "n" }),
+  );
+  const recorded = await latestWork(first.id);
+  async function expectKept() {
+    await turn(first.conversation, "What was done?");
+    expect(await latestWork(first.id)).toEqual(recorded);
+    expect(await product.failure(["handoff", first.id], at)).toMatchObject({
+      hint: expect.stringContaining("stash pop"),
+    });
+  }
+
+  await sleep(15);
+  alice.git("stash");
+  await expectKept();
+  const second = await beginTask(product, alice.root, "The second", () => alice.write({ "a.txt": "2nd\n" }));
+  await expectKept();
+  await turn(second.conversation, "Undo that", () => alice.git("checkout", "a.txt"));
+  expect((await latestWork(second.id)).changed_files).toEqual([]);
+  expect((await takeUp(product, clones.folder(), [first.id])).stderr).toContain("will not have the task's files");
+});
+
 test("a task that was finished and pushed on main does not follow a later branch", async () => {
   const { alice } = clones.team();
   const { id } = await beginTask(product, alice.root, "Done on main", () => {
@@ -172,6 +198,9 @@ test("a turn's end sends only the task's files; a handoff lists the rest, and ca
   const preview = await product.text(["handoff", id, "--dry-run", "--format", "text"], at);
   expect(preview).toMatch(/added +salaries\.csv.*Left out: \.pgpass is .*files that `install` wrote/s);
   expect(await product.failure(["handoff", id, "--exclude", "salary.csv"], at)).toMatchObject({ code: "not_found" });
+  expect(await product.failure(["handoff", id, "--include", ".env", "--exclude", "./.env"], at)).toMatchObject({
+    code: "invalid_input",
+  });
   expect(await product.log(id)).toHaveLength(events);
 
   const choice = ["--exclude", ".", "--exclude", "../salaries.csv", "--include", "../.env"];

@@ -2,6 +2,7 @@
 // with plain git. WORK_SEED and WORK_STEPS choose another or a longer run.
 import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ClaudeConversation } from "@agent-continuity/tests/conversations";
 import type { Product } from "@agent-continuity/tests/product";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
@@ -138,6 +139,13 @@ describeWithPostgres("random work between two people", () => {
           cwd: from.clone.root,
         });
         story.push(`  ${said.split("\n")[1]}`);
+        const { tree, conversation } = task.window;
+        if (isOpen(task.window) && pick([true, false])) {
+          story.push("  the sender clears up, and asks a question");
+          await sleep(15);
+          tree.git("stash", "--quiet", ...pick([[], ["--include-untracked"]]));
+          await turn(conversation, "What was done?");
+        }
         await receive(to, task);
       }
       const upstream = clones.cloneOf(origin);

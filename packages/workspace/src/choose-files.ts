@@ -46,6 +46,12 @@ export function wasTouched(root: string, name: string, turns: Span[]): boolean {
   return times.some((atMs) => isDuring(turns, Math.floor(atMs)));
 }
 
+/** The same for a file that may be gone, whose removal shows only in the times of a folder above it. */
+export function wasTouchedOrRemoved(root: string, name: string, turns: Span[]): boolean {
+  const isFound = name === path.dirname(name) || entryAt(root, name) !== null;
+  return isFound ? wasTouched(root, name, turns) : wasTouchedOrRemoved(root, path.dirname(name), turns);
+}
+
 /** Moving a folder leaves the times of its files alone, but each is then the same as a tracked file that is gone. */
 async function moved(files: Git, untracked: string[], { deleted }: LocalChanges): Promise<string[]> {
   const goneNames = new Set(deleted.map((file) => path.basename(file.path)));

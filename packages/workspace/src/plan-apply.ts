@@ -7,7 +7,7 @@ import { shownName } from "./file-names.ts";
 import type { Git } from "./git.ts";
 import { operationUnderWay, readLocalChanges, snapshotFiles } from "./local-changes.ts";
 import { assertNoHiddenEdits, assertNothingInTheWay } from "./obstacles.ts";
-import { CannotApply, someOf } from "./refusals.ts";
+import { CannotApply, DirtyTree, someOf } from "./refusals.ts";
 import { placeWork, replayStep } from "./replay.ts";
 import type { Repository } from "./repository.ts";
 import type { Scratch } from "./scratch.ts";
@@ -132,10 +132,7 @@ async function replaced(
     ...strays.filter((name) => !stays(name, false)),
   ];
   if (dirty.length === 0) return { placed, tree: await withoutChanges(git, placed.tree, local) };
-  throw new CannotApply(
-    `this tree is dirty, with uncommitted changes in ${someOf([...new Set(dirty)])}`,
-    "Commit them or run `git stash --include-untracked`",
-  );
+  throw new DirtyTree([...new Set(dirty)]);
 }
 
 /** The work's commits on top of those here, and the files of both sides merged three ways. Nothing is left staged. */

@@ -47,7 +47,8 @@ async function obtain(scratch: Git, commit: string, dryRun: boolean): Promise<vo
   const remotes = await scratch.lines(["remote"]);
   const remote = remotes.includes("origin") ? "origin" : remotes[0];
   const lacks = `This clone lacks the work's base commit, ${commit}`;
-  const unpushed = "Ask its author to push that commit, or to run `git fetch --prune` and hand off again.";
+  const unpushed =
+    "Check that this is the task's repository. Ask its author to push that commit, or to run `git fetch --prune` and hand off again.";
   if (remote === undefined) throw new ContinuityError("conflict", `${lacks}, and has no remote.`, { hint: unpushed });
 
   const git = dryRun ? scratch : new Git(scratch.root);

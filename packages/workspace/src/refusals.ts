@@ -14,6 +14,15 @@ export class CannotApply extends ContinuityError {
   }
 }
 
+export class DirtyTree extends CannotApply {
+  constructor(names: string[]) {
+    super(
+      `this tree is dirty, with uncommitted changes in ${someOf(names)}`,
+      "Commit them or run `git stash --include-untracked`",
+    );
+  }
+}
+
 export function someOf(paths: string[]): string {
   const named = paths.slice(0, NAMED_FILES).join(", ");
   return paths.length > NAMED_FILES ? `${named} and ${paths.length - NAMED_FILES} more` : named;

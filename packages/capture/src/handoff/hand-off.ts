@@ -46,6 +46,8 @@ const REPOSITORY_PROJECT = /\/|^[0-9a-f]{40,64}$/;
 export async function handOff(server: Client, request: HandOffRequest): Promise<HandedOff> {
   const { cwd, dryRun } = request;
   const resolved = { ...request, include: fromTop(cwd, request.include), exclude: fromTop(cwd, request.exclude) };
+  const both = request.include.find((_, index) => resolved.exclude.includes(resolved.include[index] ?? ""));
+  if (both !== undefined) throw new ContinuityError("invalid_input", `${both} is given to --include and to --exclude.`);
   const picked = await pickUp(server, cwd, request.sessionId);
   if (conversationsOf(server.home, picked.session.session_id).some(({ progress }) => progress?.screen.hasWithheld))
     request.warn(

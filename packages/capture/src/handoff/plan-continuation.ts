@@ -70,8 +70,10 @@ export async function planContinuation(given: Client, request: ContinueRequest):
     expectReturns(client.home, session_id);
   }
   try {
-    const command = `agent-continuity continue ${session_id} --with ${agent.name}${branchFlag(request.branch, state)}`;
-    const settled = await settleWork(client, state, session, { ...request, command, claim });
+    const onBranch = branchFlag(request.branch, state);
+    const command = `agent-continuity continue ${session_id} --with ${agent.name}${onBranch}`;
+    const mergeCommand = `agent-continuity work apply ${session_id}${onBranch} --merge`;
+    const settled = await settleWork(client, state, session, { ...request, command, mergeCommand, claim });
     const packet = await textPacket(client, {
       ...packetRequest,
       head_commit: settled.head ?? undefined,

@@ -4,6 +4,7 @@ import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { type AppliedWork, assertVacant } from "@agent-continuity/workspace/apply-work";
+import { recoverApply } from "@agent-continuity/workspace/carry-out";
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
@@ -22,7 +23,7 @@ import { recordWork } from "../work/record-work.ts";
 import { type Survey, survey } from "../work/survey.ts";
 import { staleNotice, type Whereabouts } from "../work/whereabouts.ts";
 
-export interface Settling extends Pick<Delivery, "worktree" | "command"> {
+export interface Settling extends Pick<Delivery, "worktree" | "command" | "mergeCommand"> {
   cwd: string;
   apply: boolean;
   dryRun: boolean;
@@ -52,13 +53,19 @@ export async function settleWork(
   const wantsWork = settling.apply || worktree !== undefined;
   const here = wantsWork ? requireRepository(cwd) : findRepository(cwd);
   if (here === null) {
+    const { workspace } = await client.getWorkspace({ session_id: state.session_id, branch: state.branch_id });
+    if (workspace)
+      warn(`This folder is in no clone of ${session.project}, so the agent will not have the task's files.`);
     if (!dryRun) await settling.claim();
     return { cwd, place: null, head: null, applied: null, hasWork: false };
   }
 
   let history = await readHistory(client, state);
   const choices = { turns: turnsOf(client.home, state.session_id), dryRun };
-  const own = await surveyOwnPlace(client, history, session, here, choices);
+  let own = await surveyOwnPlace(client, history, session, here, choices);
+  if (!dryRun && (await recoverApply(own?.repository ?? here))) {
+    own = await surveyOwnPlace(client, history, session, here, choices);
+  }
   if (own && !dryRun && (await keepWhatWasLeft(client, history, own, warn))) history = await readHistory(client, state);
   const notice = staleNotice(history);
   if (notice) warn(notice);
@@ -124,8 +131,8 @@ async function deliver(
   own: Survey | null,
   settling: Settling,
 ) {
-  const { apply, worktree, dryRun, command, warn } = settling;
-  const delivery = { worktree, dryRun, command, beforeChanging: settling.claim };
+  const { apply, worktree, dryRun, command, mergeCommand, warn } = settling;
+  const delivery = { worktree, dryRun, command, mergeCommand, beforeChanging: settling.claim };
   if (own?.standing === "current" && worktree === undefined) {
     if (own.branch) return switchBranch(history.home, repository, own.branch, { ...delivery, besideUntracked: true });
     return apply ? ownWork(own) : null;

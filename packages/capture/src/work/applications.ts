@@ -1,4 +1,4 @@
-// Which recorded work was last applied in which work tree. The store cannot know, since applying writes nothing there.
+// Which recorded work was last applied in, or handed over from, which work tree. The store knows neither.
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
@@ -18,7 +18,9 @@ export interface Application {
   workTreeId: string;
   git_branch: string | null;
   /** The work as it came out there, which a replay makes another than was recorded. */
-  outcome?: EarlierWork;
+  outcome?: EarlierWork | undefined;
+  /** The work was handed over from this tree. */
+  isHandedOver?: boolean;
 }
 
 const KEPT_FOR_MS = 90 * 86_400_000;

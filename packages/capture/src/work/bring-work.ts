@@ -11,7 +11,7 @@ import { type AppliedWork, type ApplyOptions, applyWork } from "@agent-continuit
 import { isTrunk, isUsableName, treeOnBranch } from "@agent-continuity/workspace/branches";
 import type { CapturedWork } from "@agent-continuity/workspace/capture-work";
 import { Git } from "@agent-continuity/workspace/git";
-import { CannotApply } from "@agent-continuity/workspace/refusals";
+import { CannotApply, DirtyTree } from "@agent-continuity/workspace/refusals";
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
 import { applicationsOf, noteApplication, workTreeId } from "./applications.ts";
 import { commonWork, heldIn, type WorkHistory } from "./history.ts";
@@ -26,6 +26,8 @@ export interface Delivery extends Pick<ApplyOptions, "worktree" | "dryRun" | "be
   besideUntracked?: boolean | undefined;
   /** The command that was typed, for a refusal to give with --worktree. */
   command: string;
+  /** The command that merges the same work, for a refusal to give where that would help. */
+  mergeCommand?: string | undefined;
 }
 
 export interface BroughtWork extends AppliedWork {
@@ -103,7 +105,10 @@ export async function bringWork(
   const merge = delivery.merge
     ? { since: since ? await fetchWork(client, { ...onBranch, at: since.position }) : null }
     : undefined;
-  const { report, outcome } = await applyHere(home, repository, work, { ...delivery, branch, earlier, merge });
+  // Changes on top of the task's earlier work are the task's too, and a stash would part them from it.
+  const canMerge = !merge && held !== undefined && held.event_id !== event_id && branch === repository.branch;
+  const options = { ...delivery, branch, earlier, merge, mergeCommand: canMerge ? delivery.mergeCommand : undefined };
+  const { report, outcome } = await applyHere(home, repository, work, options);
 
   const tree = delivery.dryRun ? null : findRepository(report.root);
   if (tree) {
@@ -148,8 +153,10 @@ async function applyHere(
   } catch (error) {
     if (!(error instanceof CannotApply)) throw error;
     const aside = `${options.command} --worktree ${vacantFolder(repository, options.branch)}`;
+    const join = error instanceof DirtyTree && options.mergeCommand;
+    const orMerge = join ? ` If they belong to the task, join the two with \`${join}\`.` : "";
     throw new ContinuityError(error.code, error.message, {
-      hint: `${error.remedy}. Or leave this tree alone: ${aside}`,
+      hint: `${error.remedy}.${orMerge} Or leave this tree alone: ${aside}`,
     });
   }
 }

@@ -24,6 +24,8 @@ export interface Holding {
   /** Its place among the branch's events, and on the clock. */
   position: number;
   atMs: number;
+  /** The task was handed over with this work, and the tree has recorded nothing since. */
+  isHandedOver?: boolean | undefined;
 }
 
 export async function readHistory(client: Client, state: BranchState): Promise<WorkHistory> {

@@ -2,15 +2,17 @@ import path from "node:path";
 import type { Client } from "@agent-continuity/client/client";
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import type { Output } from "@agent-continuity/core/wire/contract";
-import { wasTouched } from "@agent-continuity/workspace/choose-files";
+import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
+import { type Span, wasTouchedOrRemoved } from "@agent-continuity/workspace/choose-files";
 import { Git } from "@agent-continuity/workspace/git";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { treeOf } from "@agent-continuity/workspace/trees";
 import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
 import type { BranchState } from "./leases.ts";
-import { noteApplication, workTreeId } from "./applications.ts";
+import { applicationsOf, noteApplication, workTreeId } from "./applications.ts";
 import { readHistory, type WorkHistory } from "./history.ts";
+import { hasHostedAnother, hasOwnChanges } from "./standing.ts";
 import { type Survey, survey } from "./survey.ts";
 
 export type RecordedWork = Output<"recordWorkspace">;
@@ -29,13 +31,37 @@ export async function recordTurn(client: Client, state: BranchState, cwd: string
   const history = await readHistory(client, state);
   const folder = path.relative(repository.root, realPath(cwd));
   const found = await survey(client, history, { repository, folder }, { turns });
-  // A mere question, with another task's files about, must not store those under this one.
-  const hasChanged = found.capture?.state.changed_files.some((name) =>
-    wasTouched(repository.root, name, turns.slice(-1)),
-  );
-  if (found.standing === "current" || (found.standing === "diverged" && hasChanged))
-    await recordWork(client, history, found);
+  if (isTurnsWork(history, found, turns.slice(-1))) await recordWork(client, history, found);
   if (found.failure) throw found.failure;
+}
+
+/** A mere question must not store what lies about: another task's files, or what is left after a handoff. */
+function isTurnsWork(history: WorkHistory, { repository, standing, capture, held }: Survey, turns: Span[]): boolean {
+  const hasChanged = capture !== undefined && hasOwnChanges({ repository, now: capture.state, turns });
+  if (standing !== "current") return standing === "diverged" && hasChanged;
+  if (hasChanged || held === undefined || capture === undefined) return true;
+  const hasSameFiles = capture.state.tree === held.work.tree;
+  if (held.isHandedOver) return hasSameFiles && capture.state.head_commit !== held.work.head_commit;
+  const hasUndone = held.work.changed_files.some((name) => wasTouchedOrRemoved(repository.root, name, turns));
+  return hasSameFiles || hasUndone || !hasHostedAnother(history, repository, held);
+}
+
+/** From now on, clearing this tree takes nothing away from the task. */
+export function noteHandOver({ home, session_id, records }: WorkHistory, found: Survey, work: WorkspaceView): void {
+  const { repository, branch } = found;
+  const place = { workTreeId: workTreeId(home, repository), git_branch: branch?.name ?? repository.branch };
+  const earlier = applicationsOf(home, session_id).find(
+    (each) => each.workTreeId === place.workTreeId && each.git_branch === place.git_branch,
+  );
+  noteApplication(home, session_id, {
+    ...place,
+    event_id: work.event_id,
+    after: Math.max(records[0]?.position ?? 0, work.position),
+    atMs: Date.now(),
+    root: repository.root,
+    outcome: earlier?.outcome,
+    isHandedOver: true,
+  });
 }
 
 /** Work that is not `current` is kept as stale, unless it is to `replace` the latest. */

@@ -16,9 +16,10 @@ import { realPath } from "@agent-continuity/workspace/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
 import type { BranchState } from "./leases.ts";
 import { outdated } from "./bring-work.ts";
+import { missesErasures } from "./erased-text.ts";
 import { surveyOwnPlace } from "./find-place.ts";
 import { readHistory, type WorkHistory } from "./history.ts";
-import { recordWork } from "./record-work.ts";
+import { noteHandOver, recordWork } from "./record-work.ts";
 import { type Survey, survey } from "./survey.ts";
 import { staleNotice, type Whereabouts, whereaboutsOf } from "./whereabouts.ts";
 
@@ -92,10 +93,15 @@ export async function sendWork(
   warnOfEarlierCopies(history, sending);
   if (found.branch)
     warn(`${found.branch.name} is not checked out, so only its commits go, and nothing of this work tree.`);
-  const work = dryRun ? { ...capture.state, added: false } : await recordWork(client, history, found, force);
-  if ("stale" in work && work.stale) {
+  if (missesErasures(client, history, dryRun)) {
+    warn("A dry run shows the server no file. A handoff also leaves out those with text that was erased elsewhere.");
+  }
+  const recorded = dryRun ? null : await recordWork(client, history, found, force);
+  if (recorded?.stale) {
     throw new ContinuityError("conflict", "Newer work was recorded meanwhile.", { hint: "Try again." });
   }
+  if (recorded) noteHandOver(history, found, recorded);
+  const work = recorded ?? { ...capture.state, added: false };
   const { files, omissions, installed } = capture;
   return {
     work,
@@ -147,7 +153,7 @@ function warnOfEarlierCopies({ session_id, records }: WorkHistory, { exclude, wa
     const holders = records.filter(({ changed_files }) => changed_files.some((name) => isUnder(place, name)));
     if (holders.length === 0) continue;
     warn(
-      `${place} is also in the work of earlier turns, at ${holders.map(({ position }) => position).join(", ")}. ` +
+      `${place || "."} is also in the work of earlier turns, at ${holders.map(({ position }) => position).join(", ")}. ` +
         `To take it out of those: agent-continuity erase ${session_id} --text TEXT_FROM_IT --apply`,
     );
   }

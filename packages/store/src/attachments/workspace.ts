@@ -1,3 +1,4 @@
+import { blobHolds } from "@agent-continuity/core/erasure/blob-holds";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { attachmentBodies, type WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import type { Body, LogEvent } from "@agent-continuity/core/events/event";
@@ -6,7 +7,6 @@ import type { Request } from "@agent-continuity/core/wire/contract";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
 import { decodeParcel } from "@agent-continuity/core/work/parcel";
 import { sql, type SqlBool } from "kysely";
-import { blobHolds } from "../erasure/blob-text.ts";
 import type { Handlers } from "../handlers.ts";
 import { loadScrub } from "../log/censor.ts";
 import { ofType, PAGE_BYTES, selectEvents, toLogEvent, within } from "../log/event-rows.ts";

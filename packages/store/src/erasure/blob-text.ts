@@ -1,6 +1,5 @@
-import { gunzipSync } from "node:zlib";
+import { blobHolds } from "@agent-continuity/core/erasure/blob-holds";
 import type { Scrub } from "@agent-continuity/core/erasure/scrub";
-import { LIMITS } from "@agent-continuity/core/limits";
 import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import { readBlob } from "../attachments/blobs.ts";
 import { blobsOf, isItemised, presentBlobs } from "../attachments/work-objects.ts";
@@ -43,21 +42,4 @@ export async function blobsOnlyOf(db: Db, event: StoredEvent): Promise<string[]>
     }
   }
   return [...(await presentBlobs(db, event.session_id, [own, ...unshared]))];
-}
-
-/** Whether `scrub` finds anything in a blob read as UTF-8 or UTF-16. Gzip is opened too: a parcel of work is that. */
-export function blobHolds(content: Buffer, scrub: Scrub): boolean {
-  const bytes = unzipped(content);
-  return (["utf8", "utf16le"] as const).some((encoding) => {
-    const text = bytes.toString(encoding);
-    return scrub(text) !== text;
-  });
-}
-
-function unzipped(content: Buffer): Buffer {
-  try {
-    return gunzipSync(content, { maxOutputLength: 2 * LIMITS.blobBytes });
-  } catch {
-    return content;
-  }
 }

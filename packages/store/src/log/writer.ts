@@ -1,3 +1,4 @@
+import { blobHolds } from "@agent-continuity/core/erasure/blob-holds";
 import type { Scrub } from "@agent-continuity/core/erasure/scrub";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { EventType, Fact, LogEvent } from "@agent-continuity/core/events/event";
@@ -11,7 +12,6 @@ import type { Run } from "@agent-continuity/core/session/run";
 import { currentBranchId, mainBranchId, type Session } from "@agent-continuity/core/session/session";
 import type { Caller } from "../access/caller.ts";
 import { type Blob, saveBlob } from "../attachments/blobs.ts";
-import { blobHolds } from "../erasure/blob-text.ts";
 import type { Db } from "../schema.ts";
 import { findRun, loadBranch } from "../sessions/load.ts";
 import { saveLedger } from "../sessions/save.ts";

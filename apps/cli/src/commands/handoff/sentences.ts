@@ -41,10 +41,9 @@ export function appliedLines(applied: Continuation["applied"], dryRun: boolean):
   const where = placeLabel({ work_tree: root, folder: "", git_branch });
   const leftOut = leftOutOf(applied);
   const pointers = lfs_pointers.filter((name) => !leftOut.some(({ path }) => path === name));
+  const what = commits + changed_files.length === 0 ? "the work" : amount(commits, changed_files);
   return [
-    already_applied
-      ? `The work is already in ${where}.`
-      : `${dryRun ? "Would apply" : "Applied"} ${amount(commits, changed_files)} in ${where}.`,
+    already_applied ? `The work is already in ${where}.` : `${dryRun ? "Would apply" : "Applied"} ${what} in ${where}.`,
     // What the tree's own work leaves out is still there.
     ...(already_applied && applied.position === null ? [] : leftOut.map(leftOutLine)),
     ...pointers.map((name) => `${name} is only a Git LFS pointer: try \`git lfs pull\`.`),
@@ -84,8 +83,8 @@ function fileLines({ work, files }: SentWork): string[] {
   return files.flatMap((name) => {
     const change = byPath.get(name);
     if (formerNames.has(name)) return [];
-    if (!changed.has(name)) return `  ${"undone".padEnd(8)} ${name} (in an earlier commit, or only staged)`;
-    return `  ${(change?.kind ?? "present").padEnd(8)} ${change?.from ? `${change.from} -> ` : ""}${name}`;
+    if (!changed.has(name)) return `  ${"undone".padEnd(8)} ${onOneLine(name)} (in an earlier commit, or only staged)`;
+    return `  ${(change?.kind ?? "present").padEnd(8)} ${change?.from ? `${onOneLine(change.from)} -> ` : ""}${onOneLine(name)}`;
   });
 }
 
@@ -113,7 +112,11 @@ function leftOutOf({
 }
 
 function leftOutLine({ path, reason }: FileLeftOut): string {
-  return `Left out: ${path} ${reason}.`;
+  return `Left out: ${onOneLine(path)} ${reason}.`;
+}
+
+function onOneLine(name: string): string {
+  return name.includes("\n") ? JSON.stringify(name) : name;
 }
 
 function amount(commits: number, files: string[]): string {

@@ -35,7 +35,11 @@ export const command: Command = defineCommand({
     const history = await readHistory(client, await branchState(client, session, branch));
     const flags = [branch && ` --branch ${history.branch_id}`, delivery.at && ` --at ${delivery.at}`].filter(Boolean);
     const typed = `agent-continuity work apply ${session}${flags.join("")}`;
-    const brought = await bringWork(client, history, repository, { ...delivery, command: typed });
+    const brought = await bringWork(client, history, repository, {
+      ...delivery,
+      command: typed,
+      mergeCommand: `${typed} --merge`,
+    });
     if (brought === null) throw noWork();
     return {
       data: { session_id: session, dry_run: delivery.dryRun, ...brought },
