@@ -67,7 +67,7 @@ test("a person and an agent correct the checkpoint, and the agent cannot end wha
   expect(shown).toContain(`[${rule.id}] Round last`);
   expect(shown).toContain("Use cents (noted by an agent)");
   expect(shown).not.toContain("Run the cart test");
-  const { checkpoint } = await product.json(["checkpoint", sessionId, "--drop", rule.id]);
+  const { checkpoint } = await product.json(["checkpoint", sessionId.slice(0, 13), "--drop", `[${rule.id}]`]);
   expect(checkpoint.goal.text).toBe("Fix the total");
   expect(JSON.stringify(checkpoint)).not.toContain("Round last");
 });

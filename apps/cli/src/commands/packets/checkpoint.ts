@@ -29,7 +29,15 @@ export const command: Command = defineCommand({
     const { sessionId, notice } = await sessionOrOwn(session, context);
     const { client, globals } = context;
     const where = { session_id: sessionId, branch };
-    const note = { goal, rules: rule, summary, decisions: decision, next_actions: nextAction, drop, done };
+    const note = {
+      goal,
+      rules: rule,
+      summary,
+      decisions: decision,
+      next_actions: nextAction,
+      drop: idsIn(drop),
+      done: idsIn(done),
+    };
     const hasNote = Object.values(note)
       .flat()
       .some((value) => value !== undefined);
@@ -43,6 +51,11 @@ export const command: Command = defineCommand({
     return { data };
   },
 });
+
+/** Ids as a packet prints them, in brackets, or several with commas between. */
+function idsIn(typed: string[]): string[] {
+  return typed.flatMap((list) => list.split(",")).map((each) => each.trim().replace(/^\[(.*)\]$/, "$1"));
+}
 
 async function writerOf({ home, env }: Context): Promise<{ by?: "agent" }> {
   const { isRunByAgent } = await import("@agent-continuity/capture/live/own-conversation");
