@@ -40,14 +40,14 @@ export function abridgeRequest(text: string, maxChars: number): string {
 }
 
 export function withoutLastSentence(text: string): string {
-  const pieces = text.split(PIECE_END);
+  const pieces = piecesOf(text);
   return pieces.length > 1 ? `${pieces.slice(0, -1).join("").trimEnd()} ${ELLIPSIS}` : text;
 }
 
 /** With no `preferences`, only the start is kept. */
 function abridge(text: string, maxChars: number, preferences: Matters[] | null): string {
   if (text.length <= maxChars) return text;
-  const pieces = unwrapped(text).split(PIECE_END);
+  const pieces = piecesOf(unwrapped(text));
   const forwards = pieces.map((_, index) => index);
   const kept = new Set<number>();
   let room = maxChars - GAP.length;
@@ -72,12 +72,30 @@ function abridge(text: string, maxChars: number, preferences: Matters[] | null):
   for (let index = pieces.length - 2; index > 0; index -= 1) {
     if (!kept.has(index + 1) && leadsIn(pieces[index] ?? "")) kept.delete(index);
   }
-  return pieces
-    .map((piece, index) => (kept.has(index) ? piece : kept.has(index - 1) ? GAP : ""))
-    .join("")
-    .replace(/… … /g, GAP)
-    .replace(/\n… $/, " …")
-    .trim();
+  return joined(pieces, kept).replace(/… … /g, GAP).replace(/\n… $/, " …").trim();
+}
+
+/** Sentences, and code blocks, which are kept or left out whole. */
+function piecesOf(text: string): string[] {
+  return text
+    .split(/^( *```.*\n[^]*?^ *```$\n?)/m)
+    .flatMap((part, index) => (index % 2 === 0 ? part.split(PIECE_END) : part))
+    .filter((piece) => piece !== "");
+}
+
+/** A gap keeps a line break that fell in it, lest the end of one point be read as the end of another. */
+function joined(pieces: string[], kept: Set<number>): string {
+  let [text, gap] = ["", ""];
+  for (const [index, piece] of pieces.entries()) {
+    if (!kept.has(index)) gap += piece;
+    else {
+      const breaks = gap.includes("\n") && !text.endsWith("\n");
+      const mark = !breaks ? GAP : gap.endsWith("\n") ? `${ELLIPSIS}\n` : `\n${GAP}`;
+      text += (gap === "" ? "" : mark) + piece;
+      gap = "";
+    }
+  }
+  return gap === "" ? text : text + GAP;
 }
 
 function isTight(text: string, maxChars: number): boolean {

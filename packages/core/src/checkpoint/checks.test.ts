@@ -143,3 +143,19 @@ test("what the agent made of a failure outlasts the failure", () => {
   for (let step = 0; step < 120; step += 1) task.assistant(`Step ${step}.`);
   expect(texts(viewOf(task).lessons)).toEqual(["The sandbox blocks the port, so tests need --no-net."]);
 });
+
+test("a failure keeps the line that gives its reason, and not what passing tests logged", () => {
+  const output = "cache: failed to load\nPASS cache\nFAIL cart\nAssertionError: values differ:\n3 !== 2\nTime: 1 s";
+  expect(viewOf(failing("npm test", output)).failures?.[0]?.output).toBe(
+    "FAIL cart\nAssertionError: values differ:\n3 !== 2",
+  );
+});
+
+test("the next step names a long command by its check", () => {
+  const command = 'export TOOLS="$HOME/.tools" && . "$TOOLS/env.sh" && tools use 20 >/dev/null && npm test -- cart';
+  expect(viewOf(failing(command)).next_actions).toContain("Fix what makes `… npm test -- cart` fail (#5).");
+});
+
+test("a question after a failure is no lesson", () => {
+  expect(viewOf(failing("npm test").assistant("One test fails. Shall I stream the file?")).lessons).toBeUndefined();
+});

@@ -5,6 +5,7 @@ import { covers, type Invocation, invocationsOf, type Parsed } from "./commands.
 import { type Item, itemOf } from "./item.ts";
 import { pushBounded, type Quote, quoteOf } from "./quote.ts";
 import { resultLines, tellingLines } from "./telling-lines.ts";
+import { QUESTION } from "./wording.ts";
 
 /** A command that failed and has not passed since. `position` is that of its result. */
 export interface Failure extends Item {
@@ -118,8 +119,9 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
 }
 
 export function noteReply(checks: Checks, { position, text }: Quote): void {
-  const onlyLeadsIn = /^[^.。]*[:：]$/.test(text);
-  if (checks.unexplained !== null && position - checks.unexplained <= EXPLAINED_WITHIN && !onlyLeadsIn)
+  // A lead-in teaches nothing, and a question would read as still open long after its answer.
+  const teaches = !/^[^.。]*[:：]$/.test(text) && !QUESTION.test(text);
+  if (checks.unexplained !== null && position - checks.unexplained <= EXPLAINED_WITHIN && teaches)
     pushBounded(checks.lessons, { position, text: cutText(oneLine(text), LESSON_CHARS) }, MAX_LESSONS);
   checks.unexplained = null;
 }

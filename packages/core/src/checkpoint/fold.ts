@@ -17,7 +17,7 @@ import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 import { foldWork, type Work } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 9;
+export const CHECKPOINT_VERSION = 10;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {

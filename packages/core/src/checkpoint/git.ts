@@ -17,6 +17,7 @@ const SUBJECT_CHARS = 120;
 const COMMITTED = /^\[(\S{1,200}|detached HEAD) (?:\(.{1,30}\) )?([0-9a-f]{7,40})\] (.+)$/gm;
 const MESSAGE = / -\w*m ?["']?([^"]+?)["'…]*(?: -|"|$)/;
 const SWITCHED = /^(?:Switched to (?:a new )?branch|Already on) '(.{1,200})'/gm;
+const STATUS = /^On branch (\S{1,200})$/m;
 const CREATES_BRANCH = / -[bBcC] ["']?([\w./-]+)["']?(?: (?!.*\b(?:checkout|switch)\b)|$)/;
 const PULL_REQUEST = /https:\/\/[\w./-]{1,200}\/(?:pull|merge_requests)\/\d+/;
 const OPENS_PULL_REQUEST = /\b(?:pr|mr) create\b|create_(?:pull|merge)_request|\/pulls (?:-X|--method) POST/;
@@ -31,7 +32,10 @@ export function foldGit(
   const switching = ran(/^git (?:checkout|switch)$/);
   const created = passed ? CREATES_BRANCH.exec(switching?.text ?? "")?.[1] : undefined;
   const switched = switching && ([...output.matchAll(SWITCHED)].at(-1)?.[1] ?? created);
-  if (switched) git.branch = nameOf(switched);
+  // After a `cd` or with `-C`, it may tell of another repository.
+  const looked = ran(/^git status$/) && !/\bcd | -C /.test(command) ? STATUS.exec(output)?.[1] : undefined;
+  const branch = switched ?? looked;
+  if (branch) git.branch = nameOf(branch);
 
   const commit = ran(/^git commit$/);
   const reports = commit ? [...output.matchAll(COMMITTED)] : [];

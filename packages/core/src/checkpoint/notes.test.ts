@@ -46,9 +46,9 @@ test("an agent ends and replaces what an agent stated, and nothing that a person
   const task = stated().note({ by: "agent", next_actions: ["Lint"], rules: ["Use tabs"] });
   const state = foldEvents(emptyCheckpoint(), task.events);
   const byAgent = { by: "agent" as const, decisions: [], next_actions: [] };
-  expect(() => checkNote(state, { ...byAgent, drop: ["r5"] })).not.toThrow();
-  expect(() => checkNote(state, { ...byAgent, drop: ["r4"] })).toThrow("A person stated r4");
-  expect(() => checkNote(state, { ...byAgent, goal: "Other" })).toThrow("A person stated g4");
+  expect(() => checkNote(state, { ...byAgent, drop: ["r5"] }, "sess_1")).not.toThrow();
+  expect(() => checkNote(state, { ...byAgent, drop: ["r4"] }, "sess_1")).toThrow("A person stated r4");
+  expect(() => checkNote(state, { ...byAgent, goal: "Other" }, "sess_1")).toThrow("A person stated g4");
 
   task.note({ by: "agent", goal: "Other", next_actions: ["Test"], drop: ["r4", "r5"] });
   expect(viewOf(task)).toMatchObject({

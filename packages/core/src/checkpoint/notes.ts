@@ -53,14 +53,14 @@ export function foldNote(state: Checkpoint, event: LogEvent<"checkpoint.noted">)
   notes.nextActions = [...staying, ...added].slice(0, MAX_STATED);
 }
 
-/** Refuses a note that names an item which is not there, or that would end one which its writer may not. */
-export function checkNote(state: Checkpoint, note: Note): void {
+/** Refuses a note that names an item which is not there, or that would end one which its writer may not. `target` is for the hints. */
+export function checkNote(state: Checkpoint, note: Note, target: string): void {
   const items = itemsOf(state);
   const named = [...(note.drop ?? []), ...(note.done ?? [])].map((id) => {
     const item = items.find((each) => each.id === id);
     if (item) return item;
     throw new ContinuityError("not_found", `The checkpoint has no item ${id}. Nothing was recorded.`, {
-      hint: "`agent-continuity checkpoint` shows the items with their ids.",
+      hint: `\`agent-continuity checkpoint ${target}\` shows the items with their ids.`,
     });
   });
   const replaced = note.goal !== undefined && state.notes.goal ? [state.notes.goal] : [];
@@ -70,7 +70,7 @@ export function checkNote(state: Checkpoint, note: Note): void {
     "denied",
     `A person stated ${guarded.id}, so an agent cannot end it. Nothing was recorded.`,
     {
-      hint: `The user can, in their own terminal: \`agent-continuity checkpoint --drop ${guarded.id}\`.`,
+      hint: `The user can, in their own terminal: \`agent-continuity checkpoint ${target} --drop ${guarded.id}\`.`,
     },
   );
 }

@@ -27,6 +27,9 @@ test.each([
   "When you add a route, add its test.",
   "本番のデータは絶対に消さないでください。",
   "Nunca borres la base de datos.",
+  "No toques la carpeta de migraciones.",
+  "Usa siempre céntimos enteros.",
+  "金额一律用整数分。",
 ])("%s is a rule", (sentence) => {
   expect(rulesAfter(sentence)).toEqual([sentence]);
 });
@@ -49,6 +52,9 @@ test.each([
   "这个和别的模块有区别。",
   "页面不能登录了。",
   "要不要加一个索引",
+  "Nunca he entendido los índices.",
+  "Siempre me sale el mismo aviso.",
+  "No tienes acceso al servidor.",
 ])("%j is no rule", (message) => {
   expect(rulesAfter(message)).toEqual([]);
 });
@@ -157,3 +163,28 @@ test("only a person's words become a goal, a rule or a decision", () => {
     .filter((line) => line.includes("delete the database"));
   expect(new Set(lines)).toEqual(new Set([`| ${order}`]));
 });
+
+test.each([
+  ["Don't change the database schema.", "You can change the schema now."],
+  ["不要改数据库表结构。", "那表结构可以改了，加索引吧"],
+  ["DBのスキーマは変更しないでください。", "スキーマは変更してもいいです。"],
+  ["No cambies el esquema de la base de datos.", "Vale, ya puedes cambiar el esquema."],
+])("%s is put in doubt by a permission that names it in part", (ban, permission) => {
+  const task = history().run().user(`Never push to main.\n${ban}`).assistant("ok");
+  const { rules = [] } = viewOf(task.user(permission).assistant("ok").user("You can push to the fork now."));
+  expect(rules.map(({ text, outdated_at }) => [text, outdated_at])).toEqual([
+    ["Never push to main.", undefined],
+    [ban, 5],
+  ]);
+});
+
+test.each(["Just answer, don't do anything.", "Do not make changes.", "不要修改代码。"])(
+  "%s is in doubt after the next request, and spent once files change",
+  (ban) => {
+    const task = history().run().user(`Why is the total wrong? ${ban}`).assistant("It rounds twice.");
+    expect(viewOf(task).rules).toEqual([expect.not.objectContaining({ outdated_at: expect.anything() })]);
+    expect(viewOf(task.user("ok, fix it")).rules).toMatchObject([{ text: ban, outdated_at: 5 }]);
+    const { rules, earlier_rules } = viewOf(task.edit("cart.ts"));
+    expect([rules, earlier_rules]).toEqual([undefined, undefined]);
+  },
+);

@@ -4,8 +4,19 @@ import type { Checkpoint } from "./fold.ts";
 import { type Item, itemOf, type Source } from "./item.ts";
 import { pushBounded } from "./quote.ts";
 import { wordCount } from "./sentences.ts";
-import { holds, topicOf, turnsFrom } from "./topic.ts";
-import { BAN, FOR_THE_MOMENT, LASTING_ORDER, ORDER, PERMISSION, QUESTION, REFERS_BACK, WITHDRAWAL } from "./wording.ts";
+import { holds, overlaps, topicOf, turnsFrom } from "./topic.ts";
+import {
+  BAN,
+  FOR_THE_MOMENT,
+  HANDS_OFF,
+  LASTING_ORDER,
+  LEAVE,
+  ORDER,
+  PERMISSION,
+  QUESTION,
+  REFERS_BACK,
+  WITHDRAWAL,
+} from "./wording.ts";
 
 export interface Rule extends Item {
   place: number;
@@ -45,12 +56,13 @@ export function addRule(state: Checkpoint, rule: Rule): void {
   state.rules = rules.filter((each) => !spare.includes(each));
 }
 
-/** Ends the guessed rules that a later message takes back. A stated one is only marked. */
+/** Ends the guessed rules that a later message takes back. A stated one, or one that it names in part, is only marked. */
 export function heedWithdrawals(
   state: Checkpoint,
   sentences: readonly string[],
   { position, place }: { position: number; place: number },
 ): void {
+  for (const rule of state.rules) if (rule.place < place && isHandsOff(rule)) rule.outdatedAt ??= position;
   for (const sentence of sentences.filter((text) => !QUESTION.test(text) && !FOR_THE_MOMENT.test(text))) {
     const takesBack = takesBackTest(sentence);
     const earlier = state.rules.filter((rule) => rule.place < place);
@@ -59,7 +71,15 @@ export function heedWithdrawals(
       if (rule.source === "stated") rule.outdatedAt = position;
       else endRule(state, rule, position, "guessed");
     }
+    if (!LEAVE.test(sentence)) continue;
+    for (const ban of earlier.filter(({ text }) => BAN.test(text))) {
+      if (overlaps(topicOf(ban.text), topicOf(sentence))) ban.outdatedAt ??= position;
+    }
   }
+}
+
+export function isHandsOff({ lasting, text }: Rule): boolean {
+  return !lasting && HANDS_OFF.test(text);
 }
 
 /** The message that gave it may still be quoted, and then has to say so. */

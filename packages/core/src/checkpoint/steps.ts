@@ -10,7 +10,7 @@ export interface Step extends Placed {
   /** For a reply: it was cut short. */
   partial: boolean;
   /** For a call: what kind of thing it does. */
-  does: "lookup" | "edit" | "delegate" | "other" | null;
+  does: "lookup" | "edit" | "delegate" | "ask" | "other" | null;
   /** For a call: null until it returns. `output` is a few telling lines, or empty. */
   result: { position: number; outcome: Outcome; exitCode: number | null; output: string; whole: boolean } | null;
 }

@@ -115,3 +115,26 @@ test("a no outlasts the talk, with the question that it answered", () => {
   const task = chatter(built().assistant("Shall I turn the cache off?").user("no"), 200);
   expect(textOf(task)).toContain('(asked "Shall I turn the cache off?") no');
 });
+
+test.each([
+  "算了，导入先不做了。线上登录接口一直报错，先把这个修好。",
+  "Never mind the preview. The login is broken in production, so repair that first.",
+  "Olvida la vista previa. El login no funciona en producción, arregla eso primero.",
+])("a request that sets the work aside opens a task, though it reports a fault: %s", (request) => {
+  expect(goalOf(built().user(request).edit("login.ts"))).toBe(request);
+});
+
+test.each([
+  "算了，还是用原来的写法",
+  "Sigue fallando, al recargar vuelve a dar error",
+  "La vista previa no aparece nunca",
+])("a remark on the work in hand opens none: %s", (remark) => {
+  expect(goalOf(built().user(remark).edit("csv.ts"))).toBe(FIRST);
+});
+
+test("a slight goal comes with the request that led up to it", () => {
+  const theme = "Should the login page get the same dark theme as the shop?";
+  const task = chatter(built().user(theme).edit("theme.css").assistant("Begun."), 30);
+  task.user("is the contrast option useless?").assistant("Yes.").user("go ahead").edit("options.ts");
+  expect(textOf(task, { tokens: 400 })).toContain(theme);
+});

@@ -16,6 +16,7 @@ import {
   QUESTION,
   REPORTS_FAULT,
   RESUMES,
+  TURNS_AWAY,
 } from "./wording.ts";
 
 /**
@@ -105,6 +106,13 @@ export function openerOf({ requests, opener }: Task): Request | undefined {
   return requests.find(({ position }) => position === opener);
 }
 
+/** The request that opened the task before, where the one in hand is too slight to be understood without it. */
+export function leadUpOf(task: Task): Request | undefined {
+  const opener = openerOf(task);
+  if (!opener || wordCount(opener.text.slice(0, EARLIER_CHARS)) > POINTING_WORDS) return undefined;
+  return task.requests.findLast(({ opened, place }) => opened && place < opener.place);
+}
+
 /** The latest request that says what it wants: a bare "go on" does not. */
 export function standingRequest(task: Task): Request | undefined {
   return task.requests.findLast(({ weight, position }) => weight !== "brief" || position === task.opener);
@@ -130,7 +138,7 @@ function changesGoal(text: string, opener: Request | undefined): boolean {
 }
 
 function requestOf(task: Task, said: Placed, weight: Weight, { reply }: Moment): Request {
-  const saysNo = DECLINES.test(said.text);
+  const saysNo = DECLINES.test(said.text) && !turnsAway(said.text);
   const question = (saysNo && sentencesOf(reply?.text ?? "").at(-1)) || "";
   const leans = (weight === "brief" || saysNo) && !said.text.startsWith("/");
   return {
@@ -166,11 +174,18 @@ function standsAlone({ weight }: Request): boolean {
 
 function steers(task: Task, text: string, { occasion, onlyRules, reply, midTask }: Moment): boolean {
   if (task.opener === null) return false;
-  if (occasion !== undefined || onlyRules || DECLINES.test(text) || CARRIES_ON.test(text)) return true;
+  if (occasion !== undefined || onlyRules) return true;
+  if (turnsAway(text)) return false;
+  if (DECLINES.test(text) || CARRIES_ON.test(text)) return true;
   if (task.progress === "delivered") return false;
   // A fault in work that is not yet delivered belongs to that work, as does the answer to a question that it raised.
   if (task.progress === "edited") return midTask || REPORTS_FAULT.test(text.slice(0, QUESTION_CHARS));
   return midTask || (task.requests.at(-1)?.position === task.opener && QUESTION.test(reply?.text ?? ""));
+}
+
+/** A short "never mind, use the old one" only steers. */
+function turnsAway(text: string): boolean {
+  return TURNS_AWAY.test(text) && wordCount(text.slice(0, EARLIER_CHARS)) > POINTING_WORDS;
 }
 
 function weightOf(text: string, isSteering: boolean): Weight {

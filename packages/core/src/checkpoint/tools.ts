@@ -12,6 +12,7 @@ import { invocationsOf } from "./commands.ts";
 import { filesWrittenBy, noteChanged, noteRead } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { foldGit } from "./git.ts";
+import { questionsIn } from "./questions.ts";
 import { pushBounded, readable } from "./quote.ts";
 import { folderOf, noteRunChanges } from "./runs.ts";
 import { addStep, type Step } from "./steps.ts";
@@ -54,9 +55,10 @@ export function foldCall(state: Checkpoint, event: LogEvent<"tool.called">, cont
   pushBounded(state.openCalls, call, MAX_OPEN_CALLS);
   if (!late) noteWork(state.task, "call");
   if (call.kind === "plan") return;
-  const text = cutText(oneLine(call.kind === "shell" ? `$ ${call.command}` : call.command), STEP_CHARS);
-  const does = whatItDoes(call);
-  const whole = does !== "edit" && does !== "delegate" && !/…|<</.test(text);
+  const does = intent === null && questionsIn(event.input) !== null ? "ask" : whatItDoes(call);
+  const words = oneLine(call.kind === "shell" ? `$ ${call.command}` : call.command);
+  const text = does === "ask" ? words : cutText(words, STEP_CHARS);
+  const whole = (does === "lookup" || does === "other") && !/…|<</.test(text);
   const step: Step = { position: call.position, place, role: "tool", text, whole, partial: false, does, result: null };
   addStep(state.steps, step, limits);
 }
@@ -118,8 +120,10 @@ function describe(
       return said(`search ${intent.query}`);
     case "delegate":
       return said(`delegate: ${intent.task}`);
-    default:
-      return said(`${name} ${describeInput(input)}`);
+    default: {
+      const questions = questionsIn(input);
+      return said(questions === null ? `${name} ${describeInput(input)}` : `ask the user: ${questions}`);
+    }
   }
 }
 

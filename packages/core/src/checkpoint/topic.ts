@@ -5,10 +5,13 @@ import { REJECTED } from "./wording.ts";
 const FRAMING = new Set(
   `a about actually always an and any can change decided directory do don drop edit file files fine folder for forget from go i ignore in is it let
   last lift ll longer may must need never no not now of ok okay on please rule s said scratch should t that the this to touch
-  use using we what with you`.split(/\s+/),
+  use using we what with you ahora cambiar cambies de del el en la las los nunca puedes que tocar toques un una usar uses vale y ya`.split(
+    /\s+/,
+  ),
 );
 const CHINESE_FRAMING = /必须|不要|禁止|可以|现在|之前|规[则定]|取消|不用|决定|改用|使用|修改|我们|[的了请你用再]/g;
-const WORD = /\p{sc=Han}+|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu;
+/** Hiragana are left out: they spell particles and endings, and so part the words of a Japanese sentence. */
+const WORD = /\p{sc=Han}+|(?:(?![\p{sc=Han}\p{sc=Hiragana}])[\p{L}\p{N}])+/gu;
 
 export type Topic = Set<string>;
 
@@ -20,6 +23,11 @@ export function topicOf(sentence: string): Topic {
 /** Whether `whole` has all of `part`, which is not empty. */
 export function holds(whole: Topic, part: Topic): boolean {
   return part.size > 0 && [...part].every((term) => whole.has(term));
+}
+
+/** Whether they have several terms in common, or `whole` has all of `part`. */
+export function overlaps(whole: Topic, part: Topic): boolean {
+  return holds(whole, part) || [...part].filter((term) => whole.has(term)).length > 1;
 }
 
 /** Whether `later` turns away from the very thing that `earlier` chose. */

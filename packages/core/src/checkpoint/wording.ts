@@ -13,7 +13,12 @@ export const NEW_GOAL: RegExp =
 /** What a request gives up. That changes the goal only if the goal is about it. */
 export const GIVES_UP: RegExp =
   /^(?:forget|scrap|abandon)(?: about)? ([^.,;]{1,60})[.,;]|^(?:不做|放弃)([^，。]{1,30})[，。]/i;
-export const RESUMES: RegExp = /\b(?:continue|carry on|keep going)\b|继续|続け/i;
+/** It sets the work in hand aside, and what follows is then no remark on that work. */
+export const TURNS_AWAY: RegExp = anyOf(
+  /^(?:actually,? )?(?:never ?mind|forget (?:it|that)|scratch that|olvíd|olvida)/,
+  /^(?:算了|やっぱり.{0,30}(?:やめ|後回し))/,
+);
+export const RESUMES: RegExp = /\b(?:continue|carry on|keep going|contin[uú]a)\b|继续|続け/i;
 /** In a short request: it agrees to, or points at, what was said before. */
 export const POINTS_BACK: RegExp = anyOf(
   /^(?:yes|yeah|yep|ok(?:ay)?|sure|agreed|sounds good|thanks?|option \w|s[ií],|vale)(?![\w-])/,
@@ -25,10 +30,11 @@ export const DECLINES: RegExp = /^(?:no|nope|not now)\b(?! new| more)|^(?:不用
 /** It goes on from what was said before, and so opens no task. */
 export const CARRIES_ON: RegExp = anyOf(
   /^(?:(?:it|that|this) (?:did|should|can|still|\w+s)|(?:\w+ ){0,2}also|and|but|or|hmm+|wait|actually|i mean)\b/,
-  /^(?:还是|但是|でも|まだ|pero\b)/,
+  /^(?:还是|但是|でも|まだ|(?:pero|todavía|aún|también|además|sigue (?:sin|\w+ndo))\b)/,
 );
 export const REPORTS_FAULT: RegExp = anyOf(
   /\b(?:is|are|was|does|did|wo|ca)(?:n.?t| not)\b|\b(?:still|fail(?:s|ed)|crash(?:es|ed)|broken)\b|\berror:/,
+  /\b(?:falla(?:ndo)?|no (?:funciona|aparece|carga)|da (?:un )?error)\b/,
   /报错|失败|不显示|没有?(?:反应|生效|显示)|エラー|されない|されません/,
 );
 
@@ -36,14 +42,16 @@ export const REPORTS_FAULT: RegExp = anyOf(
 export const LASTING_ORDER: RegExp = anyOf(
   /(?:^|[,:;—] ?| - |\b(?:and|but|please|must|should) )\**(?:never|always) (?!mind|\w+(?<!e|emb)ed\b|\w+[^sua]s\b|been|see|had|g[eo]t)/,
   /\b(?:from now on|going forward|under no circumstances)\b|^(?:before|whenever) you (?!said|\w+ed\b)/,
-  /(?:^|[，,：请])(?:禁止|严禁|切勿|千万[别不]|绝对?不[要能许]|永远[不别]|始终[要使用保])|从现在起|以后(?:都|不要|别)/,
-  /^(?:nunca|jamás|siempre|niemals|никогда|всегда) |(?:絶対に|必ず|常に|今後は).{0,200}(?:ないで|ください|こと|して)。?$/,
+  /(?:^|[，,：请])(?:禁止|严禁|切勿|千万[别不]|绝对?不[要能许]|永远[不别]|始终[要使用保])|一律[用使不要按]|从现在起|以后(?:都|不要|别)/,
+  /^(?:nunca|jamás|siempre) (?!(?:\w{2,3} )?(?:he|ha|han|hemos|había|hay|es|que|me)\b)|^(?:usa|haz|escribe|ejecuta) siempre /,
+  /^(?:niemals|никогда|всегда) |(?:絶対に|必ず|常に|今後は).{0,200}(?:ないで|ください|こと|して)。?$/,
 );
 /** An order that holds for the task in which it is given. "When you click it, it breaks" only reports. */
 export const ORDER: RegExp = anyOf(
   /(?:^|[,:;—] ?| - |\bplease )\**(?:do not|don.?t) (?!know|think|worry|see|understand|have|care|mind|get|need|like)/,
   /\b(?:and|but) (?:do not|don.?t) (?:change|touch|edit|modify|commit|push|add|remove|delete|use)\b/,
   /^(?:please )?(?:avoid|only use|keep .{1,60} (?:unchanged|intact|as is)|no new|use .{1,40}, not)\b|\bmust (?!have|be an? )/,
+  /(?:^|[,:;] |\b(?:y|pero|favor) )no (?:l[oa]s? )?(?:toques|cambies|modifiques|edites|borres|elimines|uses|hagas|añadas|agregues|subas|ejecutes|instales)\b/,
   /^when you[^,]{1,80}, (?!(?:it|the|there|i|we|you|nothing|an?|this|that)\b)/,
   /(?:^|[，,：请也])(?:不要(?!紧)|别(?![的人处名])|不[许准得](?![确不]))|必须|务必|请保持|(?:ないで(?:ください)?|禁止)。?$/,
 );
@@ -64,9 +72,18 @@ export const WITHDRAWAL: RegExp = anyOf(
   /(?:规则|规定|限制|要求).{0,6}(?:取消|作废)|(?:取消|撤销).{0,30}(?:规则|规定|限制)|不用再|不再需要/,
 );
 /** Lifts a ban that it names. */
-export const PERMISSION: RegExp =
-  /\b(?:(?:you|we) (?:can|may)(?! ?not|.t)|(?:is|.s) (?:ok|okay|fine))\b.*\bnow\b|现在可以/i;
-export const BAN: RegExp = /\b(?:never|not|no|avoid)\b|n.t\b|[不别勿禁]|ないで/i;
+export const PERMISSION: RegExp = anyOf(
+  /\b(?:(?:you|we) (?:can|may)(?! ?not|.t)|(?:is|.s) (?:ok|okay|fine))\b.*\bnow\b|\b(?:ya|ahora) (?:sí )?puedes\b/,
+  /现在可以/,
+);
+/** May lift a ban, or only make an exception to it. */
+export const LEAVE: RegExp = anyOf(PERMISSION, /(?<!不)可以[^，。]{1,20}了|[てで]も(?:いい|良い|構|大丈夫)/);
+/** A ban on all work, which is given with a question or a review and seldom outlasts it. */
+export const HANDS_OFF: RegExp = anyOf(
+  /\b(?:do not|don.?t) (?:do|change|edit|modify|touch|make|write) (?:anything|(?:any |the )?(?:changes|edits|files|code))[.!]?$/,
+  /(?:不要|别)(?:修?改|动|写)(?:任何)?(?:代码|文件|东西)。?$|何も(?:変更)?しないで|\bno (?:cambies|toques|hagas) nada\.?$/,
+);
+export const BAN: RegExp = /\b(?:never|not|no|avoid|nunca)\b|n.t\b|[不别勿禁]|ないで/i;
 
 export const CHOICE: RegExp = anyOf(
   /\b(?:i|we)(?:.ve| have)? (?:decided|chose|settled on)\b|\b(?:let.?s|we.ll) (?:use|go with|stick with|switch)\b/,

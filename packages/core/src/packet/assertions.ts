@@ -8,7 +8,7 @@ import { byImportance } from "../checkpoint/rules.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import { type Entry, type Lists, placeOf } from "./entries.ts";
 import type { Items } from "./parts.ts";
-import { editedSince, isCurrentFailure, isCurrentPlan, isCurrentRule } from "./standing.ts";
+import { editedSince, isCurrentFailure, isCurrentPlan, isCurrentRule, isSpentRule } from "./standing.ts";
 
 type Asserted =
   | "rules"
@@ -30,7 +30,7 @@ export function assertionsOf(
   saidAsNext: PlanStep | undefined,
 ): Lists<Asserted> {
   const { plan, checks } = checkpoint;
-  const rules = byImportance(checkpoint.rules);
+  const rules = byImportance(checkpoint.rules).filter((rule) => !isSpentRule(checkpoint, rule));
   const failures = checks.failures.toReversed();
   const stepOf = (step: PlanStep): Items["plan"] => ({
     ...view(step),

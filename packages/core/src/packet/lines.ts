@@ -7,11 +7,20 @@ import type { Items } from "./parts.ts";
 const STATUS_MARKS = {
   partial: " (cut short)",
   failed: " → failed",
-  no_result: " → no result",
+  no_result: " → no result recorded",
   refused: " → refused by the user",
   cancelled: " → cancelled",
   timed_out: " → timed out",
   background: " → left running",
+};
+
+const COUNTED_AS: Record<string, string> = {
+  next_actions: "next action",
+  rules: "rule",
+  plan: "plan item",
+  failures: "failure",
+  files_changed: "changed file",
+  artifacts: "artifact",
 };
 
 export function said({ position, text }: Quote): string {
@@ -47,7 +56,9 @@ export function stepLine({ position, role, text, status, exit_code, output }: It
 }
 
 export function omittedLine(counts: Items["omitted"]): string {
-  const missing = Object.entries(counts).map(([part, count]) => `${part.replace("_", " ")} ${count}`);
+  const missing = Object.entries(counts).map(([part, count]) => {
+    return `${count} ${COUNTED_AS[part] ?? part}${count === 1 ? "" : "s"}`;
+  });
   return `Not shown: ${missing.join(", ")}.`;
 }
 

@@ -1,4 +1,5 @@
 import { isCheck } from "../checkpoint/checks.ts";
+import { invocationsOf } from "../checkpoint/commands.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
@@ -7,7 +8,7 @@ import type { Step } from "../checkpoint/steps.ts";
 import { standingRequest } from "../checkpoint/task.ts";
 import { QUESTION } from "../checkpoint/wording.ts";
 import type { SessionStatus } from "../events/fields.ts";
-import { cutText } from "../text/cut.ts";
+import { cutText, ELLIPSIS } from "../text/cut.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import type { Lists } from "./entries.ts";
 import { editedSince, isCurrentFailure, isCurrentPlan, turnHasEnded } from "./standing.ts";
@@ -31,8 +32,10 @@ export function nextActionsOf(
     status === "completed"
       ? ["The session is marked completed. Ask the user before doing more."]
       : [
-          planItem(checkpoint, standAlone) ?? (fresh.length > 0 ? null : fromLastExchange(checkpoint, standAlone)),
-          unreturnedCall(checkpoint),
+          openQuestion(checkpoint) ??
+            planItem(checkpoint, standAlone) ??
+            (fresh.length > 0 ? null : fromLastExchange(checkpoint, standAlone)),
+          unreturnedCalls(checkpoint),
           failingCheck(checkpoint),
         ].filter((action) => action !== null);
   const lead = ({ id, text }: ItemView): string => (standAlone ? text : `[${id}] ${text}`);
@@ -88,19 +91,35 @@ function closingOf({ text }: Step): string {
   return cutText(sentencesOf(text).at(-1) ?? "", SENTENCE_CHARS);
 }
 
-/** A command or an edit that was under way when the record ends. */
-function unreturnedCall({ steps }: Checkpoint): string | null {
+function openQuestion({ steps }: Checkpoint): string | null {
+  const last = steps.at(-1);
+  if (last?.does !== "ask" || last.result) return null;
+  return `The agent was waiting for an answer (#${last.position}), so ${last.text}`;
+}
+
+/** The commands and edits that were under way when the record ends. */
+function unreturnedCalls({ steps }: Checkpoint): string | null {
   const sinceTalk = steps.slice(steps.findLastIndex(({ role }) => role !== "tool") + 1);
-  const call = sinceTalk.findLast(({ does, result }) => !result && does !== "lookup");
-  return call ? `The call at #${call.position} has no recorded result. Check whether it took effect.` : null;
+  const calls = sinceTalk.filter(({ does, result }) => !result && does !== "lookup" && does !== "ask");
+  const places = calls.map(({ position }) => `#${position}`).join(", ");
+  if (calls.length > 1) return `The calls at ${places} have no recorded result. Check whether they took effect.`;
+  return places === "" ? null : `The call at ${places} has no recorded result. Check whether it took effect.`;
 }
 
 /** A failure from before the latest request is listed, but is nobody's next step. */
 function failingCheck(checkpoint: Checkpoint): string | null {
   const failure = checkpoint.checks.failures.findLast((each) => isCheck(each) && isCurrentFailure(checkpoint, each));
   if (!failure || failure.position < (standingRequest(checkpoint.task)?.place ?? 0)) return null;
-  const command = `\`${cutText(failure.text, COMMAND_CHARS)}\``;
+  const command = `\`${briefly(failure.text)}\``;
   return editedSince(checkpoint, failure)
     ? `Run ${command} again: it failed (#${failure.position}) before the latest edits.`
     : `Fix what makes ${command} fail (#${failure.position}).`;
+}
+
+/** A long command line is named by its checks, and not by what prepares for them. */
+function briefly(command: string): string {
+  if (command.length <= COMMAND_CHARS) return command;
+  const checks = invocationsOf(command).filter(({ kind }) => kind === "check");
+  const start = command.indexOf(checks[0]?.text ?? "");
+  return cutText(start > 0 ? `${ELLIPSIS} ${command.slice(start)}` : command, COMMAND_CHARS);
 }

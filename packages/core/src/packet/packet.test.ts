@@ -229,3 +229,52 @@ test.each([
   expect(replies.length).toBeGreaterThan(8);
   expect(replies.at(-1)!.text.length).toBeGreaterThan(3 * replies[0]!.text.length);
 });
+
+describe("calls without a result", () => {
+  test("a question that was put through a tool is for the user to answer", () => {
+    const questions = [{ id: "q", question: "Which separator?", options: [{ label: "Comma" }, { label: "Tab" }] }];
+    const said = task().plan({ text: "Parse" }).add({ type: "tool.called", name: "ask", input: { questions } });
+    expect(viewOf(said).next_actions).toEqual([
+      "The agent was waiting for an answer (#5), so ask the user: Which separator? (Comma / Tab)",
+    ]);
+  });
+
+  test("each of several is pointed out", () => {
+    const said = task();
+    for (const path of ["a.ts", "b.ts"]) said.add({ type: "tool.called", name: "Edit", input: { path } });
+    expect(viewOf(said).next_actions.at(-1)).toMatch(/^The calls at #4, #5 have no recorded result/);
+  });
+
+  test("a search that the agent went on from is not marked", () => {
+    const said = task().add({ type: "tool.called", name: "web_search", input: { query: "csv quoting" } });
+    expect(textOf(said)).toContain("#4 search csv quoting → no result recorded\n");
+    expect(textOf(said.assistant("Quotes are doubled."))).toContain("#4 search csv quoting\n");
+  });
+});
+
+test("a subagent's report that the agent has not yet spoken of outranks older talk", () => {
+  const output = Array.from({ length: 9 }, (_, index) => `- Fault ${index}: a row is lost when it is quoted.`).join(
+    "\n",
+  );
+  const said = chatter(task(), 90).tool("Task", {}, { output }, { kind: "delegate", task: "Review" });
+  expect(textOf(said.edit("a.ts").edit("b.ts"))).toContain("| - Fault 8");
+});
+
+test("a refusal comes with what the user said on refusing", () => {
+  const said = task().tool("Bash", { command: "git gc" }, { no_outcome: "refused" });
+  said.user("Would that touch the other clone?", { occasion: "refusal" }).assistant("No.");
+  chatter(said.user("Now give the login page a dark theme like the one that the shop has").edit("a.css"), 2);
+  for (let turn = 0; turn < 40; turn += 1) said.assistant("It is darker now. ".repeat(20)).user("continue");
+  expect(textOf(said, { tokens: 600 })).toMatch(/The user refused[^]*#6 Would that touch the other clone\?/);
+});
+
+test("git status tells the branch, unless it was run elsewhere", () => {
+  const said = task().shell("git status", "On branch csv").shell("git -C ../docs status", "On branch site");
+  expect(viewOf(said).last_run?.git_branch).toBe("csv");
+});
+
+test("the hint for a correction names the session", () => {
+  expect(textOf(task().plan({ text: "Parse" }, { text: "Test" }))).toContain(
+    "agent-continuity checkpoint sess_00000000 --drop ID",
+  );
+});

@@ -194,7 +194,7 @@ export const PARTS: { [P in Part]: Row<P> } = {
     leastTokens: 30,
     inOrder: true,
   },
-  done: { heading: "Done", list, line: itemLine, cut: keepStart },
+  done: { heading: "Done", list, line: itemLine, cut: keepStart, leastTokens: 24 },
   earlier_plan: { heading: "Earlier plan, never ticked off and perhaps done", list, line: itemLine, cut: keepStart },
   earlier_failures: {
     heading: "Failed earlier, perhaps worked round",

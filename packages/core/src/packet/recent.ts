@@ -6,7 +6,7 @@ import { cutText } from "../text/cut.ts";
 import type { RecentStep } from "../wire/checkpoint-view.ts";
 import type { Entry, Group } from "./entries.ts";
 import { markWithdrawn, type Requests } from "./requests.ts";
-import { isCurrentRule } from "./standing.ts";
+import { isCurrentRule, isSpentRule } from "./standing.ts";
 
 /** Where parts stand alone, a message this short is repeated and not pointed to. */
 const WORTH_REPEATING_CHARS = 200;
@@ -23,12 +23,15 @@ export function recentOf(checkpoint: Checkpoint, requests: Requests, partsStandA
   const { steps } = checkpoint;
   const pointers = pointersOf(checkpoint, requests);
   const groupOf = grouping(checkpoint);
+  const lastReply = steps.findLast(({ role }) => role === "assistant")?.place ?? 0;
   const entryOf = (step: Step): Entry<"recent"> => {
     const group = groupOf(step);
     const pointer =
       partsStandAlone && step.text.length <= WORTH_REPEATING_CHARS ? undefined : pointers.get(step.position);
     const words = step.does === "lookup" ? cutText(step.text, LOOKUP_CHARS) : markWithdrawn(checkpoint, step).text;
     const item = itemOf(step, pointer ?? words);
+    // Some look-ups, such as a model's own web search, never record a result, and the agent has gone on with it.
+    if (item.status === "no_result" && step.does === "lookup" && step.place < lastReply) delete item.status;
     if (group === "finding")
       return { item, place: step.place, group: "main", gist: { ...item, text: withoutLastSentence(item.text) } };
     return { item, place: step.place, group, deserves: step.role === "user" ? USERS_WORDS_TOKENS : undefined };
@@ -42,7 +45,10 @@ export function recentOf(checkpoint: Checkpoint, requests: Requests, partsStandA
 
 function pointersOf(checkpoint: Checkpoint, requests: Requests): Map<number | undefined, string> {
   const wholeRules = checkpoint.rules.filter(
-    (rule) => isCurrentRule(checkpoint, rule) && checkpoint.steps.some(({ text }) => text === rule.text),
+    (rule) =>
+      isCurrentRule(checkpoint, rule) &&
+      !isSpentRule(checkpoint, rule) &&
+      checkpoint.steps.some(({ text }) => text === rule.text),
   );
   return new Map([
     ...wholeRules.map(({ position, id }) => [position, `(the rule ${id})`] as const),
@@ -75,6 +81,8 @@ function grouping({ steps, checks, git, task }: Checkpoint): (step: Step) => Gro
       return step.place >= from && withoutLastSentence(step.text) !== step.text ? "finding" : "minor";
     if (step.does === "lookup" && step !== steps.at(-1)) return "lookup";
     const isLast = step.place > (messages.at(-1)?.place ?? 0) && !shownApart.includes(step.result?.position ?? -1);
+    // Until the agent speaks again, a subagent's report is the only account of what is being worked on.
+    if (isLast && step.does === "delegate" && step.result?.output) return "main";
     return isLast ? "last_action" : "action";
   };
 }

@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
-import { instructs, openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
+import { instructs, leadUpOf, openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
 import { QUESTION } from "../checkpoint/wording.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import type { Contents, Entry, Group } from "./entries.ts";
@@ -20,7 +20,7 @@ export function requestsOf(
   view: (item: Item) => ItemView,
   partsStandAlone: boolean,
 ): Requests {
-  const { task, notes } = checkpoint;
+  const { task, notes, checks } = checkpoint;
   const said = (request: Request): Quote => markWithdrawn(checkpoint, request);
   const opener = openerOf(task);
   const goal: Items["goal"] | undefined = notes.goal
@@ -32,7 +32,12 @@ export function requestsOf(
   const former = first === latest ? undefined : first;
 
   const standing = standingRequest(task);
-  const rankOf = (request: Request): number => (request === standing ? 0 : instructs(request) ? 1 : 2);
+  const leadUp = notes.goal ? undefined : leadUpOf(task);
+  // What the user said on refusing a call tells whether it was a ban or only a question.
+  const explains = (request: Request): boolean =>
+    request === leadUp || checks.refused.some(({ position }) => position + 1 === request.position);
+  const rankOf = (request: Request): number =>
+    request === standing ? 0 : instructs(request) || explains(request) ? 1 : 2;
   const others = task.requests.filter((request) => !isGoal(request) && request !== former && request !== latest);
   const earlier = others
     .filter(
@@ -45,7 +50,7 @@ export function requestsOf(
     .map((request): Entry<"earlier_requests"> => ({
       item: withQuestion(said(request), request),
       place: request.place,
-      group: groupOf(request, opener),
+      group: explains(request) ? "binding" : groupOf(request, opener),
     }));
 
   const one = <P extends Part>(item: Items[P] | null | undefined): Entry<P>[] => (item ? [{ item, place: 0 }] : []);

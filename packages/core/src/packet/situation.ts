@@ -23,6 +23,7 @@ export interface Situation {
 }
 
 /** The arguments with which a command reaches this session and branch. */
-export function commandTarget({ sessionId, branchId, hasBranches }: Situation): string {
-  return hasBranches ? `${sessionId} --branch ${branchId}` : sessionId;
+export function commandTarget({ sessionId, branchId, hasBranches }: Situation, idChars?: number): string {
+  const session = sessionId.slice(0, idChars);
+  return hasBranches ? `${session} --branch ${branchId}` : session;
 }

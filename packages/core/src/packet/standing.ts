@@ -2,11 +2,16 @@
 import { type Failure, isCheck } from "../checkpoint/checks.ts";
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import type { Quote } from "../checkpoint/quote.ts";
-import type { Rule } from "../checkpoint/rules.ts";
+import { isHandsOff, type Rule } from "../checkpoint/rules.ts";
 import { openerOf } from "../checkpoint/task.ts";
 
 export function isCurrentRule(checkpoint: Checkpoint, rule: Rule): boolean {
   return rule.lasting || rule.place >= taskStart(checkpoint);
+}
+
+/** "Don't change anything" is spent once the user has spoken again, and files were then changed. */
+export function isSpentRule(checkpoint: Checkpoint, rule: Rule): boolean {
+  return isHandsOff(rule) && editedSince(checkpoint, { ...rule, position: rule.outdatedAt ?? Infinity });
 }
 
 /** A plan is left behind by a new task, by a delivery, or by two further requests that did not move it. */

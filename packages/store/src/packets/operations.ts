@@ -52,7 +52,7 @@ async function noteCheckpoint(
     await writeSession(store, caller, session_id, async (writer) => {
       if (await writer.earlierAttempt(event_id, "checkpoint.noted")) return;
       const target = await writer.writableBranch(branch);
-      if (before) checkNote(before, note);
+      if (before) checkNote(before, note, `${session_id} --branch ${target.branch_id}`);
       writer.append(target, { type: "checkpoint.noted", ...note }, { event_id, at });
     });
   }
