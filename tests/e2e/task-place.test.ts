@@ -125,6 +125,18 @@ test("a question in a task's window records neither a stash nor the next task's 
   expect((await takeUp(product, clones.folder(), [first.id])).stderr).toContain("will not have the task's files");
 });
 
+test("another task's work that was applied in its place is not sent as a task's", async () => {
+  const { alice, bob } = clones.team({ "a.txt": "1", "b.txt": "1" });
+  const other = await beginTask(product, bob.root, "Elsewhere", () => bob.write({ "b.txt": "2" }));
+  const { id } = await beginTask(product, alice.root, "Here", () => alice.write({ "a.txt": "2" }));
+  await sleep(15);
+  alice.git("checkout", "a.txt");
+  await product.text(["work", "apply", other.id], { cwd: alice.root });
+  expect(await product.failure(["handoff", id], { cwd: alice.root })).toMatchObject({
+    message: expect.stringContaining("no longer has"),
+  });
+});
+
 test("a task that was finished and pushed on main does not follow a later branch", async () => {
   const { alice } = clones.team();
   const { id } = await beginTask(product, alice.root, "Done on main", () => {

@@ -43,6 +43,11 @@ export function applicationsOf(home: string, sessionId: string): Application[] {
   return files.flatMap((file) => readJson<Application>(file) ?? []);
 }
 
+export function applicationsOfOthers(home: string, sessionId: string): Application[] {
+  const files = filesIn(folderOf(home)).filter((file) => !path.basename(file).startsWith(sessionId));
+  return files.flatMap((file) => readJson<Application>(file) ?? []);
+}
+
 export function noteApplication(home: string, sessionId: string, application: Application): void {
   for (const file of filesIn(folderOf(home))) if (ageMs(file) > KEPT_FOR_MS) rmSync(file, { force: true });
   const place = sha256Hex(`${application.workTreeId} ${application.git_branch}`).slice(0, 16);

@@ -17,7 +17,7 @@ import {
 import type { Repository } from "@agent-continuity/workspace/repository";
 import { findWorkTree } from "@agent-continuity/workspace/work-tree";
 import { allConversations } from "../ingest/conversations.ts";
-import { workTreeId } from "./applications.ts";
+import { type Application, applicationsOfOthers, workTreeId } from "./applications.ts";
 import type { Holding, WorkHistory } from "./history.ts";
 
 /**
@@ -89,8 +89,10 @@ export function hasOwnChanges({ repository, now, turns }: Omit<Sight, "isChecked
   return now.changed_files.some((name) => wasTouchedOrRemoved(repository.root, name, turns));
 }
 
-/** Whether another task has been worked on in the tree since it had this one's work. */
+/** Whether another task has been worked on or applied in the tree since it had this one's work. */
 export function hasHostedAnother({ home, session_id }: WorkHistory, { root }: Repository, { atMs }: Holding): boolean {
+  const isBrought = (other: Application) => other.root === root && other.atMs > atMs;
+  if (applicationsOfOthers(home, session_id).some(isBrought)) return true;
   return allConversations(home).some(
     ({ link, cwd, seenAtMs }) => link?.session_id !== session_id && seenAtMs > atMs && findWorkTree(cwd)?.root === root,
   );

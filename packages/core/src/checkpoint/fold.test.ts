@@ -172,6 +172,11 @@ describe("files", () => {
       files_from: "transcript",
       notices: [expect.stringContaining("older than the conversation: It is too large.")],
     });
+
+    const installed = [".claude/skills/agent-continuity/SKILL.md", ".claude/settings.json", ".mcp.json"];
+    const firstRelease = (...changed_files: string[]) => viewOf(record({ changed_files })).files_changed;
+    expect(firstRelease(...installed, ".claude/agents/own.md")).toEqual([".claude/agents/own.md"]);
+    expect(firstRelease(".mcp.json")).toEqual([".mcp.json"]);
   });
 
   test("a name in a message is no file", () => {

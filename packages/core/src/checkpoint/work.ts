@@ -28,6 +28,11 @@ export interface Work {
 const MAX_WITHHELD = 5;
 const MAX_CHANGES = 60;
 
+/** What the first release's `install` wrote, and then recorded as work. Later records leave these out themselves. */
+const INSTALLED = /^\.(?:claude|codex|gemini|opencode)\/(?:skills\/agent-continuity\/|plugins\/agent-continuity\.js$)/;
+const INSTALLED_INTO =
+  /^(?:\.(?:claude|gemini)\/settings\.json|\.codex\/(?:config\.toml|hooks\.json)|\.mcp\.json|opencode\.jsonc?)$/;
+
 /** `edited` are the files that the agent edited, which are listed first. */
 export function foldWork(work: Work | null, event: LogEvent<"workspace.captured">, edited: string[]): Work | null {
   if (event.stale) return work;
@@ -47,10 +52,16 @@ export function foldWork(work: Work | null, event: LogEvent<"workspace.captured"
   };
 }
 
+function withoutInstalled(names: string[], edited: string[]): string[] {
+  if (!names.some((name) => INSTALLED.test(name))) return names;
+  return names.filter((name) => edited.includes(name) || !(INSTALLED.test(name) || INSTALLED_INTO.test(name)));
+}
+
 function changesOf({ changes, changed_files }: LogEvent<"workspace.captured">, edited: string[]): Work["changes"] {
+  const names = changes ? [] : withoutInstalled(changed_files, edited);
   // `changed_files` leaves out what was pushed, so an empty one does not mean that nothing changed.
-  if (!changes && changed_files.length === 0) return null;
-  const all = changes ?? changed_files.map((path) => ({ path, kind: "modified", from: undefined }));
+  if (!changes && names.length === 0) return null;
+  const all = changes ?? names.map((path) => ({ path, kind: "modified", from: undefined }));
   const recency = new Map(edited.map((path, index) => [path, index + 1]));
   const list = all
     .toSorted((one, other) => (recency.get(other.path) ?? 0) - (recency.get(one.path) ?? 0))
