@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { promisify } from "node:util";
 import { captureStatus } from "@agent-continuity/capture/live/catch-up/status";
-import { isRunning } from "@agent-continuity/capture/live/hook/process-state";
+import { isRunning } from "@agent-continuity/home/process-state";
 import { installedPath } from "@agent-continuity/home/installation";
 import {
   catchUpProcess,

@@ -8,7 +8,7 @@ import { VERSION } from "@agent-continuity/home/installation";
 import { namedDatabase } from "@agent-continuity/home/named-database";
 import { privateFolder } from "@agent-continuity/home/paths";
 import { eventually } from "@agent-continuity/tests/eventually";
-import { isRunning } from "@agent-continuity/capture/live/hook/process-state";
+import { isRunning } from "@agent-continuity/home/process-state";
 import { useProduct } from "@agent-continuity/tests/product";
 import { createTestDatabase, describeWithPostgres } from "@agent-continuity/tests/services";
 import { freePort } from "../../infra/local/service.mjs";

@@ -70,6 +70,18 @@ describeWithPostgres("two people and a team's server", () => {
     expect((await bob.json(["work", "list", id])).work.at(-1)).toMatchObject({ stale: true });
   });
 
+  test("work that comes back unchanged fills a half-cleared tree, and may then be undone", async () => {
+    const { hers, id } = await handedToBob("Add points");
+    const handed = workIn(hers);
+    hers.git("checkout", "cart.js");
+    await takeUp(alice, hers.root, [id, "--apply"]);
+    expect(workIn(hers)).toEqual(handed);
+
+    await alice.text(["handoff", id], { cwd: hers.root });
+    await takeUp(alice, hers.root, [id], () => hers.git("checkout", "cart.js"));
+    expect((await alice.json(["work", "list", id])).work.at(-1).changed_files).not.toContain("cart.js");
+  });
+
   test("edits in a stale tree are kept, replace nothing, and can be merged", async () => {
     const { hers, his, id, conversation } = await handedToBob("Add coupons");
     await takeUp(bob, his.root, [id, "--apply"], () => his.write({ "cart.js": "one\n2\n3\n4\nfive\n" }));

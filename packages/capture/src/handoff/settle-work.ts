@@ -19,7 +19,7 @@ import {
 } from "../work/bring-work.ts";
 import { folderIn, surveyOwnPlace } from "../work/find-place.ts";
 import { readHistory, type WorkHistory } from "../work/history.ts";
-import { recordWork } from "../work/record-work.ts";
+import { noteHandOver, recordWork } from "../work/record-work.ts";
 import { type Survey, survey } from "../work/survey.ts";
 import { staleNotice, type Whereabouts } from "../work/whereabouts.ts";
 
@@ -73,6 +73,8 @@ export async function settleWork(
   const repository = own?.repository ?? here;
   const applied = await deliver(client, history, repository, own, { ...settling, apply: wantsWork });
   if (!dryRun) await settling.claim();
+  const isTakenBack = !dryRun && own?.standing === "current" && own.held?.isHandedOver && worktree === undefined;
+  if (isTakenBack && history.latest) noteHandOver(history, own, history.latest, false);
 
   const found = applied
     ? null

@@ -46,8 +46,13 @@ function isTurnsWork(history: WorkHistory, { repository, standing, capture, held
   return hasSameFiles || hasUndone || !hasHostedAnother(history, repository, held);
 }
 
-/** From now on, clearing this tree takes nothing away from the task. */
-export function noteHandOver({ home, session_id, records }: WorkHistory, found: Survey, work: WorkspaceView): void {
+/** While work is handed over, clearing the tree that it came from takes nothing away from the task. */
+export function noteHandOver(
+  { home, session_id, records }: WorkHistory,
+  found: Survey,
+  work: WorkspaceView,
+  isHandedOver = true,
+): void {
   const { repository, branch } = found;
   const place = { workTreeId: workTreeId(home, repository), git_branch: branch?.name ?? repository.branch };
   const earlier = applicationsOf(home, session_id).find(
@@ -60,7 +65,7 @@ export function noteHandOver({ home, session_id, records }: WorkHistory, found: 
     atMs: Date.now(),
     root: repository.root,
     outcome: earlier?.outcome,
-    isHandedOver: true,
+    isHandedOver,
   });
 }
 

@@ -79,9 +79,10 @@ async function standingInPlace(history: WorkHistory, sight: Sight, held: Holding
   if (hasOwnChanges(sight)) return isDropped && (isShared || held.isHandedOver) ? "diverged" : "current";
   if (!sight.isCheckedOut) return (isShared && isDropped) || (await hasLost(git, now, work)) ? "emptied" : "current";
   if (isDropped && (isShared || held.isHandedOver || uncommittedIn(now).length === 0)) return "emptied";
-  // A plain stash leaves the new files behind, and another task may change the same files again.
-  const putAside = isShared ? uncommittedIn(work) : await missingFrom(git, now, work);
-  return (await isStashed(git, putAside, held.atMs)) ? "emptied" : "current";
+  // A checkout or a plain stash leaves the new files behind, and another task may change the same files again.
+  const missing = await missingFrom(git, now, work);
+  if (held.isHandedOver && missing.length > 0) return "emptied";
+  return (await isStashed(git, isShared ? uncommittedIn(work) : missing, held.atMs)) ? "emptied" : "current";
 }
 
 /** Whether one of the turns made or changed a file that would travel. */
