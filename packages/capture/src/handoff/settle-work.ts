@@ -74,7 +74,7 @@ export async function settleWork(
   const applied = await deliver(client, history, repository, own, { ...settling, apply: wantsWork });
   if (!dryRun) await settling.claim();
   const isTakenBack = !dryRun && own?.standing === "current" && own.held?.isHandedOver && worktree === undefined;
-  if (isTakenBack && history.latest) noteHandOver(history, own, history.latest, false);
+  if (own && isTakenBack && history.latest) noteHandOver(history, own, history.latest, false);
 
   const found = applied
     ? null
