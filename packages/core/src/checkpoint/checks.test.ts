@@ -159,3 +159,20 @@ test("the next step names a long command by its check", () => {
 test("a question after a failure is no lesson", () => {
   expect(viewOf(failing("npm test").assistant("One test fails. Shall I stream the file?")).lessons).toBeUndefined();
 });
+
+test.each([{ no_outcome: "background" as const }, { exit_code: 0 }])(
+  "a background check's failure counts though it was stored late, unless the check was run again (%j)",
+  (first) => {
+    const task = () => history().run().user("Fix it").tool("Bash", { command: "npm test" }, first).edit("a.ts");
+    const end = { type: "tool.returned", call_id: "call_4", output: "", exit_code: 1, follows: 5 } as const;
+    const { failures, last_passed } = viewOf(task().add(end));
+    expect([failures, last_passed]).toMatchObject([[{ text: "npm test", edited_since: true }], undefined]);
+    expect(viewOf(task().shell("npm test").add(end)).failures).toBeUndefined();
+  },
+);
+
+test("a refusal is in doubt once the command has run in another folder, but not with other flags", () => {
+  const task = history().run().tool("Bash", { command: "git -C ../b push --force 2>&1" }, { no_outcome: "refused" });
+  expect(viewOf(task.shell("git push")).refused?.[0]).not.toHaveProperty("outdated_at");
+  expect(viewOf(task.shell("git push --force")).refused).toMatchObject([{ outdated_at: 8 }]);
+});

@@ -1,4 +1,4 @@
-// How the commands stand: what fails, what passed, and what the user refused.
+// How the commands stand: what fails, what passed, and what was refused.
 import type { LogEvent } from "../events/event.ts";
 import { cutText, oneLine } from "../text/cut.ts";
 import { covers, type Invocation, invocationsOf, type Parsed } from "./commands.ts";
@@ -22,7 +22,7 @@ export interface Checks {
   unexplained: number | null;
   /** What the agent said next after each failure: usually its cause, and the way round it. */
   lessons: Quote[];
-  /** Calls that the user refused, and that have not been allowed since. */
+  /** Calls that were refused, and that have not been allowed since. */
   refused: Item[];
   /** The latest command that broke nothing and led nowhere: it found nothing, or was mistyped. */
   deadEnd: (Quote & { output: string }) | null;
@@ -55,6 +55,7 @@ const REPORTS_FAILURE =
   /^(?:FAIL(?:ED)?\b|--- FAIL|panic:|error(?:\[\w+\])?: )|\b[1-9]\d{0,5} (?:fail(?:ed|ing)?|errors?|issues?)\b|\berror TS\d|^\S{1,200}\.go:\d+:\d+: /m;
 /** Without an exit code a command may still be running, unless it has said that it passed. */
 const REPORTS_PASS = /^(?:PASS|OK|ok)\b|\b(?:passed|passing)\b/m;
+const FOLDER_OR_STREAM = /^cd \S+ && |(?<=^git) -C \S+| 2>&1/g;
 const PURPOSE = /test|lint|build|type/;
 
 export function outcomeOf({ exit_code, is_error, no_outcome, output }: LogEvent<"tool.returned">): Outcome {
@@ -64,11 +65,15 @@ export function outcomeOf({ exit_code, is_error, no_outcome, output }: LogEvent<
   return exit_code === 0 || is_error === false ? "passed" : "unknown";
 }
 
-/** A refusal stands until the same call goes through. */
+/** A refusal stands until the same call goes through. The same command in another folder puts it in doubt. */
 export function foldRefusal(checks: Checks, event: LogEvent<"tool.returned">, call: string): void {
   const text = cutText(oneLine(call), COMMAND_CHARS);
   const outcome = outcomeOf(event);
   if (outcome !== "cancelled") checks.refused = checks.refused.filter((each) => each.text !== text);
+  const bare = (command: string): string => command.replace(FOLDER_OR_STREAM, "");
+  for (const each of outcome === "passed" ? checks.refused : []) {
+    if (bare(each.text) === bare(text)) each.outdatedAt ??= event.position;
+  }
   if (outcome !== "refused") return;
   pushBounded(checks.refused, itemOf("refusal", event, { text, source: "observed", by: "user" }), MAX_REFUSED);
 }

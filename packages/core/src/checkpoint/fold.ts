@@ -17,7 +17,7 @@ import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 import { foldWork, type Work } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 10;
+export const CHECKPOINT_VERSION = 11;
 
 /** What a branch's events fold into. Plain JSON, of a bounded size. */
 export interface Checkpoint {
@@ -44,6 +44,8 @@ export interface Checkpoint {
   git: Git;
   steps: Step[];
   openCalls: OpenCall[];
+  /** The latest run of each check that has returned, since one that went to the background may return again. */
+  returnedChecks: OpenCall[];
   runs: Runs;
   artifacts: Artifact[];
   work: Work | null;
@@ -81,6 +83,7 @@ export function emptyCheckpoint(): Checkpoint {
     git: { branch: null, commits: [], pullRequests: [] },
     steps: [],
     openCalls: [],
+    returnedChecks: [],
     runs: { list: [], count: 0 },
     artifacts: [],
     work: null,

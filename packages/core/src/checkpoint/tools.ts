@@ -8,7 +8,7 @@ import { abridgeReply, withoutMarkup } from "./abridge.ts";
 import { nameOf } from "./attachments.ts";
 import { foldRefusal, foldResult, type Outcome, outcomeOf } from "./checks.ts";
 import { gistOfCommand } from "./command-gist.ts";
-import { invocationsOf } from "./commands.ts";
+import { covers, invocationsOf } from "./commands.ts";
 import { filesWrittenBy, noteChanged, noteRead } from "./files.ts";
 import type { Checkpoint, FoldContext } from "./fold.ts";
 import { foldGit } from "./git.ts";
@@ -32,6 +32,7 @@ export interface OpenCall {
 }
 
 const MAX_OPEN_CALLS = 24;
+const MAX_RETURNED_CHECKS = 6;
 const COMMAND_CHARS = 1200;
 const STEP_CHARS = 240;
 const ID_CHARS = 200;
@@ -65,12 +66,16 @@ export function foldCall(state: Checkpoint, event: LogEvent<"tool.called">, cont
 
 export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, context: FoldContext): void {
   const { run, root, late } = context;
-  const call = takeCall(state.openCalls, event);
+  const returnsAgain = event.call_id === undefined ? undefined : takeCall(state.returnedChecks, event);
+  const call = takeCall(state.openCalls, event) ?? returnsAgain;
   if (!call || call.kind === "plan") return;
   const { position, exit_code: exitCode } = event;
   const output = readable(event.output, root);
   const isCommand = call.kind === "shell" || (call.kind === null && exitCode !== null);
-  const failed = isCommand && !late && foldResult(state.checks, event, call.command, output);
+  // A late failure of a check that was not run since still stands, and counts from its call.
+  const counts = !late || (call.position === returnsAgain?.position && outcomeOf(event) === "failed");
+  const placed = late ? { ...event, position: call.position } : event;
+  const failed = isCommand && counts && foldResult(state.checks, placed, call.command, output);
   const outcome = failed ? "failed" : outcomeOf(event);
 
   const step = state.steps.findLast((each) => each.position === call.position);
@@ -80,6 +85,7 @@ export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, 
   if (outcome === "background") state.openCalls.push(call);
   if (late) return;
 
+  if (isCommand) noteReturnedCheck(state, call);
   foldRefusal(state.checks, event, call.command);
   const passed = outcome === "passed" || outcome === "unknown";
   if (passed && call.kind === "read") noteRead(state.files, call.paths);
@@ -91,6 +97,16 @@ export function foldReturn(state: Checkpoint, event: LogEvent<"tool.returned">, 
   if (!isCommand && call.kind !== null) return;
   const result = { position, command: call.command, output, passed };
   if (foldGit(state.git, result, isCommand ? invocationsOf(call.command) : [])) noteWork(state.task, "delivery");
+}
+
+function noteReturnedCheck(state: Checkpoint, call: OpenCall): void {
+  const checksOf = ({ command }: OpenCall) => invocationsOf(command).filter(({ kind }) => kind === "check");
+  const ran = checksOf(call);
+  if (ran.length === 0) return;
+  state.returnedChecks = state.returnedChecks.filter(
+    (earlier) => !checksOf(earlier).some((old) => ran.some((later) => covers(later, old))),
+  );
+  pushBounded(state.returnedChecks, call, MAX_RETURNED_CHECKS);
 }
 
 function describe(

@@ -8,7 +8,7 @@ const STATUS_MARKS = {
   partial: " (cut short)",
   failed: " → failed",
   no_result: " → no result recorded",
-  refused: " → refused by the user",
+  refused: " → refused",
   cancelled: " → cancelled",
   timed_out: " → timed out",
   background: " → left running",

@@ -265,7 +265,7 @@ test("a refusal comes with what the user said on refusing", () => {
   said.user("Would that touch the other clone?", { occasion: "refusal" }).assistant("No.");
   chatter(said.user("Now give the login page a dark theme like the one that the shop has").edit("a.css"), 2);
   for (let turn = 0; turn < 40; turn += 1) said.assistant("It is darker now. ".repeat(20)).user("continue");
-  expect(textOf(said, { tokens: 600 })).toMatch(/The user refused[^]*#6 Would that touch the other clone\?/);
+  expect(textOf(said, { tokens: 600 })).toMatch(/## Refused by[^]*#6 Would that touch the other clone\?/);
 });
 
 test("git status tells the branch, unless it was run elsewhere", () => {

@@ -116,7 +116,7 @@ export const PARTS: { [P in Part]: Row<P> } = {
     inOrder: true,
   },
   refused: {
-    heading: "The user refused",
+    heading: "Refused by the user, a hook or a permission rule",
     list,
     line: (call) => itemLine(call, `\`${call.text}\``),
     cut: keepStart,

@@ -33,6 +33,7 @@ export function textLayout(situation: Situation, { nextFirst, terse, roomy }: Te
         return body.length === 0 ? [] : [`\n## ${heading}`, ...body];
       });
       const closing = [
+        ...(terse ? [] : ["\n## About this packet"]),
         ...lines(["omitted"]),
         ...(Object.values(selection).flat().some(offersCorrection) ? [correct] : []),
         `${MORE} ${cursor}${terse ? "" : " [--query WORDS | --at N]"}`,

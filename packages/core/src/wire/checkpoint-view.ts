@@ -57,7 +57,7 @@ export const checkpointView = z
     rules: z.array(item),
     /** Orders that were given for an earlier task, and may have ended with it. */
     earlier_rules: z.array(item),
-    /** Calls that the user refused. */
+    /** Calls that the user, a hook or a permission rule refused. */
     refused: z.array(item),
     handoff: item.extend({ from: z.string(), to: z.string().optional() }),
     /** From the latest `checkpoint --summary`. */
