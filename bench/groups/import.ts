@@ -6,7 +6,10 @@ import { Scratch } from "../scratch.ts";
 import { Server } from "../server.ts";
 import { writeTranscript } from "../transcript.ts";
 
-const REPORT_PEAK = `process.on("exit", () => require("node:fs").writeFileSync("peak", String(process.resourceUsage().maxRSS * 1024)));`;
+// Not `maxRSS`, which a process inherits from the one that started it.
+const REPORT_PEAK = String.raw`const fs = require("node:fs");
+const peakKib = () => /VmHWM:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
+process.on("exit", () => fs.writeFileSync("peak", String(peakKib() * 1024)));`;
 
 export const largeImport: Group = async (scale) => {
   const server = await Server.start();
