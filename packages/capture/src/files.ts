@@ -41,12 +41,6 @@ export function ageMs(file: string): number {
   return Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity);
 }
 
-/** Changes whenever the file does, and is null while it is missing. */
-export function fileStamp(file: string): string | null {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  return stats ? `${stats.size}:${stats.mtimeMs}` : null;
-}
-
 /** Blocks the process, which only a hook and the holder of a brief lock may do. */
 export function block(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);

@@ -1,4 +1,5 @@
 // What happens to a write before it goes to the wire or the spool.
+import { TEXT_FIELDS } from "@agent-continuity/core/events/text-fields";
 import type { IdPrefix } from "@agent-continuity/core/ids";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import type { Redactor } from "@agent-continuity/core/redaction/redactor";
@@ -23,32 +24,20 @@ const IDS: { [O in Operation]?: [Field<O>, IdPrefix] } = {
 };
 
 /** The fields that carry people's text. Ids, hashes and the bytes of snapshots and artifacts must stay exact. */
-const TEXTS: { [O in Operation]?: Field<O>[] } = {
+const TEXTS: { [O in Operation]?: readonly Field<O>[] } = {
   createSession: ["title"],
   updateSession: ["title"],
   handOff: ["note"],
-  beginRun: ["agent", "model", "cwd", "work_tree", "git_branch"],
+  beginRun: TEXT_FIELDS["run.started"],
   appendEvents: ["events"],
   appendToRun: ["events"],
-  ingest: ["agent", "model", "cwd", "work_tree", "git_branch", "records"],
+  ingest: [...TEXT_FIELDS["run.started"], "records"],
   createBranch: ["name"],
   acquireLease: ["agent"],
   releaseLease: ["agent"],
-  noteCheckpoint: ["goal", "rules", "summary", "decisions", "next_actions"],
-  addArtifact: ["kind", "path", "meta"],
-  recordWorkspace: [
-    "git_branch",
-    "changed_files",
-    "withheld_files",
-    "left_out",
-    "included_files",
-    "excluded_paths",
-    "uncommitted_files",
-    "changes",
-    "work_tree",
-    "folder",
-    "unrecorded",
-  ],
+  noteCheckpoint: TEXT_FIELDS["checkpoint.noted"],
+  addArtifact: TEXT_FIELDS["artifact.added"],
+  recordWorkspace: TEXT_FIELDS["workspace.captured"],
 };
 
 const EXACT_EVENT_FIELDS = new Set([

@@ -9,22 +9,15 @@ import { placeOf } from "../ingest/consent.ts";
 import { conversationsOf, expectReturns } from "../ingest/conversations.ts";
 import { embeddedBeside } from "../ingest/two-stores.ts";
 import { branchState } from "../work/leases.ts";
-import { type SentWork, sendWork } from "../work/send-work.ts";
+import { type Sending, type SentWork, sendWork } from "../work/send-work.ts";
 import { moveToTeam, type PickedUp, pickUp } from "./pick-up.ts";
 
-export interface HandOffRequest {
+/** Its paths are as they were typed. */
+export interface HandOffRequest extends Sending {
   sessionId?: string | undefined;
   branch?: string | undefined;
   to?: string | undefined;
   note?: string | undefined;
-  /** Paths as they were typed. */
-  include: string[];
-  exclude: string[];
-  /** Send this tree as the task's work, though it did not grow from the latest. */
-  force: boolean;
-  dryRun: boolean;
-  cwd: string;
-  warn: (message: string) => void;
 }
 
 export interface HandedOff {

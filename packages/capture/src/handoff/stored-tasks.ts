@@ -1,7 +1,7 @@
 import { chooseSession, type Choice, findCandidates } from "@agent-continuity/client/choose-session";
 import type { Client } from "@agent-continuity/client/client";
 import { projectAt } from "@agent-continuity/client/project";
-import { allConversations } from "../ingest/conversations.ts";
+import { capturedConversations } from "../ingest/conversations.ts";
 import { storesOf } from "../ingest/two-stores.ts";
 import { nearnessTo, type PlacedTask, tasksNear } from "./nearby.ts";
 
@@ -14,7 +14,7 @@ export interface StoredTask extends PlacedTask {
 /** The caller's sessions of this folder's project, in the server and in the embedded store. */
 export async function storedTasks(given: Client, cwd: string): Promise<StoredTask[]> {
   const project = projectAt(given.home, cwd);
-  const captured = allConversations(given.home, '"captured":true').toSorted((a, b) => b.seenAtMs - a.seenAtMs);
+  const captured = capturedConversations(given.home);
   const tasksIn = async (client: Client) =>
     (await findCandidates(client, project)).map((session): StoredTask => {
       const own = captured.filter(({ link }) => link?.session_id === session.session_id);

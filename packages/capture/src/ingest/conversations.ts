@@ -135,6 +135,11 @@ export function allConversations(home: string, mentioning = ""): Conversation[] 
   );
 }
 
+/** The most recently active first. */
+export function capturedConversations(home: string): Conversation[] {
+  return allConversations(home, '"captured":true').toSorted((a, b) => b.seenAtMs - a.seenAtMs);
+}
+
 /** The captured conversations of a session. */
 export function conversationsOf(home: string, sessionId: string): Conversation[] {
   return allConversations(home, sessionId).filter(({ link, captured }) => captured && link?.session_id === sessionId);

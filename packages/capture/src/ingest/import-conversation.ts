@@ -5,7 +5,7 @@ import type { OpenTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
 import type { Client } from "@agent-continuity/client/client";
 import { derivedId } from "@agent-continuity/core/ingest/derived-id";
-import { fileStamp } from "../files.ts";
+import { fileStamp } from "@agent-continuity/home/file-stamp";
 import type { Destination, Progress } from "./conversations.ts";
 import { homeFingerprint } from "./identity.ts";
 import type { Imported } from "./imported.ts";

@@ -2,7 +2,7 @@ import { agentAround } from "@agent-continuity/agents/agents";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { isCaptureOn } from "../ingest/consent.ts";
-import { allConversations, type Conversation, isWorking, readConversation } from "../ingest/conversations.ts";
+import { capturedConversations, type Conversation, isWorking, readConversation } from "../ingest/conversations.ts";
 import { workFolder } from "../ingest/local-transcripts.ts";
 import { storeOfConversation } from "../ingest/two-stores.ts";
 import { TranscriptWatcher } from "../ingest/watcher.ts";
@@ -32,7 +32,7 @@ export async function ownSession(
 
 /** Whether the agent of a captured conversation runs this command, and not a person at a terminal. */
 export function isRunByAgent(home: string, env: NodeJS.ProcessEnv): boolean {
-  const captured = allConversations(home, '"captured":true');
+  const captured = capturedConversations(home);
   const around = agentAround(env);
   return namedIn(env, captured).length > 0 || captured.some((one) => one.agent === around && isWorking(one));
 }
@@ -51,12 +51,12 @@ export async function isSeenByTeam(
 
 /** Some agents put their conversation's id in their commands' environment. The others are in mid-turn in this tree. */
 function possibleCallers(home: string, cwd: string, env: NodeJS.ProcessEnv): Conversation[] {
-  const captured = allConversations(home, '"captured":true').toSorted((a, b) => b.seenAtMs - a.seenAtMs);
+  const captured = capturedConversations(home);
   const [named] = namedIn(env, captured);
   return named ? [named] : captured.filter((one) => isWorking(one) && workFolder(one.cwd) === workFolder(cwd));
 }
 
-function namedIn<T extends { conversationId: string }>(env: NodeJS.ProcessEnv, conversations: T[]): T[] {
+function namedIn(env: NodeJS.ProcessEnv, conversations: Conversation[]): Conversation[] {
   const values = new Set(Object.values(env));
   return conversations.filter(({ conversationId }) => values.has(conversationId));
 }

@@ -27,6 +27,7 @@ export interface Sending {
   /** From the top of the work tree. */
   include: string[];
   exclude: string[];
+  /** Send this tree as the task's work, though it did not grow from the latest. */
   force: boolean;
   dryRun: boolean;
   cwd: string;

@@ -1,7 +1,7 @@
 import type { Body, EventType, Fact } from "./event.ts";
 
 /** The fields that hold what people and tools wrote. Redaction and erasure change these, and leave the structure. */
-const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
+export const TEXT_FIELDS = {
   "message.user": ["text", "question"],
   "message.assistant": ["text"],
   "tool.called": ["name", "input", "intent"],
@@ -43,7 +43,7 @@ const TEXT_FIELDS: { [T in EventType]: readonly (keyof Body<T> & string)[] } = {
     "folder",
     "unrecorded",
   ],
-};
+} as const satisfies { [T in EventType]: readonly (keyof Body<T> & string)[] };
 
 /** A copy of `fact` with each of its text fields passed through `change`, which must keep the field's shape. */
 export function mapTextFields<F extends Fact>(fact: F, change: (value: unknown, field: string) => unknown): F {

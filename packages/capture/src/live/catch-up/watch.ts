@@ -5,7 +5,7 @@ import { isOutage } from "@agent-continuity/client/transport/failures";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { configPath } from "@agent-continuity/home/config";
 import { credentialsPath } from "@agent-continuity/home/credentials";
-import { fileStamp } from "../../files.ts";
+import { fileStamp } from "@agent-continuity/home/file-stamp";
 import { isOptedIn, readConsent } from "../../ingest/consent.ts";
 import { type Conversation, MID_TURN_PATIENCE_MS, updateConversation } from "../../ingest/conversations.ts";
 import { findTranscripts } from "../../ingest/find-transcripts.ts";
