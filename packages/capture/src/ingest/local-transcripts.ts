@@ -23,14 +23,15 @@ const MAX_HEADLESS = 200;
 /** Newest first. Looking records nothing. */
 export async function localTranscripts(home: string, { cwd, ...filter }: LocalSearch): Promise<LocalTranscript[]> {
   const root = workFolder(cwd);
+  const isInRepository = findWorkTree(root) !== null;
   const transcripts: LocalTranscript[] = [];
   for (const found of await findTranscripts({ root, worktrees: true, env: process.env, ...filter })) {
     const { agent, conversationId, file: transcript, cwd: folder = root, updatedAt } = found;
     const headless = transcripts.filter((other) => other.headless).length;
     const neighbours = transcripts.filter((other) => !other.headless && other.cwd === folder).length;
     // Outside a repository, a folder below this one is a project of its own.
-    const isForeign = findWorkTree(root) === null && realPath(folder) !== root;
-    if (isForeign || neighbours >= MAX_LOOKED_AT || headless >= MAX_HEADLESS) continue;
+    const isForeign = !isInRepository && realPath(folder) !== root;
+    if (isForeign || neighbours >= MAX_LOOKED_AT || (found.headless && headless >= MAX_HEADLESS)) continue;
     // One that cannot be read is no reason to give up on the others. `import` says what is wrong with it.
     const glance = await glanceAt(home, found).catch(() => undefined);
     if (glance) transcripts.push({ ...glance, agent, conversationId, transcript, cwd: folder, updatedAt });
