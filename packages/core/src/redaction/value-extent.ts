@@ -19,6 +19,7 @@ export interface Value {
 
 const OPENING_QUOTE = /(\\{0,7}["'`])(?:\1\1)?/y;
 const MAX_QUOTED_CHARS = 8192;
+const WINDOW_CHARS = 2 ** 18;
 
 /** A run of characters other than `stops`, in which one of those may stand a few times if it matches `inner`. */
 function run(stops: string, inner: string): RegExp {
@@ -43,11 +44,19 @@ export function valueAt(text: string, at: number, syntax: Syntax): Value {
   const quote = text.slice(at, start);
   const endIn = (source: string, from: number) => {
     if (quote) return quotedEnd(source, from, quote);
-    const end = endOfMatch(UNQUOTED[syntax], source, from);
+    const end = unquotedEnd(syntax, source, from);
     return syntax === "prose" && end > from && ".:".includes(source.charAt(end - 1)) ? end - 1 : end;
   };
   const ahead = text.slice(start, start + SAMPLE_CHARS * 2);
   return { start, quote, sample: ahead.slice(0, endIn(ahead, 0)), end: () => endIn(text, start) };
+}
+
+/** A window at a time: V8 does not always optimise these patterns, and then their stack grows with the match. */
+function unquotedEnd(syntax: Syntax, text: string, start: number): number {
+  for (let from = start; ; from += WINDOW_CHARS) {
+    const length = endOfMatch(UNQUOTED[syntax], text.slice(from, from + WINDOW_CHARS), 0);
+    if (length < WINDOW_CHARS) return from + length;
+  }
 }
 
 function quotedEnd(text: string, start: number, quote: string): number {
@@ -59,7 +68,7 @@ function quotedEnd(text: string, start: number, quote: string): number {
     if (at > start && quote === "'" && text.startsWith("''", at)) at++;
     else if (text[at] === quote[0] && text.startsWith(quote, at) && text[at - 1] !== "\\") return at;
   }
-  return endOfMatch(UNQUOTED.shell, text, limit);
+  return unquotedEnd("shell", text, limit);
 }
 
 const MORE_WORDS = /(?: [\w!@%^*+?.~-]{1,64}){1,23}/y;
