@@ -1,10 +1,8 @@
 // Each file in src/entries/ becomes dist/<name>.cjs. Each source file that is loaded with `import()` becomes a bundle of
 // its own in dist/lazy/, so that a command never parses code that it does not run.
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import path from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { bundle } from "../../scripts/bundle.mjs";
-import launch from "./launch.cjs";
 
 const root = path.resolve("../..");
 
@@ -46,23 +44,12 @@ const deferSlowModules = {
   },
 };
 
-/** Saves the bytecode of all of a bundle's functions, for launch.cjs. */
-function precompile(file) {
-  setFlagsFromString("--no-lazy");
-  const script = launch.compile(file);
-  // Bytecode is accepted only under the flags that held when it was saved.
-  setFlagsFromString("--lazy");
-  writeFileSync(`${file}.bytecode`, script.createCachedData());
-}
-
 const options = { format: "cjs", supported: { "dynamic-import": false }, minifySyntax: true, minifyWhitespace: true };
 const lazy = new Map();
 const built = new Set();
 
 const entries = readdirSync("src/entries").filter((name) => !name.includes(".test."));
 const entryPoints = entries.map((name) => `src/entries/${name}`);
-// V8 matches bytecode to its source by length alone, so the old must never meet a new bundle.
-rmSync("dist/cli.cjs.bytecode", { force: true });
 await bundle({ ...options, entryPoints, plugins: [splitAtImports(lazy, "./lazy"), deferSlowModules] });
 
 while (built.size < lazy.size) {
@@ -71,5 +58,3 @@ while (built.size < lazy.size) {
   const plugins = [splitAtImports(lazy, "."), deferSlowModules];
   await bundle({ ...options, entryPoints: Object.fromEntries(wave), outdir: "dist/lazy", plugins });
 }
-
-precompile("dist/cli.cjs");

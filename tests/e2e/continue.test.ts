@@ -1,6 +1,6 @@
 import { existsSync, statSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { laneOf, leaveNote } from "@agent-continuity/capture/live/hook/inbox";
+import { inboxOf, leaveNote } from "@agent-continuity/capture/live/hook/inbox";
 import {
   caughtUp,
   ClaudeConversation,
@@ -105,10 +105,10 @@ test("a prompt from before the handoff, whose note is read late, does not take t
   const { root: cwd } = clones.team().alice;
   await product.text(["install", "claude"], { cwd });
   const claude = cutOff(cwd);
-  const lane = laneOf({ home: product.home }, product.env);
+  const inbox = inboxOf({ home: product.home }, product.env);
   const atMs = Date.now();
   const agent = await continueWith(product, "codex", cwd);
-  leaveNote(lane, {
+  leaveNote(inbox, {
     agent: "claude",
     conversationId: claude.id,
     transcript: claude.file,

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { captureStatus } from "@agent-continuity/capture/live/catch-up/status";
 import { claimant } from "@agent-continuity/capture/live/hook/claim";
-import { laneOf } from "@agent-continuity/capture/live/hook/inbox";
+import { inboxOf } from "@agent-continuity/capture/live/hook/inbox";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { eventually } from "./eventually.ts";
 import type { Product } from "./product.ts";
@@ -129,7 +129,7 @@ export function caughtUp(product: Product) {
 
 /** The id of the catch-up process, while there is one. */
 export function catchUpProcess(product: Product) {
-  return claimant(laneOf({ home: product.home }, product.env));
+  return claimant(inboxOf({ home: product.home }, product.env));
 }
 
 /** The sessions of the repository at `cwd`, the latest first. */

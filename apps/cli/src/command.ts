@@ -16,6 +16,8 @@ export interface Command<P extends Parameters = Parameters> {
   /** One line, without a full stop. */
   summary: string;
   details?: string;
+  /** On a terminal it prints text unless asked for JSON. Not for what agents call, since they have terminals too. */
+  forPeople?: boolean;
   /** Arguments in their order, and options. The key `dryRun` is the option `--dry-run`. */
   parameters: P;
   /** Whole command lines. */
@@ -26,6 +28,7 @@ export interface Command<P extends Parameters = Parameters> {
 
 /** Commands by the words that users type, such as `admin rebuild`. Each is loaded only when it is needed. */
 export type CommandList = Record<string, () => Promise<{ command: Command }>>;
+export type Commands = ReadonlyMap<string, CommandList[string]>;
 
 export function defineCommand<P extends Parameters>(command: Command<P>): Command {
   return command;

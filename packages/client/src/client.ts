@@ -2,7 +2,7 @@ import type { Redactor } from "@agent-continuity/core/redaction/redactor";
 import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import { ENDPOINTS, type Operation } from "@agent-continuity/core/wire/endpoints";
 import { resolveHome } from "@agent-continuity/home/paths";
-import { Courier } from "./courier.ts";
+import { Delivery } from "./delivery.ts";
 import { type DurableWrites, durableWrites } from "./durable.ts";
 import type { ConnectOptions } from "./options.ts";
 import { withFolderDefaults } from "./project.ts";
@@ -52,13 +52,13 @@ export function connect(options: ConnectOptions = {}): Client {
     options.onWarning?.(`Warning: ${target.address} is plain HTTP, so your token and sessions travel unencrypted.`);
 
   const transport = new Transport(home, target, options);
-  const courier = new Courier(home, target, transport, options.onWarning);
+  const delivery = new Delivery(home, target, transport, options.onWarning);
   const methods = (Object.keys(ENDPOINTS) as Operation[]).map((name) => [
     name,
-    (input = {}) => courier.call(name, input),
+    (input = {}) => delivery.call(name, input),
   ]);
   const operations = Object.fromEntries(methods) as Operations;
-  const durable = durableWrites(home, courier);
+  const durable = durableWrites(home, delivery);
   const others = new Map<string, Client>();
   const inThisFolder = (input: Input<"createSession">) => withFolderDefaults(input, home, options.cwd ?? process.cwd());
   return {
@@ -67,12 +67,12 @@ export function connect(options: ConnectOptions = {}): Client {
     home,
     store: { kind: target.kind, address: target.address },
     durable: { ...durable, createSession: async (input) => durable.createSession(inThisFolder(input)) },
-    recover: (recovery = {}) => recover(home, courier, recovery),
+    recover: (recovery = {}) => recover(home, delivery, recovery),
     async stream(request) {
-      await courier.catchUp();
+      await delivery.catchUp();
       return transport.stream(request);
     },
-    redactor: () => courier.profile.redactor,
+    redactor: () => delivery.profile.redactor,
     with(changes) {
       const key = JSON.stringify(changes);
       const other = others.get(key) ?? connect({ ...options, ...(changes.local && { server: undefined }), ...changes });

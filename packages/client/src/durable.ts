@@ -1,7 +1,7 @@
 import { twinId } from "@agent-continuity/core/ids";
 import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import type { NewEvent } from "@agent-continuity/core/wire/runs";
-import type { Courier } from "./courier.ts";
+import type { Delivery } from "./delivery.ts";
 import { newId } from "./new-id.ts";
 import { assertEventSizes } from "./outgoing.ts";
 import { knownBranch } from "./spool/known-branch.ts";
@@ -31,37 +31,37 @@ export interface DurableWrites {
   guardRun(run: RunRef): () => void;
 }
 
-export function durableWrites(home: string, courier: Courier): DurableWrites {
+export function durableWrites(home: string, delivery: Delivery): DurableWrites {
   async function appendEvents({ session_id, make_run, ...rest }: DurableAppend) {
     assertEventSizes(rest.events);
     const input = { ...rest, events: rest.events.map(timed) };
     const answer = await (session_id === undefined
-      ? courier.sendOrSpool("appendToRun", input)
-      : courier.sendOrSpool("appendEvents", { ...input, session_id, make_run }));
+      ? delivery.sendOrSpool("appendToRun", input)
+      : delivery.sendOrSpool("appendEvents", { ...input, session_id, make_run }));
     return settled(answer, { events: input.events.map(({ event_id }) => ({ event_id })) });
   }
 
   return {
     async createSession({ session_id = newId("sess"), ...input }) {
-      const answer = await courier.sendOrSpool("createSession", timed({ ...input, session_id }));
+      const answer = await delivery.sendOrSpool("createSession", timed({ ...input, session_id }));
       return settled(answer, { session_id, branch_id: twinId("br", session_id) });
     },
     async beginRun({ run_id = newId("run"), ...input }) {
-      const answer = await courier.sendOrSpool("beginRun", timed({ ...input, run_id }));
+      const answer = await delivery.sendOrSpool("beginRun", timed({ ...input, run_id }));
       const branch_id = answer === null ? knownBranch(home, input) : answer.branch_id;
       return settled(answer, { session_id: input.session_id, run_id, branch_id });
     },
     async createBranch({ branch_id = newId("br"), ...input }) {
-      const answer = await courier.sendOrSpool("createBranch", timed({ ...input, branch_id }));
+      const answer = await delivery.sendOrSpool("createBranch", timed({ ...input, branch_id }));
       return settled(answer, { session_id: input.session_id, branch_id });
     },
     appendEvents,
     openReply({ session_id, run_id }) {
       const append = (event: NewEvent) =>
         appendEvents({ session_id, run_id, events: [event], late: true, make_run: true });
-      return openReply({ session_id, run_id }, { home, profile: courier.profile, append });
+      return openReply({ session_id, run_id }, { home, profile: delivery.profile, append });
     },
-    guardRun: ({ session_id, run_id }) => guardRun({ session_id, run_id }, { home, profile: courier.profile }),
+    guardRun: ({ session_id, run_id }) => guardRun({ session_id, run_id }, { home, profile: delivery.profile }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { type ErrorBody, isContinuityError } from "@agent-continuity/core/errors";
-import type { Courier } from "./courier.ts";
+import type { Delivery } from "./delivery.ts";
 import type { Drained } from "./spool/drain.ts";
 import { readdress, retrySetAside, type SpoolStatus, spoolStatus } from "./spool/upkeep.ts";
 
@@ -16,10 +16,10 @@ export interface Recovery extends SpoolStatus {
   stopped_by: ErrorBody["error"] | null;
 }
 
-export async function recover(home: string, courier: Courier, { retry, from }: RecoveryOptions): Promise<Recovery> {
+export async function recover(home: string, delivery: Delivery, { retry, from }: RecoveryOptions): Promise<Recovery> {
   if (retry) retrySetAside(home);
-  if (from !== undefined) readdress(home, from, { address: courier.profile.destination.address });
-  const { recovered, stoppedBy } = await courier.recover().catch((error: unknown): Drained => {
+  if (from !== undefined) readdress(home, from, { address: delivery.profile.destination.address });
+  const { recovered, stoppedBy } = await delivery.recover().catch((error: unknown): Drained => {
     if (!isContinuityError(error)) throw error;
     return { recovered: 0, refused: 0, stoppedBy: error };
   });

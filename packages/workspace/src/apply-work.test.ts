@@ -2,7 +2,7 @@ import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from "node:fs"
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { createRedactor } from "@agent-continuity/core/redaction/redactor";
-import { decodeParcel, encodeParcel } from "@agent-continuity/core/work/parcel";
+import { unpackWork, packWork } from "@agent-continuity/core/work/pack";
 import fc from "fast-check";
 import { type ApplyOptions, applyWork as apply } from "./apply-work.ts";
 import { type CapturedWork, captureWork } from "./capture-work.ts";
@@ -242,31 +242,28 @@ test("a failure at the last step takes everything back", async () => {
   await expectRefusal(bob.write({ ".git/refs/heads/main.lock": "" }), work, "conflict", /main\.lock/);
 });
 
-test.each(["..", ".git", ".GIT", "git~1", "../x", "link"])(
-  "a parcel with a folder named %s is refused",
-  async (name) => {
-    const { alice, bob } = team();
-    const entry = (mode: string, file: string, id: string) =>
-      Buffer.concat([Buffer.from(`${mode} ${file}\0`), Buffer.from(id, "hex")]);
-    const store = (type: string, data: string | Buffer) =>
-      alice.pipe(data, "hash-object", "-w", "--literally", "-t", type, "--stdin");
-    const blob = store("blob", "..");
-    const inner = store("tree", entry("100644", "planted", blob));
-    const link = entry("120000", "link", blob);
-    const planted = entry("40000", name, inner);
-    const tree = store("tree", Buffer.concat(name === "link" ? [link, planted] : [planted, link]));
-    const objects = await readObjects(new Git(alice.root), [{ id: blob }, { id: inner }, { id: tree }]);
-    const work = {
-      state: { ...(await capture(alice)).state, tree },
-      content: await encodeParcel({ requires: [], objects }),
-    };
+test.each(["..", ".git", ".GIT", "git~1", "../x", "link"])("a pack with a folder named %s is refused", async (name) => {
+  const { alice, bob } = team();
+  const entry = (mode: string, file: string, id: string) =>
+    Buffer.concat([Buffer.from(`${mode} ${file}\0`), Buffer.from(id, "hex")]);
+  const store = (type: string, data: string | Buffer) =>
+    alice.pipe(data, "hash-object", "-w", "--literally", "-t", type, "--stdin");
+  const blob = store("blob", "..");
+  const inner = store("tree", entry("100644", "planted", blob));
+  const link = entry("120000", "link", blob);
+  const planted = entry("40000", name, inner);
+  const tree = store("tree", Buffer.concat(name === "link" ? [link, planted] : [planted, link]));
+  const objects = await readObjects(new Git(alice.root), [{ id: blob }, { id: inner }, { id: tree }]);
+  const work = {
+    state: { ...(await capture(alice)).state, tree },
+    content: await packWork({ requires: [], objects }),
+  };
 
-    await expectRefusal(bob, work, "integrity_failure", /unsafe/);
-    expect(["../planted", ".git/planted"].filter((file) => existsSync(bob.path(file)))).toEqual([]);
-  },
-);
+  await expectRefusal(bob, work, "integrity_failure", /unsafe/);
+  expect(["../planted", ".git/planted"].filter((file) => existsSync(bob.path(file)))).toEqual([]);
+});
 
-test("a parcel that is cut short, altered, newer or explosive is refused", async () => {
+test("a pack that is cut short, altered, newer or explosive is refused", async () => {
   const { alice, bob } = team();
   const { state, content } = await capture(alice.write({ b: "original" }));
   const edited = (from: string, to: string) =>
@@ -286,7 +283,7 @@ test("any bytes either decode or are called damaged", () => {
   );
   const outcome = (pieces: string[]) => {
     try {
-      return decodeParcel(gzipSync(`agent-continuity-work 1\n${pieces.join("")}`)) && "decoded";
+      return unpackWork(gzipSync(`agent-continuity-work 1\n${pieces.join("")}`)) && "decoded";
     } catch (error: any) {
       return error.code;
     }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
-import { encodeParcel } from "@agent-continuity/core/work/parcel";
+import { packWork } from "@agent-continuity/core/work/pack";
 import { chooseUntracked, type FileChoice } from "./choose-files.ts";
 import { entryAt, isUnder, shownName } from "./file-names.ts";
 import { Git } from "./git.ts";
@@ -104,7 +104,7 @@ export function captureWork(repository: Repository, options: CaptureOptions): Pr
         withheld_files: pathsOf(leftOut),
         left_out: leftOut.map((omission) => ({ path: omission.path, kind: omission.kind })),
       },
-      content: isEmpty ? null : await encodeParcel({ requires: bases, objects: unsent }),
+      content: isEmpty ? null : await packWork({ requires: bases, objects: unsent }),
       objects: carried.map(({ id }) => id),
       files: [...new Set([...state.changed_files, ...pathsOf(sent).map(shownName)])].sort(),
       omissions: leftOut,

@@ -6,13 +6,13 @@ import type { Git } from "./git.ts";
 import type { LocalChanges } from "./local-changes.ts";
 
 /** A time during which an agent was at work on the task, in epoch milliseconds. */
-export interface Span {
+export interface WorkingTime {
   fromMs: number;
   toMs: number;
 }
 
 export interface FileChoice {
-  turns?: Span[] | undefined;
+  turns?: WorkingTime[] | undefined;
   /** Every untracked file, and not only those that were made or changed during `turns`. */
   allUntracked?: boolean | undefined;
   /** The work that this grew from. Its files stay part of the task. */
@@ -25,7 +25,7 @@ export interface FileChoice {
 
 const NAMES_PER_COMMAND = 500;
 
-export function isDuring(turns: Span[], atMs: number): boolean {
+export function isDuring(turns: WorkingTime[], atMs: number): boolean {
   return turns.some(({ fromMs, toMs }) => fromMs <= atMs && atMs <= toMs);
 }
 
@@ -39,7 +39,7 @@ export async function chooseUntracked(files: Git, local: LocalChanges, choice: F
   return [...new Set([...chosen, ...(await moved(files, others, local)), ...(await ignoredButWanted(files, choice))])];
 }
 
-export function wasTouched(root: string, name: string, turns: Span[]): boolean {
+export function wasTouched(root: string, name: string, turns: WorkingTime[]): boolean {
   const entry = entryAt(root, name);
   // Copying and unpacking may keep the time of modification, and a later edit by hand keeps only that of birth.
   const times = entry ? [entry.mtimeMs, entry.ctimeMs, entry.birthtimeMs] : [];
@@ -47,7 +47,7 @@ export function wasTouched(root: string, name: string, turns: Span[]): boolean {
 }
 
 /** The same for a file that may be gone, whose removal shows only in the times of a folder above it. */
-export function wasTouchedOrRemoved(root: string, name: string, turns: Span[]): boolean {
+export function wasTouchedOrRemoved(root: string, name: string, turns: WorkingTime[]): boolean {
   const isFound = name === path.dirname(name) || entryAt(root, name) !== null;
   return isFound ? wasTouched(root, name, turns) : wasTouchedOrRemoved(root, path.dirname(name), turns);
 }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { GitObject } from "@agent-continuity/core/work/parcel";
+import type { GitObject } from "@agent-continuity/core/work/pack";
 import type { Git } from "./git.ts";
 import { type ListedObject, readObjects } from "./objects.ts";
 import type { Scratch } from "./scratch.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { type GitObject, parseObjects } from "@agent-continuity/core/work/parcel";
+import { type GitObject, parseObjects } from "@agent-continuity/core/work/pack";
 import type { Git } from "./git.ts";
 
 const PACK_TYPES = { commit: 1, tree: 2, blob: 3 } as const;

@@ -1,6 +1,6 @@
 // Recorded work comes from someone else, and nothing in it is trusted.
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { damagedWork, decodeParcel } from "@agent-continuity/core/work/parcel";
+import { damagedWork, unpackWork } from "@agent-continuity/core/work/pack";
 import type { CapturedWork } from "./capture-work.ts";
 import { hasCommit } from "./commits.ts";
 import { Git, GitRefusal } from "./git.ts";
@@ -19,7 +19,7 @@ export async function receiveWork(
   { state, content }: CapturedWork,
   dryRun = false,
 ): Promise<LfsContent[]> {
-  const { requires, objects } = content === null ? { requires: [], objects: [] } : decodeParcel(content);
+  const { requires, objects } = content === null ? { requires: [], objects: [] } : unpackWork(content);
   const bases = [...new Set(state.base_commit === null ? requires : [state.base_commit, ...requires])];
   const trees = state.staged_tree === undefined ? [state.tree] : [state.tree, state.staged_tree];
   if (![...bases, ...trees, state.head_commit ?? state.tree].every((id) => OBJECT_ID.test(id))) {
@@ -82,7 +82,7 @@ async function assertType(git: Git, id: string, type: string): Promise<void> {
 
 async function assertWritable(git: Git, baseTree: string, tree: string): Promise<void> {
   const written = (await changesBetween(git, baseTree, tree)).filter(({ after }) => after.mode !== ABSENT);
-  // A small parcel can name one large file many times over. Files that it merely moves are already here.
+  // A small pack can name one large file many times over. Files that it merely moves are already here.
   const listed = await listObjects(git, [tree, `^${baseTree}`], []);
   const sizes = new Map(listed.map(({ id, size }) => [id, size]));
   assertCarriable(written.map(({ path, after }) => ({ name: path, size: sizes.get(after.id) ?? 0 })));

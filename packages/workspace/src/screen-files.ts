@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import type { LeftOut, WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import { whyCredential } from "@agent-continuity/core/redaction/files/credential-file";
 import type { Redactor } from "@agent-continuity/core/redaction/redactor";
-import type { GitObject } from "@agent-continuity/core/work/parcel";
+import type { GitObject } from "@agent-continuity/core/work/pack";
 import { isUnder, shownName } from "./file-names.ts";
 import { type Git, GitRefusal } from "./git.ts";
 import { type ListedObject, readObjects } from "./objects.ts";
 import { assertCarriable } from "./size-limit.ts";
-import type { Entry } from "./trees.ts";
+import type { TreeEntry } from "./trees.ts";
 
 export interface Screening {
   redactor: Pick<Redactor, "secretsIn" | "findsSecret">;
@@ -24,7 +24,7 @@ export interface Screening {
 /** One version of a file, in a commit, the index or the work tree. */
 export interface Version {
   path: string;
-  after: Entry;
+  after: TreeEntry;
 }
 
 export function keyOf({ path, after }: Version): string {

@@ -1,6 +1,6 @@
 // What a task has changed as a whole. Its pushed commits are no longer work to carry, but are still its doing.
 import type { FileChange, WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
-import { type FileChoice, isDuring, type Span } from "./choose-files.ts";
+import { type FileChoice, isDuring, type WorkingTime } from "./choose-files.ts";
 import { hasCommit, isAncestor } from "./commits.ts";
 import { shownName } from "./file-names.ts";
 import type { Git } from "./git.ts";
@@ -51,7 +51,7 @@ export async function describeChanges(git: Git, from: string, to: string): Promi
 }
 
 /** The commits that this user made during the turns, newest first. */
-async function commitsDuring(git: Git, head: string | null, turns: Span[]) {
+async function commitsDuring(git: Git, head: string | null, turns: WorkingTime[]) {
   if (head === null || turns.length === 0) return [];
   // A commit's time has whole seconds.
   const spans = turns.map(({ fromMs, toMs }) => ({ fromMs: Math.floor(fromMs / 1000) * 1000, toMs }));

@@ -1,15 +1,15 @@
 import type { Git } from "./git.ts";
 
 /** What a tree has at a path. A missing file has the mode `ABSENT` and an id of zeros. */
-export interface Entry {
+export interface TreeEntry {
   mode: string;
   id: string;
 }
 
 export interface Change {
   path: string;
-  before: Entry;
-  after: Entry;
+  before: TreeEntry;
+  after: TreeEntry;
 }
 
 export const ABSENT = "000000";

@@ -10,7 +10,7 @@ import { gemini } from "./gemini.ts";
 import type { Answer, Protocol } from "./protocol.ts";
 import { responses } from "./responses.ts";
 
-export type Step = Answer | "usage limit";
+export type ScriptStep = Answer | "usage limit";
 
 const PROTOCOLS = [anthropic, responses, chat, gemini];
 const LIMIT_RESETS_IN_SECONDS = 3 * 3600;
@@ -19,7 +19,7 @@ const SIDE_ANSWER: Answer = { say: "A task" };
 export class ScriptedModel {
   /** The bodies of the requests that the current script has answered. */
   requests: string[] = [];
-  #steps: Step[] = [];
+  #steps: ScriptStep[] = [];
   readonly #server = createServer((request, response) => void this.#handle(request, response));
 
   static async start() {
@@ -33,7 +33,7 @@ export class ScriptedModel {
   }
 
   /** Each request takes the next step. The last one repeats. */
-  play(...steps: Step[]) {
+  play(...steps: ScriptStep[]) {
     this.#steps = steps;
     this.requests = [];
   }
@@ -57,7 +57,7 @@ export class ScriptedModel {
     return whole ? sendJson(response, 200, whole) : sendEvents(response, protocol.stream(step, body));
   }
 
-  #nextStep(requestText: string): Step {
+  #nextStep(requestText: string): ScriptStep {
     this.requests.push(requestText);
     return this.#steps[this.requests.length - 1] ?? this.#steps.at(-1)!;
   }

@@ -4,8 +4,8 @@ import { operations } from "@agent-continuity/store/operations";
 import type { Route } from "../http/route.ts";
 
 const APPENDS = new Set<Operation>(["appendEvents", "appendToRun", "ingest"]);
-/** A parcel of work is packed and unpacked in memory, where it may be far larger than in its request. */
-const PARCEL_OPERATIONS = new Set<Operation>(["recordWorkspace", "screenWorkspace", "getWorkspace"]);
+/** Work is packed and unpacked in memory, where it may be far larger than in its request. */
+const WORK_OPERATIONS = new Set<Operation>(["recordWorkspace", "screenWorkspace", "getWorkspace"]);
 
 function routeFor(name: Operation): Route {
   return {
@@ -13,7 +13,7 @@ function routeFor(name: Operation): Route {
     endpoint: ENDPOINTS[name],
     ...contract[name],
     sharesCommits: APPENDS.has(name),
-    isBulky: ({ content, content_base64 }) => PARCEL_OPERATIONS.has(name) && Boolean(content ?? content_base64),
+    isBulky: ({ content, content_base64 }) => WORK_OPERATIONS.has(name) && Boolean(content ?? content_base64),
     // The input was validated by this same operation's schema, which the types cannot follow across a union.
     handle: ({ api, caller, input }) => operations[name](api.store, caller, input as never),
   };

@@ -1,33 +1,101 @@
-import type { CommandList } from "../command.ts";
-import { adminCommands } from "./admin/commands.ts";
-import { artifactCommands } from "./artifacts/commands.ts";
-import { branchCommands } from "./branches/commands.ts";
-import { handoffCommands } from "./handoff/commands.ts";
-import { installCommands } from "./install/commands.ts";
-import { maintenanceCommands } from "./maintenance/commands.ts";
-import { packetCommands } from "./packets/commands.ts";
-import { runCommands } from "./runs/commands.ts";
-import { serverCommands } from "./server/commands.ts";
-import { sessionCommands } from "./sessions/commands.ts";
-import { setupCommands } from "./setup/commands.ts";
-import { snapshotCommands } from "./snapshots/commands.ts";
-import { teamCommands } from "./team/commands.ts";
-import { transcriptCommands } from "./transcripts/commands.ts";
-import { uiCommands } from "./ui/commands.ts";
-import { workCommands } from "./work/commands.ts";
+import type { CommandList, Commands } from "../command.ts";
 
 export const PROGRAM = "agent-continuity";
 
 /** The commands by job, in the order that the help and the reference show them. */
 export const GROUPS: Record<string, CommandList> = {
-  "Carry a task on": { ...handoffCommands, ...workCommands, ...packetCommands },
-  "Set up": { ...installCommands, ...setupCommands },
-  Sessions: { ...sessionCommands, ...transcriptCommands, ...uiCommands },
-  "Record from a script": runCommands,
-  "Branches and leases": branchCommands,
-  "Artifacts and snapshots": { ...artifactCommands, ...snapshotCommands },
-  "Look after a store": maintenanceCommands,
-  "Work as a team": { ...teamCommands, ...serverCommands, ...adminCommands },
+  "Carry a task on": {
+    continue: () => import("./handoff/continue.ts"),
+    handoff: () => import("./handoff/handoff.ts"),
+    hook: () => import("./handoff/hook.ts"),
+    "work list": () => import("./work/list.ts"),
+    "work diff": () => import("./work/diff.ts"),
+    "work apply": () => import("./work/apply.ts"),
+    resume: () => import("./packets/resume.ts"),
+    probe: () => import("./packets/probe.ts"),
+    expand: () => import("./packets/expand.ts"),
+    search: () => import("./packets/search.ts"),
+    checkpoint: () => import("./packets/checkpoint.ts"),
+  },
+  "Set up": {
+    install: () => import("./install/install.ts"),
+    uninstall: () => import("./install/uninstall.ts"),
+    "capture pause": () => import("./install/capture-pause.ts"),
+    "capture resume": () => import("./install/capture-resume.ts"),
+    doctor: () => import("./install/doctor.ts"),
+    mcp: () => import("./install/mcp.ts"),
+    init: () => import("./setup/init.ts"),
+    "config show": () => import("./setup/config-show.ts"),
+    "config set": () => import("./setup/config-set.ts"),
+    completion: async () => ({ command: (await import("./setup/completion.ts")).completionOf(COMMANDS) }),
+  },
+  Sessions: {
+    create: () => import("./sessions/create.ts"),
+    list: () => import("./sessions/list.ts"),
+    show: () => import("./sessions/show.ts"),
+    log: () => import("./sessions/log.ts"),
+    rename: () => import("./sessions/rename.ts"),
+    complete: () => import("./sessions/complete.ts"),
+    archive: () => import("./sessions/archive.ts"),
+    reopen: () => import("./sessions/reopen.ts"),
+    share: () => import("./sessions/share.ts"),
+    unshare: () => import("./sessions/unshare.ts"),
+    import: () => import("./transcripts/import.ts"),
+    export: () => import("./transcripts/export.ts"),
+    ui: () => import("./ui/ui.ts"),
+  },
+  "Record from a script": {
+    "begin-run": () => import("./runs/begin-run.ts"),
+    "append-user": () => import("./runs/append-user.ts"),
+    "append-assistant": () => import("./runs/append-assistant.ts"),
+    "append-tool": () => import("./runs/append-tool.ts"),
+    "finish-run": () => import("./runs/finish-run.ts"),
+    "run-list": () => import("./runs/run-list.ts"),
+    recover: () => import("./runs/recover.ts"),
+  },
+  "Branches and leases": {
+    "branch-create": () => import("./branches/branch-create.ts"),
+    "branch-switch": () => import("./branches/branch-switch.ts"),
+    "branch-list": () => import("./branches/branch-list.ts"),
+    "lease-acquire": () => import("./branches/lease-acquire.ts"),
+    "lease-release": () => import("./branches/lease-release.ts"),
+  },
+  "Artifacts and snapshots": {
+    "artifact-add": () => import("./artifacts/artifact-add.ts"),
+    "artifact-list": () => import("./artifacts/artifact-list.ts"),
+    "artifact-get": () => import("./artifacts/artifact-get.ts"),
+    "snapshot-save": () => import("./snapshots/save.ts"),
+    "snapshot-list": () => import("./snapshots/list.ts"),
+    "snapshot-load": () => import("./snapshots/load.ts"),
+    "snapshot-grant": () => import("./snapshots/grant.ts"),
+    "snapshot-revoke": () => import("./snapshots/revoke.ts"),
+  },
+  "Look after a store": {
+    verify: () => import("./maintenance/verify.ts"),
+    backup: () => import("./maintenance/backup.ts"),
+    restore: () => import("./maintenance/restore.ts"),
+    erase: () => import("./maintenance/erase.ts"),
+    delete: () => import("./maintenance/delete.ts"),
+    prune: () => import("./maintenance/prune.ts"),
+  },
+  "Work as a team": {
+    login: () => import("./team/login.ts"),
+    logout: () => import("./team/logout.ts"),
+    whoami: () => import("./team/whoami.ts"),
+    push: () => import("./team/push.ts"),
+    serve: () => import("./server/serve.ts"),
+    worker: () => import("./server/worker.ts"),
+    "daemon status": () => import("./server/daemon-status.ts"),
+    "daemon stop": () => import("./server/daemon-stop.ts"),
+    "admin token-create": () => import("./admin/token-create.ts"),
+    "admin token-list": () => import("./admin/token-list.ts"),
+    "admin token-revoke": () => import("./admin/token-revoke.ts"),
+    "admin user-disable": () => import("./admin/user-disable.ts"),
+    "admin transfer": () => import("./admin/transfer.ts"),
+    "admin config show": () => import("./admin/config-show.ts"),
+    "admin config set": () => import("./admin/config-set.ts"),
+    "admin rebuild": () => import("./admin/rebuild.ts"),
+  },
 };
 
-export const COMMANDS: Map<string, CommandList[string]> = new Map(Object.values(GROUPS).flatMap(Object.entries));
+export const COMMANDS: Commands = new Map(Object.values(GROUPS).flatMap(Object.entries));

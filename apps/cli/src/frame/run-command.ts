@@ -13,7 +13,7 @@ const ADMINISTERING = /^\S+ (?:admin |restore$)/;
 /** Parses, runs and prints one command, and sets the exit code. `name` is how its help shows it. */
 export async function runCommand(name: string, command: Command, argv: string[]): Promise<void> {
   const typed = scan(argv, command);
-  const globals = globalsOf(typed);
+  const globals = globalsOf(typed, command);
   try {
     const context = createContext(globals, { administers: ADMINISTERING.test(name) });
     if (typed.options.has("help")) {
@@ -47,12 +47,14 @@ async function isKeptLocally(error: unknown, assigned: Map<string, string[]>, co
   return Boolean(await has(embeddedBeside(context.client))) && !(await has(context.client));
 }
 
-export function globalsOf({ options }: Typed): GlobalOptions {
+export function globalsOf({ options }: Typed, { forPeople }: Pick<Command, "forPeople"> = {}): GlobalOptions {
+  const isWatched = forPeople && process.stdout.isTTY && !options.has("pretty");
+  const format = options.get("format")?.at(-1) ?? (isWatched ? "text" : "json");
   return {
     home: options.get("home")?.at(-1),
     server: options.get("server")?.at(-1),
     local: options.has("local"),
-    format: options.get("format")?.at(-1) === "text" ? "text" : "json",
+    format: format === "text" ? "text" : "json",
     pretty: options.has("pretty"),
   };
 }

@@ -8,7 +8,7 @@ import { useScope } from "../session/scope.ts";
 import { type Graph, layOut, type Point, type Stop } from "./layout.ts";
 
 const ROW_PX = 44;
-const LANE_PX = 18;
+const COLUMN_PX = 18;
 const MAX_WIDTH_PX = 144;
 
 export function BranchGraph(): VNode {
@@ -56,10 +56,10 @@ function Head({ branch }: { branch: BranchView }): VNode {
   );
 }
 
-function Drawing({ graph: { stops, lines, laneCount } }: { graph: Graph }): VNode {
+function Drawing({ graph: { stops, lines, columnCount } }: { graph: Graph }): VNode {
   const { line } = useScope();
-  const lanePx = Math.min(LANE_PX, MAX_WIDTH_PX / laneCount);
-  const x = ({ lane }: Point) => LANE_PX / 2 + lane * lanePx;
+  const columnPx = Math.min(COLUMN_PX, MAX_WIDTH_PX / columnCount);
+  const x = ({ column }: Point) => COLUMN_PX / 2 + column * columnPx;
   const y = ({ row }: Point) => (row + 0.5) * ROW_PX;
   const path = (from: Point, to: Point) => {
     const bend = y(from) + ROW_PX / 3;
@@ -67,7 +67,7 @@ function Drawing({ graph: { stops, lines, laneCount } }: { graph: Graph }): VNod
   };
   const isShown = (branch: BranchView) => branch.branch_id === line.branch;
   return (
-    <svg width={LANE_PX + (laneCount - 1) * lanePx} height={stops.length * ROW_PX} aria-hidden="true">
+    <svg width={COLUMN_PX + (columnCount - 1) * columnPx} height={stops.length * ROW_PX} aria-hidden="true">
       {lines.map(({ branch, from, to }) => (
         <path key={branch.branch_id} d={path(from, to)} data-shown={isShown(branch)} />
       ))}

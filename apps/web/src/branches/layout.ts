@@ -3,7 +3,7 @@ import type { BranchView } from "@agent-continuity/core/wire/branches";
 
 export interface Point {
   row: number;
-  lane: number;
+  column: number;
 }
 
 export interface Stop {
@@ -16,29 +16,29 @@ export interface Stop {
 export interface Graph {
   stops: (Stop & Point)[];
   lines: { branch: BranchView; from: Point; to: Point }[];
-  laneCount: number;
+  columnCount: number;
 }
 
 export function layOut(branches: BranchView[]): Graph {
   const starts = new Map(branches.map((branch) => [branch, startOf(branch, branches)]));
-  const graph: Graph = { stops: [], lines: [], laneCount: 1 };
-  const lanes: (BranchView | null)[] = [];
+  const graph: Graph = { stops: [], lines: [], columnCount: 1 };
+  const columns: (BranchView | null)[] = [];
   const origins = new Map<BranchView, Point>();
 
   for (const [row, stop] of stopsInOrder(starts).entries()) {
-    const point = { row, lane: Math.max(0, lanes.indexOf(stop.branch)) };
+    const point = { row, column: Math.max(0, columns.indexOf(stop.branch)) };
     graph.stops.push({ ...stop, ...point });
     if (stop.kind === "head") {
       graph.lines.push({ branch: stop.branch, from: origins.get(stop.branch) ?? point, to: point });
-      lanes[point.lane] = null;
+      columns[point.column] = null;
     }
     for (const [branch, start] of starts) {
       if (!isSame(start, stop)) continue;
-      lanes[lanes.includes(null) ? lanes.indexOf(null) : lanes.length] = branch;
+      columns[columns.includes(null) ? columns.indexOf(null) : columns.length] = branch;
       origins.set(branch, point);
     }
   }
-  return { ...graph, laneCount: lanes.length };
+  return { ...graph, columnCount: columns.length };
 }
 
 /** A fork at a position that its parent only inherited leaves from the ancestor that wrote it. */

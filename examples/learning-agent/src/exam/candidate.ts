@@ -14,7 +14,7 @@ export const profile: Profile<Learner> = learnerProfile(
   fingerprintSource(sourceFiles.map((name) => new URL(name, SOURCE))),
 );
 
-export interface Step {
+export interface ExamStep {
   turn: number;
   action: string;
   reward: number;
@@ -29,7 +29,7 @@ export function newCandidate(): Individual<Learner> {
   return new Individual(profile, new Learner("founder", SEED));
 }
 
-export function takeStep(individual: Individual<Learner>): Step {
+export function takeStep(individual: Individual<Learner>): ExamStep {
   const { action, reward } = individual.turn((learner) => learner.step());
   const { clock, body, table } = individual.state;
   return {
@@ -43,6 +43,6 @@ export function takeStep(individual: Individual<Learner>): Step {
   };
 }
 
-export function takeSteps(individual: Individual<Learner>, count: number): Step[] {
+export function takeSteps(individual: Individual<Learner>, count: number): ExamStep[] {
   return Array.from({ length: count }, () => takeStep(individual));
 }

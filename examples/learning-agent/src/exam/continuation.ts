@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { SnapshotReceipt } from "@agent-continuity/client/sdk";
-import type { Step } from "./candidate.ts";
+import type { ExamStep } from "./candidate.ts";
 
 /** Damage done on purpose after a restore, to show that the exam would notice it. */
 export type Sabotage = "drop_remainders" | "reseed_generator";
@@ -17,7 +17,7 @@ export interface Assignment extends SnapshotReceipt {
 export interface Continuation {
   /** The hash of the restored state, captured again before its first step. */
   restored_sha256: string;
-  steps: Step[];
+  steps: ExamStep[];
   /** Why one more turn was refused, if it was. */
   next_turn_refused: string | null;
 }

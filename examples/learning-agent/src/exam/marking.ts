@@ -1,4 +1,4 @@
-import type { Step } from "./candidate.ts";
+import type { ExamStep } from "./candidate.ts";
 import type { Continuation } from "./continuation.ts";
 import { differences } from "./differences.ts";
 
@@ -8,11 +8,15 @@ export interface Comparison {
   steps_matched: number;
   restored_sha256: string;
   /** What the other process did, each step with the fields in which it left the uninterrupted run. */
-  steps: (Step & { differs_in: string[] })[];
+  steps: (ExamStep & { differs_in: string[] })[];
 }
 
 /** Passes when the state came back with the saved hash, and every step is the expected one. */
-export function compare(savedSha256: string, expected: Step[], { restored_sha256, steps }: Continuation): Comparison {
+export function compare(
+  savedSha256: string,
+  expected: ExamStep[],
+  { restored_sha256, steps }: Continuation,
+): Comparison {
   const marked = steps.map((step, index) => ({
     ...step,
     differs_in: differences(expected[index], step).map(({ path }) => path),

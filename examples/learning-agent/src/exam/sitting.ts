@@ -9,7 +9,7 @@ import {
   type Snapshot,
   type SnapshotView,
 } from "@agent-continuity/client/sdk";
-import { profile, type Step, takeSteps } from "./candidate.ts";
+import { profile, type ExamStep, takeSteps } from "./candidate.ts";
 import { continueInAnotherProcess, type Sabotage } from "./continuation.ts";
 import { type Life, liveUninterrupted, stopAt } from "./life.ts";
 import { compare, type Comparison, firstDivergence } from "./marking.ts";
@@ -150,7 +150,7 @@ class Sitting {
     return saved;
   }
 
-  #expected(turn: number, steps: number): Step[] {
+  #expected(turn: number, steps: number): ExamStep[] {
     return this.#life.steps.slice(turn, turn + steps);
   }
 

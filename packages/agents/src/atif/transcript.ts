@@ -2,7 +2,7 @@
 import type { RunFact } from "@agent-continuity/core/events/event";
 import { anyAgentCall } from "../tools/any-agent.ts";
 import { usageOf } from "../tools/usage.ts";
-import { addChained, type Chain, finishChain, type Link } from "../transcript/chain.ts";
+import { addChained, type Chain, finishChain, type ChainedRecord } from "../transcript/chain.ts";
 import { contentText, countBlocks } from "../transcript/content.ts";
 import type { Reading, TranscriptFormat } from "../transcript/format.ts";
 import { asId, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
@@ -48,7 +48,11 @@ function readHeader(header: Row, reading: Reading<State>): void {
   reading.omit();
 }
 
-function linksOf(source: string | undefined, step: Row, { state, conversation }: Reading<State>): Link[] | undefined {
+function linksOf(
+  source: string | undefined,
+  step: Row,
+  { state, conversation }: Reading<State>,
+): ChainedRecord[] | undefined {
   const text = contentText(step.message);
   const ours = asRow(asRow(step.extra).agent_continuity);
   const { compaction } = state;
@@ -95,7 +99,7 @@ function usageIn(metrics: Row, model: string | undefined): RunFact[] {
   return usage ? [usage] : [];
 }
 
-function calls(call: Row, ours: Row | undefined): Link[] {
+function calls(call: Row, ours: Row | undefined): ChainedRecord[] {
   const given = { id: asId(call.tool_call_id), name: asText(call.function_name) ?? "unknown", input: call.arguments };
   if (!ours) return anyAgentCall(given);
   const event = { call_id: given.id, name: given.name, input: given.input, ...ours, type: "tool.called" };

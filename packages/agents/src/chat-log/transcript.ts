@@ -2,7 +2,7 @@ import { noOutcome, wordsInResult } from "../claude/result.ts";
 import { anyAgentCall } from "../tools/any-agent.ts";
 import { type Result, withoutOutcome } from "../tools/result.ts";
 import { anthropicUsage, type Usage, usageOf } from "../tools/usage.ts";
-import { addChained, type Chain, finishChain, type Link } from "../transcript/chain.ts";
+import { addChained, type Chain, finishChain, type ChainedRecord } from "../transcript/chain.ts";
 import { contentText, countBlocks } from "../transcript/content.ts";
 import type { TranscriptFormat } from "../transcript/format.ts";
 import { asId, asInteger, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
@@ -53,10 +53,10 @@ function contentOf(entry: Row): unknown {
   return typeof content === "number" ? String(content) : content;
 }
 
-function linksOf(role: string, entry: Row): Link[] | undefined {
+function linksOf(role: string, entry: Row): ChainedRecord[] | undefined {
   const text = contentText(contentOf(entry));
   const blocks = asRows(contentOf(entry));
-  const message = (type: "message.user" | "message.assistant"): Link[] =>
+  const message = (type: "message.user" | "message.assistant"): ChainedRecord[] =>
     /\S/.test(text) ? [{ fact: { type, text } }] : [];
   if (USER.test(role))
     return [...blocks.filter(({ type }) => type === "tool_result").map(result), ...message("message.user")];
@@ -67,13 +67,13 @@ function linksOf(role: string, entry: Row): Link[] | undefined {
   return [...message("message.assistant"), ...calls.flatMap(call), { asides: usage && [usage] }];
 }
 
-function call(given: Row): Link[] {
+function call(given: Row): ChainedRecord[] {
   const { name, arguments: text, input } = asRow(given.function ?? given);
   return anyAgentCall({ id: asId(given.id), name: asText(name) ?? "unknown", input: text ?? input });
 }
 
 /** A log of Anthropic's messages is often Claude Code's, with its words for a call that did not run. */
-function result(given: Row): Link {
+function result(given: Row): ChainedRecord {
   const hashed: Result = {
     type: "tool.returned",
     call_id: asId(given.tool_call_id ?? given.tool_use_id),

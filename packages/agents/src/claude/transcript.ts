@@ -5,7 +5,7 @@ import { isoTime } from "../transcript/time.ts";
 import { describe, readTitle } from "./describe.ts";
 import { emptyQueue, noteAttachment, notePrompt, type Queue, readQueueOperation, recordAbsorbed } from "./queue.ts";
 import { type RowFacts, rowFacts, type Turn } from "./row-facts.ts";
-import { emptyTree, enterPrompt, enterRow, laneOf, leaveRow, type Tree } from "./tree.ts";
+import { emptyTree, enterPrompt, enterRow, subagentOf, leaveRow, type Tree } from "./tree.ts";
 import { noUsages, readUsage, settleUsage, type Usages } from "./usage.ts";
 import { noteUserCommand, recordUserCommands, type UserCommand } from "./user-shell.ts";
 
@@ -54,8 +54,8 @@ export const claudeFormat: TranscriptFormat<State> = {
     else reading.unknown(type);
   },
   finish(reading, quietMs) {
-    for (const [lane, { at }] of reading.state.usages.growing.slice()) {
-      if (quietMs(at) > SETTLED_MS) settleUsage(reading, lane);
+    for (const [subagent, { at }] of reading.state.usages.growing.slice()) {
+      if (quietMs(at) > SETTLED_MS) settleUsage(reading, subagent);
     }
     recordAbsorbed(reading, (at) => quietMs(at) > SETTLED_MS);
   },
@@ -66,7 +66,11 @@ function readConversationRow(row: Row, reading: Reading<State>): void {
   describe(row, reading);
   const key = asText(row.uuid) ?? `${conversation.id}:${(state.unnamedRows += 1)}`;
   const inlineSubagent = row.isSidechain === true && conversation.parentId === undefined;
-  const place = { key, at: isoTime(row.timestamp), lane: inlineSubagent ? laneOf(state.tree, row, key) : undefined };
+  const place = {
+    key,
+    at: isoTime(row.timestamp),
+    subagent: inlineSubagent ? subagentOf(state.tree, row, key) : undefined,
+  };
   const facts = rowFacts(row, reading);
   const { listed, further = [] } = facts;
 
@@ -74,7 +78,7 @@ function readConversationRow(row: Row, reading: Reading<State>): void {
   if (!inlineSubagent && row.type === "user") noteUserCommand(row, key, reading);
   if (!inlineSubagent && row.type === "assistant" && listed.length > 0) recordUserCommands(reading);
   if (row.type === "assistant") readUsage(row, place, reading);
-  if (inlineSubagent) addToLane(facts, place, reading);
+  if (inlineSubagent) addToSubagent(facts, place, reading);
   else addToMainLine(row, facts, place, reading);
   for (const [index, fact] of further.entries()) {
     reading.add({ ...place, key: `${key}:further:${index}`, fact }, { novel: true });
@@ -96,7 +100,7 @@ function catchUp(row: Row, { listed }: RowFacts, at: string | undefined, reading
   if (startsTurn || endsTurn || row.type === "assistant") recordAbsorbed(reading, isPast);
 }
 
-function addToLane({ listed }: RowFacts, place: Place, reading: Reading<State>): void {
+function addToSubagent({ listed }: RowFacts, place: Place, reading: Reading<State>): void {
   for (const [index, fact] of listed.entries()) {
     if (fact) reading.add({ ...place, key: `${place.key}:${index}`, fact, delegated: fact.type === "message.user" });
     else reading.omit();

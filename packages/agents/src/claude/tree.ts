@@ -14,17 +14,17 @@ export interface Tree {
   promptParents: Recent<string>;
   /** The prompt that the latest rows stand in place of. */
   abandoned?: string | undefined;
-  lanes: Recent<string>;
+  subagents: Recent<string>;
 }
 
 export function emptyTree(): Tree {
-  return { gap: [], promptParents: [], lanes: [] };
+  return { gap: [], promptParents: [], subagents: [] };
 }
 
-export function laneOf(tree: Tree, row: Row, uuid: string): string {
-  const lane = asText(row.agentId) ?? recall(tree.lanes, asText(row.parentUuid)) ?? uuid;
-  remember(tree.lanes, uuid, lane, MAX_SIDECHAIN_ROWS);
-  return lane;
+export function subagentOf(tree: Tree, row: Row, uuid: string): string {
+  const subagent = asText(row.agentId) ?? recall(tree.subagents, asText(row.parentUuid)) ?? uuid;
+  remember(tree.subagents, uuid, subagent, MAX_SIDECHAIN_ROWS);
+  return subagent;
 }
 
 /** Call for each row of the main line, before its entries. */

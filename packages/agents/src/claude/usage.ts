@@ -5,7 +5,7 @@ import { asRow, asText, type Row } from "../transcript/loose-json.ts";
 import { recall, type Recent, remember, take } from "../transcript/recent.ts";
 
 export interface Usages {
-  /** For each lane, the reply whose figures may still grow. */
+  /** For each subagent, the reply whose figures may still grow. */
   growing: Recent<Entry>;
   recorded: Recent<true>;
 }
@@ -21,19 +21,19 @@ export function readUsage(row: Row, place: Omit<Entry, "fact">, reading: UsageRe
   const { growing, recorded } = reading.state.usages;
   const message = asRow(row.message);
   const key = `${asText(message.id) ?? place.key}:usage`;
-  const lane = place.lane ?? "";
-  if (recall(growing, lane)?.key !== key) settleUsage(reading, lane);
+  const subagent = place.subagent ?? "";
+  if (recall(growing, subagent)?.key !== key) settleUsage(reading, subagent);
   const fact = anthropicUsage(message.usage, message.model);
   if (!fact || recall(recorded, key)) return;
-  take(growing, lane);
-  remember(growing, lane, { ...place, key, fact });
-  if (asText(message.stop_reason) !== undefined) settleUsage(reading, lane);
+  take(growing, subagent);
+  remember(growing, subagent, { ...place, key, fact });
+  if (asText(message.stop_reason) !== undefined) settleUsage(reading, subagent);
 }
 
 /** Records a reply's figures as they stand, since no more of it will come. */
-export function settleUsage(reading: UsageReading, lane = ""): void {
+export function settleUsage(reading: UsageReading, subagent = ""): void {
   const { growing, recorded } = reading.state.usages;
-  const entry = take(growing, lane);
+  const entry = take(growing, subagent);
   if (!entry) return;
   remember(recorded, entry.key, true, 16);
   reading.add(entry);

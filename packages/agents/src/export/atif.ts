@@ -4,7 +4,7 @@ import type { LogEvent } from "@agent-continuity/core/events/event";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { describeEvent } from "./describe.ts";
 
-interface Step {
+interface AtifStep {
   timestamp: string;
   source: "user" | "agent" | "system";
   message: string;
@@ -41,11 +41,11 @@ function opening({ session_id, title, project, agent }: SessionView, run: LogEve
 /** One step holds a reply, the calls that follow it, their results and what it all used. */
 class StepBuilder {
   run: LogEvent<"run.started"> | undefined;
-  #open: Step | undefined;
+  #open: AtifStep | undefined;
   /** The open step, and what came while it was open. */
-  #waiting: Step[] = [];
+  #waiting: AtifStep[] = [];
 
-  async *steps(events: AsyncIterable<LogEvent>): AsyncGenerator<Step> {
+  async *steps(events: AsyncIterable<LogEvent>): AsyncGenerator<AtifStep> {
     for await (const event of events) {
       if (this.#joinsOpenStep(event)) continue;
       yield* this.#waiting.splice(0);
@@ -79,7 +79,7 @@ class StepBuilder {
     else this.#waiting.push(...systemSteps(event));
   }
 
-  #openStep(step: Step): Step {
+  #openStep(step: AtifStep): AtifStep {
     step.model_name = this.run?.model;
     step.extra.agent_continuity.agent = this.run?.agent;
     this.#waiting.push(step);
@@ -87,11 +87,11 @@ class StepBuilder {
   }
 }
 
-function newStep(source: Step["source"], { at }: LogEvent, message: string): Step {
+function newStep(source: AtifStep["source"], { at }: LogEvent, message: string): AtifStep {
   return { timestamp: at, source, message, extra: { agent_continuity: {} } };
 }
 
-function messageStep(source: Step["source"], event: LogEvent<"message.user" | "message.assistant">): Step {
+function messageStep(source: AtifStep["source"], event: LogEvent<"message.user" | "message.assistant">): AtifStep {
   const step = newStep(source, event, event.text);
   if (event.status === "partial") step.extra.agent_continuity.status = "partial";
   if (event.type === "message.user")
@@ -99,13 +99,13 @@ function messageStep(source: Step["source"], event: LogEvent<"message.user" | "m
   return step;
 }
 
-function addCall(step: Step, { call_id, event_id, name, input, intent }: LogEvent<"tool.called">): void {
+function addCall(step: AtifStep, { call_id, event_id, name, input, intent }: LogEvent<"tool.called">): void {
   const call = { tool_call_id: call_id ?? event_id, function_name: name, arguments: isRow(input) ? input : { input } };
   (step.tool_calls ??= []).push(call);
   (step.extra.agent_continuity.calls ??= []).push(isRow(input) ? { intent } : { intent, input });
 }
 
-function addUsage(step: Step, usage: LogEvent<"usage.reported">): void {
+function addUsage(step: AtifStep, usage: LogEvent<"usage.reported">): void {
   step.model_name = usage.model ?? step.model_name;
   step.metrics = {
     prompt_tokens: usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens,
@@ -121,7 +121,7 @@ function outcomeOf({ exit_code, is_error, no_outcome, edits }: LogEvent<"tool.re
 }
 
 /** ATIF lets a result name only a call of its own step. */
-function addResult(step: Step, result: LogEvent<"tool.returned">): boolean {
+function addResult(step: AtifStep, result: LogEvent<"tool.returned">): boolean {
   const { call_id, output } = result;
   const call = step.tool_calls?.findLast(({ tool_call_id }) => call_id === undefined || tool_call_id === call_id);
   if (!call) return false;
@@ -130,7 +130,7 @@ function addResult(step: Step, result: LogEvent<"tool.returned">): boolean {
   return true;
 }
 
-function systemSteps(event: LogEvent): Step[] {
+function systemSteps(event: LogEvent): AtifStep[] {
   if (event.type === "tool.returned") {
     const { call_id, output: content } = event;
     const step = {

@@ -4,12 +4,12 @@ import { claudeIntent } from "../claude/tools.ts";
 import { codexIntent } from "../codex/tools.ts";
 import { geminiIntent } from "../gemini/tools.ts";
 import { opencodeIntent } from "../opencode/tools.ts";
-import type { Link } from "../transcript/chain.ts";
+import type { ChainedRecord } from "../transcript/chain.ts";
 import { asRow, asText, parseJson, type Row } from "../transcript/loose-json.ts";
 import { pathIntent, shellIntent, type ToolCall, wholePlan } from "./call.ts";
 
 /** A call in a format that any agent may have written. Its arguments may be JSON inside a string. */
-export function anyAgentCall({ id, name, input: given }: ToolCall): Link[] {
+export function anyAgentCall({ id, name, input: given }: ToolCall): ChainedRecord[] {
   const input = (typeof given === "string" ? parseJson(given) : undefined) ?? given ?? {};
   const called = { type: "tool.called", call_id: id, name, input } as const;
   const named = intentByName(name, input);

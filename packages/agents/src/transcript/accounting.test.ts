@@ -4,7 +4,7 @@ import { jsonLines, readOn, useScratchFile } from "./testing/files.ts";
 
 const write = useScratchFile();
 
-interface Writer {
+interface TranscriptWriter {
   header: object;
   message(role: "user" | "assistant", id: string, blocks: unknown[]): object[];
   text(text: string): object;
@@ -16,7 +16,7 @@ interface Writer {
 
 const text = (words: string) => ({ type: "text", text: words });
 const reasoning = { type: "reasoning", text: "Hm." };
-const WRITERS: Record<string, Writer> = {
+const WRITERS: Record<string, TranscriptWriter> = {
   claude: {
     header: { type: "mode", sessionId: "s" },
     message: (type, uuid, content) => [{ type, uuid, sessionId: "s", message: { content } }],

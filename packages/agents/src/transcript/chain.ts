@@ -15,7 +15,7 @@ export interface Chain {
 }
 
 /** Keys are stored, so what they hash stays as version 0.1 read it, however much more is read now. */
-export interface Link {
+export interface ChainedRecord {
   fact?: RunFact | undefined;
   /** What is hashed, if not `fact`. */
   hashed?: unknown;
@@ -23,7 +23,7 @@ export interface Link {
   asides?: RunFact[] | undefined;
 }
 
-export function addChained(reading: Reading<Chain>, links: Link[], at: string | undefined): void {
+export function addChained(reading: Reading<Chain>, links: ChainedRecord[], at: string | undefined): void {
   const { state } = reading;
   if (links.every(({ fact, asides = [] }) => !fact && asides.length === 0)) reading.omit();
   for (const { fact, hashed = fact, asides = [] } of links) {

@@ -34,7 +34,7 @@ export interface Entry {
   at?: string | undefined;
   fact: RunFact;
   /** Set for a subagent whose work is mixed in with its parent's. */
-  lane?: string | undefined;
+  subagent?: string | undefined;
   /** A prompt that a parent agent wrote, and no person. */
   delegated?: boolean | undefined;
 }

@@ -26,7 +26,7 @@ async function livePathOf(transcript: OpenTranscript): Promise<LivePath> {
   for await (const step of reader.steps()) {
     if (seen.has(step.key)) continue;
     seen.add(step.key);
-    if ("fact" in step && step.lane === undefined) entries.push(step);
+    if ("fact" in step && step.subagent === undefined) entries.push(step);
     const abandoned = "before" in step ? entries.findIndex(({ key }) => key === step.before) : -1;
     if (abandoned >= 0) entries.length = abandoned;
   }

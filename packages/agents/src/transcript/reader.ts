@@ -158,7 +158,7 @@ export class TranscriptReader {
 
   #give(step: Step, { novel }: Provenance): void {
     this.#ready.push(step);
-    if ("fact" in step && step.lane !== undefined) return;
+    if ("fact" in step && step.subagent !== undefined) return;
     this.#firstKey ??= step.key;
     if (!novel && !("fact" in step && step.fact.type === "usage.reported")) this.#passFormerStep(step.key);
   }

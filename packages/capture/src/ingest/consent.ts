@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { isObject, readConfigFile, unusableFile } from "@agent-continuity/home/config-file";
 import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
-import type { Span } from "./spans.ts";
+import type { TimeSpan } from "./spans.ts";
 
 /** The place that `install --global` opts in. */
 export const EVERYWHERE = "*";
@@ -69,7 +69,7 @@ export function privateSpans(
   cwd: string,
   agent: string,
   beganMs: number,
-): Span[] {
+): TimeSpan[] {
   const scopes = [EVERYWHERE, placeOf(cwd)];
   const own = changes.filter((change) => change.agent === agent && scopes.includes(change.place));
   const wasOptedIn = (scope: string) => {
@@ -77,7 +77,7 @@ export function privateSpans(
     return first ? first.opted === "out" : places[scope]?.includes(agent);
   };
   const optedIn = new Set(scopes.filter(wasOptedIn));
-  const spans: Span[] = pauses.map(({ since, until }) => ({ fromMs: since, toMs: until }));
+  const spans: TimeSpan[] = pauses.map(({ since, until }) => ({ fromMs: since, toMs: until }));
   let leftAtMs: number | undefined;
   for (const { at, place, opted } of own) {
     if (opted === "in" && leftAtMs !== undefined) spans.push({ fromMs: leftAtMs, toMs: at });

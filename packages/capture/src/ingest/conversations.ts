@@ -8,7 +8,7 @@ import type { RunEnding } from "./imported.ts";
 import { takeVersion1Bookmarks } from "./version-1.ts";
 import type { Erased, ScreenState } from "./screen.ts";
 import type { SenderState } from "./sender.ts";
-import type { Span } from "./spans.ts";
+import type { TimeSpan } from "./spans.ts";
 
 /** Where a conversation's first event goes. Without a branch, that is the caller's current one. */
 export interface Destination {
@@ -16,14 +16,14 @@ export interface Destination {
   branch_id?: string | undefined;
 }
 
-export interface Link {
+export interface RunReference {
   session_id: string;
   branch_id: string;
   run_id: string;
 }
 
 /** From a prompt to the last record before the next one, in epoch milliseconds. */
-export type Turn = Required<Span> & { toMs: number };
+export type Turn = Required<TimeSpan> & { toMs: number };
 
 /** How far its transcript has been recorded. This only saves time: the store decides what is new. */
 export interface Progress {
@@ -54,7 +54,7 @@ export interface Terms {
   /** A hook, `continue` or `handoff` has recorded it, and not only an import. */
   captured?: boolean | undefined;
   /** What was said while capture was paused or uninstalled. */
-  keptOut?: Span[] | undefined;
+  keptOut?: TimeSpan[] | undefined;
   /** The user imported what was said in pauses before this. */
   pausesIncludedMs?: number | undefined;
   erased?: Erased | undefined;
@@ -74,9 +74,9 @@ export interface Conversation extends ConversationName, Terms {
   /** The session that its first record names, which its forks share. */
   ownSessionId?: string | undefined;
   /** What a wrapper has recorded already. */
-  wrapped?: Span[] | undefined;
+  wrapped?: TimeSpan[] | undefined;
   /** Where it is recorded. It has none before its first message. */
-  link?: Link | undefined;
+  link?: RunReference | undefined;
   progress?: Progress | undefined;
   /** Since when it has been recorded in another store than its own, as after a logout. */
   divertedAtMs?: number | undefined;
@@ -96,7 +96,7 @@ export interface Conversation extends ConversationName, Terms {
   /** The latest run of another conversation's that a briefing has told it about. */
   briefedOnRun?: string | undefined;
   /** Since when there is likely to be something to tell it, which its next prompt then waits to hear. */
-  dueAtMs?: number | undefined;
+  newsAtMs?: number | undefined;
   /** The hooks that asked for a briefing up to this time need wait no longer. */
   answeredAtMs?: number | undefined;
 }
@@ -160,7 +160,7 @@ export function relativesOf(home: string, ownSessionId: string): Conversation[] 
 /** Another agent is taking the session on, so the next prompt in each older conversation should wait for the news. */
 export function expectReturns(home: string, sessionId: string): void {
   for (const conversation of conversationsOf(home, sessionId)) {
-    updateConversation(home, conversation, { leftAtMs: Date.now(), dueAtMs: Date.now() });
+    updateConversation(home, conversation, { leftAtMs: Date.now(), newsAtMs: Date.now() });
   }
 }
 

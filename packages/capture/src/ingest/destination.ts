@@ -7,7 +7,7 @@ import { ContinuityError, isContinuityError } from "@agent-continuity/core/error
 import { twinId } from "@agent-continuity/core/ids";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import type { Conversation, Destination, Link } from "./conversations.ts";
+import type { Conversation, Destination, RunReference } from "./conversations.ts";
 import type { ImportOptions } from "./imported.ts";
 import type { Opening } from "./opening.ts";
 import { findSession } from "./two-stores.ts";
@@ -36,7 +36,7 @@ export async function chooseDestination(
 export async function firstStored(
   stores: Client[],
   { ownSessionId, formerSessionIds }: Pick<Opening, "ownSessionId" | "formerSessionIds">,
-  link?: Link,
+  link?: RunReference,
 ): Promise<string | undefined> {
   const ids = new Set([link?.session_id ?? ownSessionId, ownSessionId, ...formerSessionIds]);
   for (const id of ids.size > 1 ? ids : []) {

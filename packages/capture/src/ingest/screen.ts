@@ -3,7 +3,7 @@ import type { Entry, Step } from "@agent-continuity/agents/transcript/format";
 import { type Fingerprint, scrubberFor } from "@agent-continuity/core/erasure/fingerprint";
 import { blankFact, type Scrub, scrubFact } from "@agent-continuity/core/erasure/scrub";
 import type { Fact, RunFact } from "@agent-continuity/core/events/event";
-import { joinSpans, type Span, spanAround } from "./spans.ts";
+import { joinSpans, type TimeSpan, spanAround } from "./spans.ts";
 
 /** What was erased from a session on this machine. A store that never saw the erasure must not get it either. */
 export interface Erased {
@@ -22,8 +22,8 @@ export interface ScreenState {
 }
 
 export interface ScreenRules {
-  keptOut: readonly Span[];
-  wrapped: readonly Span[];
+  keptOut: readonly TimeSpan[];
+  wrapped: readonly TimeSpan[];
   erased?: (Erased & { key: Uint8Array }) | undefined;
 }
 
@@ -33,7 +33,7 @@ const REPLIES_TO_THE_AGENT: unknown[] = ["answer", "approval", "refusal"];
 export class Screen {
   readonly state: ScreenState;
   /** The ended spans that kept something out. */
-  applied: Span[] = [];
+  applied: TimeSpan[] = [];
   withheld = 0;
   readonly #rules: ScreenRules;
   readonly #scrubbers: Scrub[];

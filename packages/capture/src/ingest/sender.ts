@@ -16,7 +16,7 @@ export interface SenderState {
   /** The last event that the conversation and the store share. */
   last: Output<"ingest">["last"];
   /** The same for each inline subagent. */
-  lanes: Recent<string>;
+  subagents: Recent<string>;
   /** The stored calls that started subagents, with their times. */
   delegations: Recent<string>;
 }
@@ -45,7 +45,7 @@ export class Sender {
   constructor(client: Client, options: SenderOptions, state?: SenderState) {
     this.#client = client;
     this.#options = options;
-    this.state = structuredClone(state) ?? { last: null, lanes: [], delegations: [] };
+    this.state = structuredClone(state) ?? { last: null, subagents: [], delegations: [] };
   }
 
   get isFull(): boolean {
@@ -53,52 +53,52 @@ export class Sender {
   }
 
   add(step: Step): void {
-    const lane = ("fact" in step && step.lane) || MAIN_LINE;
+    const line = ("fact" in step && step.subagent) || MAIN_LINE;
     // The parent's call holds a subagent's prompt already, and there it cannot pass for a person's words.
-    if ("fact" in step && step.delegated && (this.#options.parent || lane !== MAIN_LINE)) return;
-    this.#queue(lane, recordOf(step, this.#options.eventId));
+    if ("fact" in step && step.delegated && (this.#options.parent || line !== MAIN_LINE)) return;
+    this.#queue(line, recordOf(step, this.#options.eventId));
   }
 
   /** `more` says that steps will follow, and lets the store put off those that it cannot place yet. */
   async send(more: boolean): Promise<void> {
     const before = this.#waitingCount;
-    const lanes = [...this.#waiting].map(([lane, records]) => ({ lane, records: records.splice(0) }));
+    const lines = [...this.#waiting].map(([line, records]) => ({ line, records: records.splice(0) }));
     this.#waitingCount = this.#waitingLength = 0;
-    for (const { lane, records } of lanes) {
-      if (lane !== MAIN_LINE) this.#waiting.delete(lane);
-      if (records.length > 0 || (lane === MAIN_LINE && !more)) await this.#sendLane(lane, records, more);
+    for (const { line, records } of lines) {
+      if (line !== MAIN_LINE) this.#waiting.delete(line);
+      if (records.length > 0 || (line === MAIN_LINE && !more)) await this.#sendLine(line, records, more);
     }
     // A whole batch that the store does not know is no gap.
     if (this.isFull && this.#waitingCount === before) await this.send(false);
   }
 
-  #queue(lane: string, record: ConversationRecord): void {
-    if (!this.#waiting.has(lane)) this.#waiting.set(lane, []);
-    this.#waiting.get(lane)?.push(record);
+  #queue(line: string, record: ConversationRecord): void {
+    if (!this.#waiting.has(line)) this.#waiting.set(line, []);
+    this.#waiting.get(line)?.push(record);
     this.#waitingCount += 1;
     this.#waitingLength += lengthOf(record);
   }
 
-  async #sendLane(lane: string, records: ConversationRecord[], more: boolean): Promise<void> {
+  async #sendLine(line: string, records: ConversationRecord[], more: boolean): Promise<void> {
     const { state } = this;
     const heading = await this.#options.heading();
-    const parent = lane === MAIN_LINE ? this.#options.parent : state;
-    const after = lane === MAIN_LINE ? state.last?.event_id : recall(state.lanes, lane);
+    const parent = line === MAIN_LINE ? this.#options.parent : state;
+    const after = line === MAIN_LINE ? state.last?.event_id : recall(state.subagents, line);
     const started_by = parent && (startOfSubagent(parent, records[0]?.at) ?? twinId("evt", heading.session_id));
     const { last, added, held_back } = await this.#client.ingest({ ...heading, after, started_by, records, more });
 
-    for (const record of records.splice(records.length - held_back)) this.#queue(lane, record);
+    for (const record of records.splice(records.length - held_back)) this.#queue(line, record);
     const isNew = new Set(added);
     for (const record of records) {
       if (isNew.delete(record.event_id)) this.added.set(record.type, (this.added.get(record.type) ?? 0) + 1);
-      const delegates = lane === MAIN_LINE && record.type === "tool.called" && record.intent?.kind === "delegate";
+      const delegates = line === MAIN_LINE && record.type === "tool.called" && record.intent?.kind === "delegate";
       if (delegates) remember(state.delegations, record.event_id, record.at ?? "", MAX_REMEMBERED);
     }
-    if (lane === MAIN_LINE) {
+    if (line === MAIN_LINE) {
       state.last = last;
     } else if (last) {
-      take(state.lanes, lane);
-      remember(state.lanes, lane, last.event_id, MAX_REMEMBERED);
+      take(state.subagents, line);
+      remember(state.subagents, line, last.event_id, MAX_REMEMBERED);
     }
   }
 }

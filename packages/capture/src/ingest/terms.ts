@@ -5,7 +5,7 @@ import { privateSpans, readConsent } from "./consent.ts";
 import type { Conversation } from "./conversations.ts";
 import type { ImportOptions } from "./imported.ts";
 import type { Opening } from "./opening.ts";
-import { joinSpans, type Span } from "./spans.ts";
+import { joinSpans, type TimeSpan } from "./spans.ts";
 
 type Known = Partial<Conversation>;
 
@@ -14,7 +14,11 @@ export function includesPauses({ captured, keptOut = [] }: Known, { includePause
   return includePaused === true || (cause === "sent" && !captured && keptOut.length === 0);
 }
 
-export function privateTimes(home: string, { name, first }: Opening, { keptOut, pausesIncludedMs = 0 }: Known): Span[] {
+export function privateTimes(
+  home: string,
+  { name, first }: Opening,
+  { keptOut, pausesIncludedMs = 0 }: Known,
+): TimeSpan[] {
   const pauses = privateSpans(readConsent(home), name.cwd, name.agent, Date.parse(first.at ?? ""));
   return joinSpans(
     keptOut,
@@ -23,7 +27,7 @@ export function privateTimes(home: string, { name, first }: Opening, { keptOut, 
 }
 
 /** What was said after a logout went to the embedded store, and does not follow at the next login. */
-export function timeLoggedOut({ home, store }: Client, { name }: Opening, known: Known): Span[] {
+export function timeLoggedOut({ home, store }: Client, { name }: Opening, known: Known): TimeSpan[] {
   const { divertedAtMs: fromMs = Infinity } = known;
   const toMs = loginAt(home, name.cwd, store.address)?.sinceMs ?? 0;
   return known.store === store.address && fromMs < toMs ? [{ fromMs, toMs }] : [];

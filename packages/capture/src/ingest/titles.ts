@@ -4,7 +4,7 @@ import type { Conversation as Heading } from "@agent-continuity/agents/transcrip
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { Opening } from "./opening.ts";
-import { overlaps, type Span } from "./spans.ts";
+import { overlaps, type TimeSpan } from "./spans.ts";
 
 const MAX_TITLE_LENGTH = 80;
 /** Enough that a secret which starts within the title is seen whole. */
@@ -15,7 +15,7 @@ export function safeTitle(
   file: string,
   { first }: Opening,
   { title, titleAt }: Heading,
-  keptOut: readonly Span[],
+  keptOut: readonly TimeSpan[],
 ): string | undefined {
   const changes = [file, `${file}-wal`].map((name) => statSync(name, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   const fromMs = Date.parse(first.at ?? "") || Date.now();

@@ -26,7 +26,7 @@ export function turnsOf(home: string, sessionId: string): Turn[] {
 
 /** A conversation's own steps, apart from those of the subagents that are written among them. */
 export function isOnMainLine(step: Step): boolean {
-  return !("fact" in step) || step.lane === undefined;
+  return !("fact" in step) || step.subagent === undefined;
 }
 
 export function endingAfter(step: Step, before: RunEnding | null): RunEnding | null {

@@ -5,7 +5,7 @@ import { EMBEDDED } from "@agent-continuity/client/target";
 import { digestOf } from "@agent-continuity/core/ingest/derived-id";
 import { filesIn, readIfThere } from "../files.ts";
 import type { ConversationName } from "../layout.ts";
-import type { Span } from "./spans.ts";
+import type { TimeSpan } from "./spans.ts";
 
 interface Bookmark {
   file: string;
@@ -14,7 +14,7 @@ interface Bookmark {
   place?: { format: string; conversation: { cwd?: string } };
 }
 
-interface Link {
+interface LinkedRun {
   session_id?: string;
   branch_id?: string;
   skip: { from: string; to: string | null }[];
@@ -50,9 +50,9 @@ export function version1Link(
   home: string,
   { agent, conversationId }: ConversationName,
   ownSessionId: string,
-): { boundTo: { session_id: string; branch_id: string | undefined } | undefined; wrapped: Span[] } {
+): { boundTo: { session_id: string; branch_id: string | undefined } | undefined; wrapped: TimeSpan[] } {
   const [byStart, byId] = [ownSessionId, conversationId].map((id) =>
-    readChecked<Link>(path.join(home, "links", fileName(agent, id))),
+    readChecked<LinkedRun>(path.join(home, "links", fileName(agent, id))),
   );
   const { session_id, branch_id } = byStart ?? byId ?? {};
   return {

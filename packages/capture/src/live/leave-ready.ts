@@ -2,7 +2,7 @@ import type { Client } from "@agent-continuity/client/client";
 import type { Conversation } from "../ingest/conversations.ts";
 import { isPaused, readConsent } from "../ingest/consent.ts";
 import { branchState } from "../work/leases.ts";
-import { missedRuns, prepareReturns } from "./way-back.ts";
+import { missedRuns, prepareReturns } from "./missed-work.ts";
 import { recordTurn } from "../work/record-work.ts";
 
 /** At the end of a turn, leaves everything ready for another agent, since this one may not get another. */

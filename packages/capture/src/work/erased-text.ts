@@ -2,7 +2,7 @@ import type { Client } from "@agent-continuity/client/client";
 import { EMBEDDED } from "@agent-continuity/client/target";
 import { blobHolds } from "@agent-continuity/core/erasure/blob-holds";
 import { scrubberFor } from "@agent-continuity/core/erasure/fingerprint";
-import { encodeParcel } from "@agent-continuity/core/work/parcel";
+import { packWork } from "@agent-continuity/core/work/pack";
 import type { Screening } from "@agent-continuity/workspace/screen-files";
 import { allConversations } from "../ingest/conversations.ts";
 import { homeKey } from "../ingest/identity.ts";
@@ -19,7 +19,7 @@ export function erasedTextFinder(client: Client, history: WorkHistory, dryRun: b
   if (!history.hasErasures) return undefined;
   if (missesErasures(client, history, dryRun)) return erasedOnThisMachine(history);
   return async (objects, paths) => {
-    const content = await encodeParcel({ requires: [], objects });
+    const content = await packWork({ requires: [], objects });
     return client.screenWorkspace({
       session_id: history.session_id,
       content_base64: content.toString("base64"),

@@ -3,7 +3,7 @@ import type { Client } from "@agent-continuity/client/client";
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
-import { type Span, wasTouchedOrRemoved } from "@agent-continuity/workspace/choose-files";
+import { type WorkingTime, wasTouchedOrRemoved } from "@agent-continuity/workspace/choose-files";
 import { Git } from "@agent-continuity/workspace/git";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { treeOf } from "@agent-continuity/workspace/trees";
@@ -36,7 +36,11 @@ export async function recordTurn(client: Client, state: BranchState, cwd: string
 }
 
 /** A mere question must not store what lies about: another task's files, or what is left after a handoff. */
-function isTurnsWork(history: WorkHistory, { repository, standing, capture, held }: Survey, turns: Span[]): boolean {
+function isTurnsWork(
+  history: WorkHistory,
+  { repository, standing, capture, held }: Survey,
+  turns: WorkingTime[],
+): boolean {
   const hasChanged = capture !== undefined && hasOwnChanges({ repository, now: capture.state, turns });
   if (standing !== "current") return standing === "diverged" && hasChanged;
   if (hasChanged || held === undefined || capture === undefined) return true;

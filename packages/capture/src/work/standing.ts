@@ -2,7 +2,7 @@
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
 import { isTrunk } from "@agent-continuity/workspace/branches";
-import { type Span, wasTouchedOrRemoved } from "@agent-continuity/workspace/choose-files";
+import { type WorkingTime, wasTouchedOrRemoved } from "@agent-continuity/workspace/choose-files";
 import { uncommittedIn } from "@agent-continuity/workspace/earlier-work";
 import { Git } from "@agent-continuity/workspace/git";
 import {
@@ -32,7 +32,7 @@ export interface Sight {
   isCheckedOut: boolean;
   now: WorkspaceState;
   /** The task's turns on this machine. */
-  turns: Span[];
+  turns: WorkingTime[];
 }
 
 /** By content, since the same work may be recorded again from another tree, or with word that newer work was not. */

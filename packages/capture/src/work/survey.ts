@@ -2,7 +2,7 @@
 import type { Client } from "@agent-continuity/client/client";
 import { type ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import { type Capture, type CaptureOptions, captureWork } from "@agent-continuity/workspace/capture-work";
-import type { Span } from "@agent-continuity/workspace/choose-files";
+import type { WorkingTime } from "@agent-continuity/workspace/choose-files";
 import type { Repository } from "@agent-continuity/workspace/repository";
 import { workTreeId } from "./applications.ts";
 import { erasedTextFinder } from "./erased-text.ts";
@@ -19,7 +19,7 @@ export interface Place {
 }
 
 export interface Choices extends Pick<CaptureOptions, "allUntracked" | "include" | "exclude"> {
-  turns: Span[];
+  turns: WorkingTime[];
   /** Send no file to a server, not even to have it checked for erased text. */
   dryRun?: boolean | undefined;
 }

@@ -2,7 +2,7 @@ import { scrubOf, spellingsOf } from "@agent-continuity/core/erasure/erased-text
 import { ERASED_MARK } from "@agent-continuity/core/erasure/fingerprint";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { mapTexts } from "../outgoing.ts";
-import { filesOn, readIfThere } from "./folders.ts";
+import { spoolFiles, readIfThere } from "./folders.ts";
 import type { SetAside } from "./pending.ts";
 import { decodeLines, encodeLine, type SpoolRecord } from "./record.ts";
 import { collectAbandoned } from "./reply-file.ts";
@@ -29,8 +29,8 @@ export function eraseFromSpool(home: string, text: string, { apply }: { apply: b
     text: content.text && torn(content.text),
   });
   return [
-    ...filesOn(home, "pending").filter((file) => rewriteFile(file, record, torn, apply)),
-    ...filesOn(home, "set-aside").filter((file) => rewriteFile(file, entry, torn, apply)),
+    ...spoolFiles(home, "pending").filter((file) => rewriteFile(file, record, torn, apply)),
+    ...spoolFiles(home, "set-aside").filter((file) => rewriteFile(file, entry, torn, apply)),
   ];
 }
 

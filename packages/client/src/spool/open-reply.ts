@@ -3,7 +3,7 @@ import type { NewEvent } from "@agent-continuity/core/wire/runs";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { newId } from "../new-id.ts";
 import type { StoreProfile } from "../store-profile.ts";
-import { nextFileOn, removeFile } from "./folders.ts";
+import { nextSpoolFile, removeFile } from "./folders.ts";
 import { encodeLine } from "./record.ts";
 import { type ReplyHeader, replyEvents, type RunRef } from "./reply-file.ts";
 import { thisWriter } from "./writer.ts";
@@ -65,7 +65,7 @@ function createGuardFile(
 ) {
   let file: string | undefined;
   bestEffort(() => {
-    const path = nextFileOn(home, "replies");
+    const path = nextSpoolFile(home, "replies");
     writeDurably(path, encodeLine({ ...header, destination: profile.destination, writer: thisWriter() }));
     file = path;
   });

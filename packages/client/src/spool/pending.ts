@@ -1,7 +1,7 @@
 import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { writeDurably } from "@agent-continuity/home/durable-write";
-import { filesOn, nextFileOn, openShelf, readIfThere, removeFile } from "./folders.ts";
+import { spoolFiles, nextSpoolFile, openSpoolFolder, readIfThere, removeFile } from "./folders.ts";
 import { decodeLines, encodeLine, type SpoolRecord } from "./record.ts";
 
 /** Each record has a file of its own, so that no writer ever appends to a file that is being delivered. */
@@ -27,7 +27,7 @@ const TORN: Reason = { code: "torn", message: "The line is cut short or damaged.
 
 export function spoolRecord(home: string, record: SpoolRecord): void {
   try {
-    writeDurably(nextFileOn(home, "pending"), encodeLine(record));
+    writeDurably(nextSpoolFile(home, "pending"), encodeLine(record));
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     throw new ContinuityError(
@@ -43,7 +43,7 @@ export function spoolRecord(home: string, record: SpoolRecord): void {
 
 /** Reads the records one at a time, oldest first, and sets aside what is torn. Those of a newer release stay as they are. */
 export function* pendingRecords(home: string): Generator<PendingRecord> {
-  for (const file of filesOn(home, "pending")) {
+  for (const file of spoolFiles(home, "pending")) {
     const text = readIfThere(file);
     const lines = decodeLines<SpoolRecord>(text ?? "");
     if (text === undefined || lines.some(({ kind }) => kind === "newer")) continue;
@@ -71,14 +71,14 @@ function mend(file: string, records: SpoolRecord[]): PendingRecord[] {
 }
 
 export function setTornAside(home: string, file: string, text: string): void {
-  shelve(home, `${path.basename(file, ".jsonl")}.torn.jsonl`, { reason: TORN, text });
+  writeSetAside(home, `${path.basename(file, ".jsonl")}.torn.jsonl`, { reason: TORN, text });
 }
 
 export function setAside(home: string, { file, record }: PendingRecord, { code, message }: Reason): void {
-  shelve(home, path.basename(file), { reason: { code, message }, record });
+  writeSetAside(home, path.basename(file), { reason: { code, message }, record });
   removeFile(file);
 }
 
-function shelve(home: string, name: string, entry: SetAside): void {
-  writeDurably(path.join(openShelf(home, "set-aside"), name), encodeLine(entry));
+function writeSetAside(home: string, name: string, entry: SetAside): void {
+  writeDurably(path.join(openSpoolFolder(home, "set-aside"), name), encodeLine(entry));
 }

@@ -3,10 +3,10 @@ import { idFromHex } from "@agent-continuity/core/ids";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { stripPackets } from "@agent-continuity/core/packet/marker";
 import type { NewEvent } from "@agent-continuity/core/wire/runs";
-import { filesOn, readIfThere, removeFile } from "./folders.ts";
+import { spoolFiles, readIfThere, removeFile } from "./folders.ts";
 import { setTornAside, spoolRecord } from "./pending.ts";
 import { decodeLines, type Destination } from "./record.ts";
-import { hasDied, type Writer } from "./writer.ts";
+import { hasDied, type WritingProcess } from "./writer.ts";
 
 export interface RunRef {
   session_id: string;
@@ -15,7 +15,7 @@ export interface RunRef {
 
 export interface ReplyHeader extends RunRef {
   destination: Destination;
-  writer: Writer;
+  writer: WritingProcess;
   /** Of the event that the file becomes. */
   event_id: string;
   /** A `reply` becomes a partial message if its writer dies, and a `run` an interrupted end. */
@@ -42,7 +42,7 @@ export function replyEvents(eventId: string, reply: string, status: "completed" 
 
 /** Turns what dead writers left into pending records. A run's reply is newer than its guard, and must go before its end. */
 export function collectAbandoned(home: string): void {
-  const abandoned = filesOn(home, "replies").flatMap((file) => readAbandoned(home, file) ?? []);
+  const abandoned = spoolFiles(home, "replies").flatMap((file) => readAbandoned(home, file) ?? []);
   const inOrder = ["reply", "run"].flatMap((kind) => abandoned.filter(({ header }) => header.guards === kind));
   for (const { file, header, text } of inOrder) {
     const { destination, session_id, run_id } = header;

@@ -7,7 +7,7 @@ import { fingerprint } from "@agent-continuity/home/fingerprint";
 import type { Call } from "../transport/call.ts";
 import { isOutage } from "../transport/failures.ts";
 import { rewriteRecord, rewriteTorn } from "./erase.ts";
-import { filesOn, shelfPath } from "./folders.ts";
+import { spoolFiles, spoolFolderPath } from "./folders.ts";
 import type { SetAside } from "./pending.ts";
 import { type Destination, encodeLine, isMeantFor } from "./record.ts";
 import { wholeLines } from "./upkeep.ts";
@@ -19,11 +19,11 @@ export async function scrubSetAside(
   call: Call,
   skipWithinMs: number,
 ): Promise<void> {
-  const stamp = path.join(shelfPath(home, "set-aside"), `.scrubbed-${fingerprint(destination.address)}`);
+  const stamp = path.join(spoolFolderPath(home, "set-aside"), `.scrubbed-${fingerprint(destination.address)}`);
   if (Math.abs(Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < skipWithinMs) return;
   writeFileSync(stamp, "", { mode: 0o600 });
 
-  for (const file of filesOn(home, "set-aside")) {
+  for (const file of spoolFiles(home, "set-aside")) {
     const [entry] = wholeLines<SetAside>(file);
     if (!entry || (entry.record && !isMeantFor(entry.record.destination, destination))) continue;
     try {

@@ -9,7 +9,7 @@ import { scratchFolder } from "../testing/scratch.ts";
 import type { Call } from "../transport/call.ts";
 import { drain } from "./drain.ts";
 import { eraseFromSpool } from "./erase.ts";
-import { filesOn, nextFileOn } from "./folders.ts";
+import { spoolFiles, nextSpoolFile } from "./folders.ts";
 import { spoolRecord } from "./pending.ts";
 import { decodeLines, type Destination, encodeLine } from "./record.ts";
 import { collectAbandoned, replyEvents } from "./reply-file.ts";
@@ -50,7 +50,7 @@ test("records arrive in the order written, even if the clock is set back", async
 
 test("2,000 records take two requests, marked as late", async () => {
   const texts = Array.from({ length: 2000 }, (_, index) => `message ${index}`);
-  const first = nextFileOn(home, "pending");
+  const first = nextSpoolFile(home, "pending");
   for (const [index, text] of texts.entries()) {
     const input = { ...RUN, events: [{ event_id: newId("evt"), type: "message.user", text }] };
     writeFileSync(
@@ -104,7 +104,7 @@ test("records can be pointed at a server's new address", async () => {
 
 test("a torn last line and a changed byte are set aside, and the whole lines keep their order", async () => {
   ["a", "b", "c"].forEach((text) => spool(text));
-  const [first, second] = filesOn(home, "pending");
+  const [first, second] = spoolFiles(home, "pending");
   appendFileSync(first!, '{"version":1,"oper');
   writeFileSync(second!, readFileSync(second!, "utf8").replace('"text":"b"', '"text":"x"'));
   expect((await deliver()).texts).toEqual(["a", "c"]);
@@ -113,7 +113,7 @@ test("a torn last line and a changed byte are set aside, and the whole lines kee
 
 test("records that were joined into one file keep their place", async () => {
   ["a", "b", "c"].forEach((text) => spool(text));
-  const [first, second] = filesOn(home, "pending");
+  const [first, second] = spoolFiles(home, "pending");
   appendFileSync(first!, readFileSync(second!));
   rmSync(second!);
   await deliver(HERE, { a: "unreachable" });
@@ -121,7 +121,7 @@ test("records that were joined into one file keep their place", async () => {
 });
 
 test("a newer release's record is left for that release", async () => {
-  writeFileSync(nextFileOn(home, "pending"), encodeLine({ version: 2, anything: true }));
+  writeFileSync(nextSpoolFile(home, "pending"), encodeLine({ version: 2, anything: true }));
   spool("ours");
   expect((await deliver()).texts).toEqual(["ours"]);
   expect(spoolStatus(home)).toMatchObject({ pending: 1, set_aside: 0 });
@@ -151,7 +151,7 @@ test("a dead writer's reply becomes a partial message before its run's end, and 
       { ...RUN, destination: HERE, writer, guards, event_id: newId("evt") },
       ...chunks.map((text) => ({ text })),
     ];
-    writeFileSync(nextFileOn(home, "replies"), lines.map(encodeLine).join(""));
+    writeFileSync(nextSpoolFile(home, "replies"), lines.map(encodeLine).join(""));
   };
   leave(dead, "run", []);
   leave(dead, "reply", ["half a ", "reply"]);
@@ -162,7 +162,7 @@ test("a dead writer's reply becomes a partial message before its run's end, and 
     { type: "message.assistant", text: "half a reply", status: "partial" },
     { type: "run.finished", status: "partial", stop_reason: "interrupted" },
   ]);
-  expect(filesOn(home, "replies")).toHaveLength(1);
+  expect(spoolFiles(home, "replies")).toHaveLength(1);
 });
 
 test("a reply too long for one message is split between characters", () => {
@@ -175,7 +175,7 @@ test("a reply too long for one message is split between characters", () => {
 test("an erasure reaches pending, refused and torn records, and its preview changes nothing", async () => {
   const secret = 'hun"ter2';
   spool(`refused ${secret}`);
-  appendFileSync(filesOn(home, "pending")[0]!, JSON.stringify({ text: secret }).slice(0, -1));
+  appendFileSync(spoolFiles(home, "pending")[0]!, JSON.stringify({ text: secret }).slice(0, -1));
   await deliver(HERE, { [`refused ${secret}`]: "denied" });
   spool(`pending ${secret}`);
   spool("clean");
@@ -183,7 +183,7 @@ test("an erasure reaches pending, refused and torn records, and its preview chan
 
   expect([erase(false).length, erase(true).length, erase(false).length]).toEqual([3, 3, 0]);
   expect(
-    filesOn(home, "set-aside")
+    spoolFiles(home, "set-aside")
       .map((file) => readFileSync(file, "utf8"))
       .join(""),
   ).not.toContain("ter2");
@@ -192,7 +192,7 @@ test("an erasure reaches pending, refused and torn records, and its preview chan
 
 test("an erasure takes the part of its text that a torn line ends in", () => {
   spool("whole");
-  const [file] = filesOn(home, "pending");
+  const [file] = spoolFiles(home, "pending");
   appendFileSync(file!, '{"text":"use walrus-on');
   eraseFromSpool(home, "walrus-on-ice", { apply: true });
   expect(readFileSync(file!, "utf8")).toMatch(/"use \[erased\]\n$/);
@@ -202,8 +202,8 @@ test("pruning removes what was set aside long ago, and never a pending record", 
   ["old", "new"].forEach((text) => spool(text));
   await deliver(HERE, { old: "gone", new: "gone" });
   spool("pending");
-  const [old] = filesOn(home, "set-aside");
-  for (const file of [old!, ...filesOn(home, "pending")]) utimesSync(file, 0, 0);
+  const [old] = spoolFiles(home, "set-aside");
+  for (const file of [old!, ...spoolFiles(home, "pending")]) utimesSync(file, 0, 0);
 
   expect(pruneSpool(home, { keepDays: 30, apply: false })).toEqual([old]);
   expect(pruneSpool(home, { keepDays: 30, apply: true })).toEqual([old]);

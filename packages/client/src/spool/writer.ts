@@ -2,19 +2,19 @@ import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 
 /** A process, named well enough to tell it from a later one with the same id. */
-export interface Writer {
+export interface WritingProcess {
   host: string;
   pid: number;
   /** Where the system tells it. */
   started: string | undefined;
 }
 
-export function thisWriter(): Writer {
+export function thisWriter(): WritingProcess {
   return { host: hostname(), pid: process.pid, started: processStatus(process.pid)?.started };
 }
 
 /** A writer on another machine that shares this home folder is never taken for dead. */
-export function hasDied({ host, pid, started }: Writer): boolean {
+export function hasDied({ host, pid, started }: WritingProcess): boolean {
   // Only Linux gives `started`. Elsewhere it is a laptop, whose host name changes with its network.
   if (started === undefined) return !processExists(pid);
   if (host !== hostname()) return false;

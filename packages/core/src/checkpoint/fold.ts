@@ -11,7 +11,7 @@ import { foldPlan, type Plan } from "./plan.ts";
 import { type Placed, type Quote, readable } from "./quote.ts";
 import type { Rule } from "./rules.ts";
 import { finishRun, reopenRun, type Run, type Runs, startRun, touchRun } from "./runs.ts";
-import { CHECKPOINT_STEPS, type Step, type StepLimits } from "./steps.ts";
+import { CHECKPOINT_STEPS, type KeptStep, type StepLimits } from "./steps.ts";
 import type { Task } from "./task.ts";
 import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
 import { foldWork, type Work } from "./work.ts";
@@ -42,7 +42,7 @@ export interface Checkpoint {
   checks: Checks;
   files: Files;
   git: Git;
-  steps: Step[];
+  steps: KeptStep[];
   openCalls: OpenCall[];
   /** The latest run of each check that has returned, since one that went to the background may return again. */
   returnedChecks: OpenCall[];

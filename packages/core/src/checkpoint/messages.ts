@@ -10,7 +10,7 @@ import { quoteOf, readable } from "./quote.ts";
 import { addRule, heedWithdrawals, rulesIn } from "./rules.ts";
 import { briefQuote } from "./runs.ts";
 import { sentencesOf } from "./sentences.ts";
-import { addStep, type Step } from "./steps.ts";
+import { addStep, type KeptStep } from "./steps.ts";
 import { foldRequest, type Moment } from "./task.ts";
 
 const QUESTION_CHARS = 200;
@@ -101,7 +101,7 @@ function momentOf({ steps, plan, task }: Checkpoint, { run, late }: FoldContext)
   };
 }
 
-function messageStep(event: LogEvent<"message.user" | "message.assistant">, text: string, place: number): Step {
+function messageStep(event: LogEvent<"message.user" | "message.assistant">, text: string, place: number): KeptStep {
   const role = event.type === "message.user" ? "user" : "assistant";
   const partial = event.status === "partial";
   return { position: event.position, place, role, text, whole: true, partial, does: null, result: null };

@@ -3,7 +3,7 @@ import { abridgeReply, abridgeRequest } from "./abridge.ts";
 import type { Outcome } from "./checks.ts";
 import { insertInPlace, type Placed } from "./quote.ts";
 
-export interface Step extends Placed {
+export interface KeptStep extends Placed {
   role: "user" | "assistant" | "tool";
   /** Whether `text` is all that the event says. */
   whole: boolean;
@@ -29,7 +29,7 @@ const LATEST_MESSAGES = 2;
 const LATEST_SHARE = 0.4;
 const OLDER_SHARE = 0.16;
 
-export function addStep(steps: Step[], step: Step, limits: StepLimits): void {
+export function addStep(steps: KeptStep[], step: KeptStep, limits: StepLimits): void {
   insertInPlace(steps, step);
   const isCall = step.role === "tool";
   const alike = steps.filter(({ role }) => (role === "tool") === isCall).reverse();
@@ -41,7 +41,7 @@ export function addStep(steps: Step[], step: Step, limits: StepLimits): void {
   }
 }
 
-function shorten(step: Step, chars: number): void {
+function shorten(step: KeptStep, chars: number): void {
   if (step.text.length <= chars) return;
   step.text = (step.role === "user" ? abridgeRequest : abridgeReply)(step.text, chars);
   step.whole = false;

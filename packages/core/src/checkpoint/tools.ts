@@ -15,7 +15,7 @@ import { foldGit } from "./git.ts";
 import { questionsIn } from "./questions.ts";
 import { pushBounded, readable } from "./quote.ts";
 import { folderOf, noteRunChanges } from "./runs.ts";
-import { addStep, type Step } from "./steps.ts";
+import { addStep, type KeptStep } from "./steps.ts";
 import { noteWork } from "./task.ts";
 import { resultLines, tellingLines } from "./telling-lines.ts";
 
@@ -60,7 +60,16 @@ export function foldCall(state: Checkpoint, event: LogEvent<"tool.called">, cont
   const words = oneLine(call.kind === "shell" ? `$ ${call.command}` : call.command);
   const text = does === "ask" ? words : cutText(words, STEP_CHARS);
   const whole = (does === "lookup" || does === "other") && !/…|<</.test(text);
-  const step: Step = { position: call.position, place, role: "tool", text, whole, partial: false, does, result: null };
+  const step: KeptStep = {
+    position: call.position,
+    place,
+    role: "tool",
+    text,
+    whole,
+    partial: false,
+    does,
+    result: null,
+  };
   addStep(state.steps, step, limits);
 }
 
@@ -160,7 +169,7 @@ function describeInput(input: unknown): string {
   return fields.map(([key, value]) => `${key}=${show(value)}`).join(" ");
 }
 
-function whatItDoes({ kind, command, paths }: OpenCall): Step["does"] {
+function whatItDoes({ kind, command, paths }: OpenCall): KeptStep["does"] {
   if (kind === "edit" || kind === "delegate") return kind;
   const onlyReads =
     kind === "shell" && paths.length === 0 && invocationsOf(command).every((each) => each.kind === "lookup");

@@ -92,7 +92,7 @@ export const attachmentBodies = {
     sha256: sha256.nullable(),
     /** The bytes that it added to the store. */
     size: count,
-    /** Its blob lists git objects, each a blob of its own. Otherwise its blob is the whole parcel. */
+    /** Its blob lists git objects, each a blob of its own. Otherwise its blob is the whole pack. */
     itemised: z.literal(true).optional(),
     /** It did not grow from the branch's latest work, and so did not take its place. */
     stale: z.literal(true).optional(),

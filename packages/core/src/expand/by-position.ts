@@ -4,7 +4,7 @@ import type { CursorState } from "./cursor.ts";
 import type { Expanding, Progress } from "./expanding.ts";
 import { itemOf } from "./items.ts";
 import { gapsAmong, neighbourOf } from "./relevance.ts";
-import { mergeSpans, type Span, spansHold, spansLeft, spansOf } from "./spans.ts";
+import { mergeSpans, type TextSpan, spansHold, spansLeft, spansOf } from "./spans.ts";
 
 const NEIGHBOUR_DISTANCES = [-1, 1, -2, 2, -3, 3, -4, 4];
 /** Tool calls and outputs are abridged to this share of the budget, or to the least that still says something. */
@@ -74,12 +74,12 @@ function abridgedTokens({ page }: Expanding): number {
 }
 
 /** The positions of which nothing was shown. */
-function untouchedSpans({ head, shown, excerpts }: CursorState): Span[] {
+function untouchedSpans({ head, shown, excerpts }: CursorState): TextSpan[] {
   return spansLeft([1, head + 1], mergeSpans([...shown, ...spansOf(Object.keys(excerpts).map(Number))]));
 }
 
 /** The next positions to read, going back. */
-export function latestPositions(spans: Span[], before: number): number[] {
+export function latestPositions(spans: TextSpan[], before: number): number[] {
   const positions: number[] = [];
   for (const [start, end] of spans.toReversed()) {
     for (let position = Math.min(end, before) - 1; position >= start; position -= 1) {

@@ -7,7 +7,7 @@ import type { Expanding } from "./expanding.ts";
 import { type Item, itemOf } from "./items.ts";
 import type { Page } from "./page.ts";
 import { gapsAmong, positionsAround, relevanceAt } from "./relevance.ts";
-import { mergeSpans, type Span, spansHold, spansLeft } from "./spans.ts";
+import { mergeSpans, type TextSpan, spansHold, spansLeft } from "./spans.ts";
 
 /** About twice as many events are read as the budget is likely to hold. */
 const TOKENS_PER_CANDIDATE = 16;
@@ -80,10 +80,10 @@ function addNew(page: Page, item: Item, findPlaces: () => number[]): boolean {
   return page.hasRoomFor(NEIGHBOUR_TOKENS) && page.addStart(item, NEIGHBOUR_TOKENS);
 }
 
-function addExcerpt(page: Page, item: Item, offsets: number[], shown: Span[]): boolean {
+function addExcerpt(page: Page, item: Item, offsets: number[], shown: TextSpan[]): boolean {
   if (offsets.length === 0) return false;
   return EXCERPTS.slice(0, page.isEmpty ? undefined : 2).some(({ reach, places }) => {
-    const around: Span[] = [];
+    const around: TextSpan[] = [];
     for (const offset of offsets) {
       if (around.length < places && !spansHold(around, offset)) around.push(spanAround(item.text, offset, reach));
     }

@@ -1,4 +1,4 @@
-import { type Span, spansOf } from "./spans.ts";
+import { type TextSpan, spansOf } from "./spans.ts";
 
 /** A branch as it was when a chain of packets began. */
 export interface CursorPlace {
@@ -10,9 +10,9 @@ export interface CursorPlace {
 /** What a chain of packets has shown. It holds numbers only, so an erasure leaves nothing behind in it. */
 export interface CursorState extends CursorPlace {
   /** The positions of the events that were shown whole. */
-  shown: Span[];
+  shown: TextSpan[];
   /** For an event that was shown in part: by its position, the offsets shown of its text. */
-  excerpts: Record<number, Span[]>;
+  excerpts: Record<number, TextSpan[]>;
   /** An event that was opened and did not fit. The next packet goes on with it. */
   unfinished: number | null;
 }

@@ -2,7 +2,7 @@ import type { LogEvent } from "../events/event.ts";
 import type { CursorState } from "./cursor.ts";
 import { charsOf, type Item, itemOf } from "./items.ts";
 import type { Page } from "./page.ts";
-import { mergeSpans, type Span, spansOf } from "./spans.ts";
+import { mergeSpans, type TextSpan, spansOf } from "./spans.ts";
 
 /** One `expand` under way. */
 export interface Expanding {
@@ -23,7 +23,7 @@ export interface Progress {
 }
 
 export function advanceCursor(cursor: CursorState, items: Item[], { passed = [], opened }: Progress): CursorState {
-  const excerpts: Record<number, Span[]> = { ...cursor.excerpts };
+  const excerpts: Record<number, TextSpan[]> = { ...cursor.excerpts };
   const finished = [...passed];
   for (const { event, spans } of items) {
     const shown = mergeSpans([...(excerpts[event.position] ?? []), ...spans]);

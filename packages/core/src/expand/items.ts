@@ -6,13 +6,13 @@ import { quoteSpans } from "../search/excerpt.ts";
 import { cutText } from "../text/cut.ts";
 import { forTerminal } from "../text/terminal.ts";
 import { isPause } from "./relevance.ts";
-import { type Span, spansLeft } from "./spans.ts";
+import { type TextSpan, spansLeft } from "./spans.ts";
 
 /** An event, and the parts of its text to show. */
 export interface Item {
   event: LogEvent;
   text: string;
-  spans: Span[];
+  spans: TextSpan[];
 }
 
 const LABELS: Partial<Record<EventType, string>> = {
@@ -31,7 +31,7 @@ const LABELS: Partial<Record<EventType, string>> = {
 const MAX_NAME_CHARS = 24;
 
 /** All of an event but the offsets that were `shown`. */
-export function itemOf(event: LogEvent, shown: readonly Span[] = []): Item {
+export function itemOf(event: LogEvent, shown: readonly TextSpan[] = []): Item {
   const text = eventText(event);
   return { event, text, spans: spansLeft([0, text.length], shown) };
 }

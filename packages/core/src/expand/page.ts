@@ -6,7 +6,7 @@ import type { PacketFormat } from "../wire/budget.ts";
 import { CURSOR_PLACEHOLDER } from "./cursor.ts";
 import { authorOf, charsOf, describeItem, describeItems, isSameSitting, type Item, timeOf } from "./items.ts";
 import { type Expansion, printExpansion, printItem } from "./print.ts";
-import type { Span } from "./spans.ts";
+import type { TextSpan } from "./spans.ts";
 
 export interface PageSize {
   budget_tokens: number;
@@ -102,7 +102,7 @@ export class Page {
 
 /** The item cut to at most `chars`, at the end of a line or a word where one is near. */
 function firstChars(item: Item, chars: number): Item {
-  const spans: Span[] = [];
+  const spans: TextSpan[] = [];
   let left = chars;
   for (const [start, end] of item.spans) {
     const fits = end - start <= left;

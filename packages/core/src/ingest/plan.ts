@@ -2,7 +2,7 @@
 import { twinId } from "../ids.ts";
 import type { Comparison, Gap, IngestEvent, IngestRecord, IngestRequest } from "./compare.ts";
 import { derivedId } from "./derived-id.ts";
-import { hasMoved, runForGap, type Seat, seatAfter, type Surroundings } from "./seat.ts";
+import { hasMoved, runForGap, type Placement, placementAfter, type Surroundings } from "./placement.ts";
 
 export interface Fork {
   kind: "fork";
@@ -41,15 +41,15 @@ class Planner {
   readonly #comparison: Comparison;
   readonly #knowledge: Knowledge;
   readonly #moves: Move[] = [];
-  /** Until it is a seat, it is the kind of branch that the next event needs first. */
-  #next: Seat | Fork["reason"];
+  /** Until it is a placement, it is the kind of branch that the next event needs first. */
+  #next: Placement | Fork["reason"];
 
   constructor(request: IngestRequest, comparison: Comparison, knowledge: Knowledge) {
     this.#request = request;
     this.#comparison = comparison;
     this.#knowledge = knowledge;
     const start = request.started_by ? "subagent" : { branch_id: request.branch, run: undefined, current: false };
-    this.#next = comparison.shared ? seatAfter(comparison.shared, request, knowledge) : start;
+    this.#next = comparison.shared ? placementAfter(comparison.shared, request, knowledge) : start;
   }
 
   plan(): Plan {
@@ -92,10 +92,10 @@ class Planner {
     }
   }
 
-  #append(seat: Seat, event: IngestEvent): void {
+  #append(placement: Placement, event: IngestEvent): void {
     const { event_id, at } = event;
-    let { run } = seat;
-    if (run && seat.current && !closesTurn(event) && hasMoved(run, this.#request)) {
+    let { run } = placement;
+    if (run && placement.current && !closesTurn(event) && hasMoved(run, this.#request)) {
       const end = {
         type: "run.finished",
         status: "completed",
@@ -105,28 +105,28 @@ class Planner {
       this.#moves.push({ kind: "note", run_id: run.run_id, event: end });
       run = undefined;
     }
-    if (!run || !(seat.current || closesTurn(event)))
-      run = this.#beginRun(derivedId("run", event_id), seat.branch_id, at);
+    if (!run || !(placement.current || closesTurn(event)))
+      run = this.#beginRun(derivedId("run", event_id), placement.branch_id, at);
     this.#moves.push({ kind: "append", run_id: run.run_id, event });
     // A run that was stopped stays so: what the conversation does next is a new one.
-    if (event.type === "run.finished" && event.stop_reason) this.#next = { ...seat, run, current: false };
+    if (event.type === "run.finished" && event.stop_reason) this.#next = { ...placement, run, current: false };
   }
 
-  #beginRun(run_id: string, branch_id: string | undefined, at: string | undefined): NonNullable<Seat["run"]> {
+  #beginRun(run_id: string, branch_id: string | undefined, at: string | undefined): NonNullable<Placement["run"]> {
     const run = { run_id, work_tree: null, git_branch: null };
     this.#moves.push({ kind: "begin_run", run_id, branch_id, at });
     this.#next = { branch_id, run, current: true };
     return run;
   }
 
-  #branchOff(reason: Fork["reason"], first: IngestEvent | undefined): Seat {
+  #branchOff(reason: Fork["reason"], first: IngestEvent | undefined): Placement {
     const { started_by = "", conversation_id } = this.#request;
     const event_id = this.#comparison.shared?.event_id ?? started_by;
     const branch_id = reason === "fork" ? derivedId("br", event_id, conversation_id) : derivedId("br", first?.event_id);
     return this.#fork({ branch_id, reason, event_id, before: false, at: first?.at });
   }
 
-  #fork(fork: Omit<Fork, "kind">): Seat {
+  #fork(fork: Omit<Fork, "kind">): Placement {
     this.#moves.push({ ...fork, kind: "fork", reason: this.#request.started_by ? "subagent" : fork.reason });
     return (this.#next = { branch_id: fork.branch_id, run: undefined, current: false });
   }

@@ -4,7 +4,7 @@ import { bodyDigest, eventHash, type StoredEvent } from "./chain.ts";
 export type Flaw = Pick<Finding, "kind" | "message"> & { position: number };
 
 /** The event before, or the point where a branch starts. */
-export interface Link {
+export interface ChainPoint {
   position: number;
   hash: string;
 }
@@ -13,7 +13,7 @@ export interface Link {
  * What is wrong with one stored event. `remainders` has, for each erased event, the digest that its latest erasure
  * committed to. Each event is judged against the stored hash before it, so one flaw does not taint all that follow.
  */
-export function flawsOf(event: StoredEvent, previous: Link, remainders: ReadonlyMap<string, string>): Flaw[] {
+export function flawsOf(event: StoredEvent, previous: ChainPoint, remainders: ReadonlyMap<string, string>): Flaw[] {
   const { position } = event;
   const flaws: Flaw[] = [];
   if (position > previous.position + 1) {

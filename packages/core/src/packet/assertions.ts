@@ -6,7 +6,7 @@ import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { byImportance } from "../checkpoint/rules.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
-import { type Entry, type Lists, placeOf } from "./entries.ts";
+import { type PacketEntry, type Lists, placeOf } from "./entries.ts";
 import type { Items } from "./parts.ts";
 import { editedSince, isCurrentFailure, isCurrentPlan, isCurrentRule, isSpentRule } from "./standing.ts";
 
@@ -81,8 +81,8 @@ export function viewOfItem(
   };
 }
 
-export function decisionsOf(checkpoint: Checkpoint, view: (item: Item) => ItemView): Entry<"decisions">[] {
-  return byAuthority(checkpoint.decisions).map((each): Entry<"decisions"> => {
+export function decisionsOf(checkpoint: Checkpoint, view: (item: Item) => ItemView): PacketEntry<"decisions">[] {
+  return byAuthority(checkpoint.decisions).map((each): PacketEntry<"decisions"> => {
     const by = each.source === "stated" ? "note" : each.by === "user" ? "user" : "assistant";
     return {
       item: { ...view(each), by },

@@ -1,7 +1,7 @@
 import { oneLine } from "../text/cut.ts";
 import { type Budget, utf8Length } from "../tokens/budget.ts";
 import { countTokens } from "../tokens/count.ts";
-import type { Contents, Entry, Group } from "./entries.ts";
+import type { Contents, PacketEntry, Group } from "./entries.ts";
 import { describePart, type Items, type Part } from "./parts.ts";
 import type { Layout } from "./selection.ts";
 
@@ -19,7 +19,7 @@ export interface Allowance {
 
 export interface Placed<P extends Part = Part> {
   part: P;
-  entry: Entry<P>;
+  entry: PacketEntry<P>;
   /** The entry's item, perhaps cut. */
   item: Items[P];
   cost: number;
@@ -53,8 +53,8 @@ export class Draft {
   private readonly contents: Contents;
   private readonly layout: Layout;
   private readonly bytesPerToken: number;
-  private readonly placed = new Map<Entry, Placed>();
-  private readonly byPosition = new Map<number, Set<Entry>>();
+  private readonly placed = new Map<PacketEntry, Placed>();
+  private readonly byPosition = new Map<number, Set<PacketEntry>>();
   private readonly frames = new Set<string>();
   private left: number;
 
@@ -70,7 +70,7 @@ export class Draft {
     part: P,
     { group, count = Infinity, each = Infinity, total = Infinity, least = each, leave = 0 }: Allowance,
   ): void {
-    const all: Entry<P>[] = this.contents[part];
+    const all: PacketEntry<P>[] = this.contents[part];
     const entries = all.filter((entry) => group === undefined || entry.group === group).slice(0, count);
     let room = total - entries.reduce((sum, entry) => sum + (this.placed.get(entry)?.cost ?? 0), 0);
     let cap = each;
@@ -102,7 +102,7 @@ export class Draft {
     return [...this.placed.values()];
   }
 
-  private fit<P extends Part>(part: P, entry: Entry<P>, whole: Items[P], limit: number): Placed<P> | null {
+  private fit<P extends Part>(part: P, entry: PacketEntry<P>, whole: Items[P], limit: number): Placed<P> | null {
     const description = describePart(part);
     const length = description.cut ? lengthOf(whole) : 0;
     let chars = Math.min(length, Math.floor(limit * CHARS_PER_TOKEN));
@@ -116,7 +116,7 @@ export class Draft {
     return null;
   }
 
-  private isSpare(part: Part, { item }: Entry): boolean {
+  private isSpare(part: Part, { item }: PacketEntry): boolean {
     return this.placedWith(item).some((holder) => this.saysAllOf(holder, part, item));
   }
 
@@ -141,7 +141,7 @@ export class Draft {
     return [...this.entriesAt(item)].flatMap((entry) => this.placed.get(entry) ?? []);
   }
 
-  private entriesAt(item: Items[Part]): Set<Entry> {
+  private entriesAt(item: Items[Part]): Set<PacketEntry> {
     if (typeof item !== "object" || !("position" in item)) return new Set();
     const entries = this.byPosition.get(item.position) ?? new Set();
     this.byPosition.set(item.position, entries);

@@ -3,7 +3,7 @@ import type { Items, Part } from "./parts.ts";
 /** Kinds of entry within a part, which get their room at different times. The last three are kinds of call. */
 export type Group = "binding" | "main" | "minor" | "last_action" | "action" | "lookup";
 
-export interface Entry<P extends Part = Part> {
+export interface PacketEntry<P extends Part = Part> {
   item: Items[P];
   /** Where it is read, in a part that keeps the order of events. */
   place: number;
@@ -15,12 +15,12 @@ export interface Entry<P extends Part = Part> {
 }
 
 /** All that a packet could say, each part with its most needed entry first. */
-export type Contents = { [P in Part]: Entry<P>[] };
+export type Contents = { [P in Part]: PacketEntry<P>[] };
 
 export type Lists<P extends Part> = { [K in P]: Items[K][] };
 
 export function entriesOf<P extends Part>(lists: Lists<P>): Pick<Contents, P> {
-  const entryOf = (item: Items[Part]): Entry => ({ item, place: placeOf(item) });
+  const entryOf = (item: Items[Part]): PacketEntry => ({ item, place: placeOf(item) });
   const entries = Object.entries<Items[Part][]>(lists).map(([part, items]) => [part, items.map(entryOf)]);
   return Object.fromEntries(entries);
 }

@@ -4,7 +4,7 @@ import type { Checkpoint } from "../checkpoint/fold.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
 import { sentencesOf } from "../checkpoint/sentences.ts";
-import type { Step } from "../checkpoint/steps.ts";
+import type { KeptStep } from "../checkpoint/steps.ts";
 import { standingRequest } from "../checkpoint/task.ts";
 import { QUESTION } from "../checkpoint/wording.ts";
 import type { SessionStatus } from "../events/fields.ts";
@@ -87,7 +87,7 @@ function requestInHand({ task }: Checkpoint): string {
   return `${latest.position === task.opener ? "the request" : "the latest request"} (#${latest.position})`;
 }
 
-function closingOf({ text }: Step): string {
+function closingOf({ text }: KeptStep): string {
   return cutText(sentencesOf(text).at(-1) ?? "", SENTENCE_CHARS);
 }
 

@@ -1,10 +1,10 @@
 import type { Checkpoint } from "../checkpoint/fold.ts";
 import { withoutLastSentence } from "../checkpoint/abridge.ts";
-import type { Step } from "../checkpoint/steps.ts";
+import type { KeptStep } from "../checkpoint/steps.ts";
 import { openerOf } from "../checkpoint/task.ts";
 import { cutText } from "../text/cut.ts";
 import type { RecentStep } from "../wire/checkpoint-view.ts";
-import type { Entry, Group } from "./entries.ts";
+import type { PacketEntry, Group } from "./entries.ts";
 import { markWithdrawn, type Requests } from "./requests.ts";
 import { isCurrentRule, isSpentRule } from "./standing.ts";
 
@@ -19,12 +19,16 @@ const LATEST_REPLIES = 2;
 const REPEAT_WITHIN = 3;
 
 /** The steps from the newest back. A message that another part quotes is only pointed to. */
-export function recentOf(checkpoint: Checkpoint, requests: Requests, partsStandAlone: boolean): Entry<"recent">[] {
+export function recentOf(
+  checkpoint: Checkpoint,
+  requests: Requests,
+  partsStandAlone: boolean,
+): PacketEntry<"recent">[] {
   const { steps } = checkpoint;
   const pointers = pointersOf(checkpoint, requests);
   const groupOf = grouping(checkpoint);
   const lastReply = steps.findLast(({ role }) => role === "assistant")?.place ?? 0;
-  const entryOf = (step: Step): Entry<"recent"> => {
+  const entryOf = (step: KeptStep): PacketEntry<"recent"> => {
     const group = groupOf(step);
     const pointer =
       partsStandAlone && step.text.length <= WORTH_REPEATING_CHARS ? undefined : pointers.get(step.position);
@@ -64,7 +68,7 @@ function pointersOf(checkpoint: Checkpoint, requests: Requests): Map<number | un
  * The talk is what the user said, and what ended each turn. In mid-turn an agent says what it found, and then what it
  * will do, which the calls after it show.
  */
-function grouping({ steps, checks, git, task }: Checkpoint): (step: Step) => Group | "finding" {
+function grouping({ steps, checks, git, task }: Checkpoint): (step: KeptStep) => Group | "finding" {
   const messages = steps.filter(({ role }) => role !== "tool");
   const lastTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
   const talk = new Set(lastTurn.slice(-LATEST_REPLIES));
@@ -88,12 +92,12 @@ function grouping({ steps, checks, git, task }: Checkpoint): (step: Step) => Gro
 }
 
 /** Polling, or one edit after another to the same file. */
-function isRepeated(step: Step, later: Step[]): boolean {
+function isRepeated(step: KeptStep, later: KeptStep[]): boolean {
   const isDull = step.role === "tool" && step.result?.outcome !== "failed" && !step.result?.output;
   return isDull && later.some(({ text }) => text === step.text);
 }
 
-function itemOf({ position, role, partial, result }: Step, text: string): RecentStep {
+function itemOf({ position, role, partial, result }: KeptStep, text: string): RecentStep {
   const item: RecentStep = { position, text, role };
   if (partial) item.status = "partial";
   if (role === "tool" && !result) item.status = "no_result";

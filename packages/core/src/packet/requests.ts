@@ -4,7 +4,7 @@ import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { instructs, leadUpOf, openerOf, type Request, standingRequest } from "../checkpoint/task.ts";
 import { QUESTION } from "../checkpoint/wording.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
-import type { Contents, Entry, Group } from "./entries.ts";
+import type { Contents, PacketEntry, Group } from "./entries.ts";
 import type { Items, Part } from "./parts.ts";
 import { laterTaskAt } from "./standing.ts";
 
@@ -47,13 +47,14 @@ export function requestsOf(
     .filter(({ text }, index, all) => !all.slice(index + 1).some((later) => later.text === text))
     .reverse()
     .sort((one, other) => rankOf(one) - rankOf(other))
-    .map((request): Entry<"earlier_requests"> => ({
+    .map((request): PacketEntry<"earlier_requests"> => ({
       item: withQuestion(said(request), request),
       place: request.place,
       group: explains(request) ? "binding" : groupOf(request, opener),
     }));
 
-  const one = <P extends Part>(item: Items[P] | null | undefined): Entry<P>[] => (item ? [{ item, place: 0 }] : []);
+  const one = <P extends Part>(item: Items[P] | null | undefined): PacketEntry<P>[] =>
+    item ? [{ item, place: 0 }] : [];
   const repeated = (quote: Quote): Quote =>
     partsStandAlone || quote.text.length <= REPEATED_CHARS ? quote : { ...quote, text: "(the goal, above)" };
   return {

@@ -4,7 +4,7 @@ import { describeWork } from "../checkpoint/run-summary.ts";
 import { didSomething, folderOf, type Run } from "../checkpoint/runs.ts";
 import type { StopReason } from "../events/fields.ts";
 import { ageOf } from "./age.ts";
-import type { Entry } from "./entries.ts";
+import type { PacketEntry } from "./entries.ts";
 import type { Items } from "./parts.ts";
 
 const QUOTE_CHARS = 100;
@@ -58,7 +58,7 @@ export function lastRunLine(run: Items["last_run"]): string {
 }
 
 /** The run before the last, then the first, then some between, then the rest: even a few of them show the arc. */
-export function earlierRunsOf(checkpoint: Checkpoint): Entry<"earlier_runs">[] {
+export function earlierRunsOf(checkpoint: Checkpoint): PacketEntry<"earlier_runs">[] {
   const last = lastRun(checkpoint);
   const newestFirst = checkpoint.runs.list.filter((run) => run !== last && didSomething(run)).reverse();
   const spread = newestFirst.filter((_, index) => index % 4 === 0);

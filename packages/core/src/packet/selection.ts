@@ -1,4 +1,4 @@
-import type { Contents, Entry } from "./entries.ts";
+import type { Contents, PacketEntry } from "./entries.ts";
 import { describePart, type Items, type Part, PART_NAMES } from "./parts.ts";
 
 /** What a packet says, each part in the order in which it is read. */
@@ -6,7 +6,7 @@ export type Selection = { [P in Part]?: Items[P][] };
 
 /** An entry, and its item as it is printed. */
 export interface Chosen {
-  entry: Entry;
+  entry: PacketEntry;
   item: Items[Part];
 }
 
@@ -26,7 +26,7 @@ export const ADDED_LAST: Part[] = ["files_from", "omitted"];
 export function selectionOf(contents: Contents, chosen: readonly Chosen[]): Selection {
   const items = new Map(chosen.map(({ entry, item }) => [entry, item]));
   const filled = PART_NAMES.filter((part) => !ADDED_LAST.includes(part)).flatMap((part) => {
-    const entries: Entry[] = contents[part];
+    const entries: PacketEntry[] = contents[part];
     const ordered = describePart(part).inOrder ? entries.toSorted((one, other) => one.place - other.place) : entries;
     const kept = ordered.flatMap((entry) => items.get(entry) ?? []);
     return kept.length === 0 ? [] : [[part, kept]];

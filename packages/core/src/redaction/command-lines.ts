@@ -1,7 +1,7 @@
 // Passwords given to well-known programs by a short flag or by their place, which mean something else to any other.
 import { LINE_BREAK } from "./lines.ts";
 import { isPlaceholder } from "./secret-values.ts";
-import { QUOTE, scan, type Span } from "./spans.ts";
+import { QUOTE, scan, type SecretSpan } from "./spans.ts";
 import { valueAt } from "./value-extent.ts";
 
 const USER = String.raw`[\w.@\\/-]{1,64}`;
@@ -76,7 +76,7 @@ const PATTERNS = COMMANDS.map(({ program, lead, until }) => ({
   until,
 }));
 
-export function findCommandPasswords(text: string, spans: Span[]): void {
+export function findCommandPasswords(text: string, spans: SecretSpan[]): void {
   const add = (at: number, until?: string): number | undefined => {
     const value = valueAt(text, at, "shell");
     const length = until ? value.sample.lastIndexOf(until) : -1;

@@ -1,6 +1,6 @@
 // Credentials in URLs and in headers.
 import { isPlaceholder, looksRandom, SAMPLE_CHARS } from "./secret-values.ts";
-import { endOfMatch, QUOTE, scan, type Span } from "./spans.ts";
+import { endOfMatch, QUOTE, scan, type SecretSpan } from "./spans.ts";
 
 // The password runs to the last `@` before the path, since people often leave an `@` in it unescaped.
 const URL_PASSWORD = /(:(?:\/\/|\\\/\\\/)[^\s:/?#"'`<>\\[]{0,256}:)([^\s/"`<>\\]{1,1024})@(?=[\w[$({])/g;
@@ -19,7 +19,7 @@ const ORACLE_DSN = /(:(?:thin|oci8?):\w{1,64}\/)([^\s"`]{1,128})@/g;
 /** A proxy's or a mail server's address, written without its scheme. */
 const BARE_ADDRESS = /([A-Za-z]:)(?=[^\s@]{0,63}\d)([^\s:/@"'`<>\\[\]]{6,64})@(?=[\w.-]{1,100}:\d{2,5}\b)/g;
 
-export function findUrlPasswords(text: string, spans: Span[]): void {
+export function findUrlPasswords(text: string, spans: SecretSpan[]): void {
   const add = ({ 1: lead = "", 2: secret = "", index }: RegExpExecArray): undefined => {
     const start = index + lead.length;
     if (!isPlaceholder(secret)) spans.push({ start, end: start + secret.length, kind: "password" });
@@ -46,7 +46,7 @@ function isCall(sample: string): boolean {
   return /^[\w.]+\(/.test(sample);
 }
 
-export function findAuthorizations(text: string, spans: Span[]): void {
+export function findAuthorizations(text: string, spans: SecretSpan[]): void {
   scan(AUTHORIZATION, text, ({ 0: lead, 1: scheme, index }) => {
     const start = index + lead.length;
     const sample = text.slice(start, start + SAMPLE_CHARS);
@@ -63,7 +63,7 @@ const COOKIE_HEADER = /cookie(?:(?:\\{0,7}["'])?:|(?<=--cookie)) {0,8}(?:\\{0,7}
 const COOKIE_LIST = /[^\r\n"'`\\]*/y;
 const COOKIE_VALUE = /=([^\s;[]{8}[^\s;]*)/g;
 
-export function findCookies(text: string, spans: Span[]): void {
+export function findCookies(text: string, spans: SecretSpan[]): void {
   scan(COOKIE_HEADER, text, ({ 0: lead, index }) => {
     const listStart = index + lead.length;
     const listEnd = endOfMatch(COOKIE_LIST, text, listStart);

@@ -5,7 +5,7 @@ import { isSecretValue, type Notation } from "./secret-values.ts";
 import { endOfMatch, matchesAt, QUOTE } from "./spans.ts";
 import { type Syntax, valueAt } from "./value-extent.ts";
 
-interface Link {
+interface Connector {
   /** All that lies between the name and the value. */
   between: string;
   /** What must stand just before the name. */
@@ -27,7 +27,7 @@ const IDENTIFIER = /^-|[a-zA-Z\d][_.][a-zA-Z]|[a-z][A-Z]|^(?:requirepass|mastera
 const SPOKEN = /(?:password|passphrase|passcode|secret|token| key)$|_/i;
 const OTHER_MEMBER = String.raw`${QUOTE}?(?:type|sensitive|description|enabled|permissions)${QUOTE}?${INDENT}[:=] ?(?:${QUOTE}[^"\\\n]{0,80}${QUOTE}|\w{1,16}),?${GAP}`;
 
-const LINKS: Link[] = [
+const LINKS: Connector[] = [
   // A manifest's `name:` and `value:`, a form's field, a Terraform variable or output, a cloud's parameter.
   {
     between: String.raw`${QUOTE}?(?:,|:? ?\{|:)?${GAP}(?:${OTHER_MEMBER}){0,3}${QUOTE}?(?:(?:Parameter)?value|default|content)${QUOTE}?${INDENT}[:=] ?`,

@@ -4,14 +4,14 @@ import { LINE_BREAK, linesFrom } from "./lines.ts";
 import { linkedSecret } from "./links.ts";
 import { classifyName, kindOf, type Name, SECRET_WORD } from "./secret-names.ts";
 import { isPlaceholder, isSecretValue } from "./secret-values.ts";
-import { endOfMatch, scan, type Span } from "./spans.ts";
+import { endOfMatch, scan, type SecretSpan } from "./spans.ts";
 
 const ANY_SECRET_WORD = new RegExp(SECRET_WORD.source, "gi");
 const REST_OF_NAME = /(?:[\w.-]*\w)?/y;
 /** The `n` of an escaped line break is no part of the name. "API key" is a name too. */
 const NAME_BEFORE = /(?<=([A-Za-z]{2,20} (?:[Kk]ey|[Pp]hrase)|(?:(?<!\\)[\w.-]|[^\Wnrt]){1,80}))/y;
 
-export function findNamedValues(text: string, spans: Span[]): void {
+export function findNamedValues(text: string, spans: SecretSpan[]): void {
   scan(ANY_SECRET_WORD, text, ({ 0: word, index }) => {
     const end = endOfMatch(REST_OF_NAME, text, index + word.length);
     NAME_BEFORE.lastIndex = end;
@@ -30,7 +30,7 @@ export function findNamedValues(text: string, spans: Span[]): void {
 const BLOCK_SIGN = new RegExp(String.raw`: +(?:!!?\w{1,16} )?[|>][+-]? *${LINE_BREAK}`, "y");
 
 /** YAML's `password: |`, whose value is all the lines that are indented below it. Returns where they end. */
-function addBlock(text: string, spans: Span[], { end: nameEnd, secretClass }: Name): number | undefined {
+function addBlock(text: string, spans: SecretSpan[], { end: nameEnd, secretClass }: Name): number | undefined {
   const blockStart = endOfMatch(BLOCK_SIGN, text, nameEnd);
   if (blockStart === nameEnd) return undefined;
   let depth: number | undefined;

@@ -1,6 +1,6 @@
 // Secrets that are known by the syntax around them, with no name of their own.
 import { isSecretValue, type Notation } from "./secret-values.ts";
-import { QUOTE, scan, type Span } from "./spans.ts";
+import { QUOTE, scan, type SecretSpan } from "./spans.ts";
 import { valueAt } from "./value-extent.ts";
 
 const ARGUMENT = String.raw`(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE}|[\w.]{1,64}), ?`;
@@ -32,7 +32,7 @@ export const PHRASE_WORD: RegExp =
 
 const ANY_LEAD = new RegExp(PHRASES.map(({ lead }) => `(${lead})`).join("|"), "gi");
 
-export function findPhrases(text: string, spans: Span[]): void {
+export function findPhrases(text: string, spans: SecretSpan[]): void {
   scan(ANY_LEAD, text, (match) => {
     const phrase = PHRASES.find((_, index) => match[index + 1] !== undefined);
     const value = valueAt(text, match.index + match[0].length, "prose");

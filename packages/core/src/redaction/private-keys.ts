@@ -1,4 +1,4 @@
-import { endOfMatch, scan, type Span } from "./spans.ts";
+import { endOfMatch, scan, type SecretSpan } from "./spans.ts";
 
 const HEADER = /-----BEGIN (?:[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?|OpenVPN Static key V1)-----/g;
 
@@ -35,7 +35,7 @@ function readBlock(text: string, bodyStart: number): Block {
   }
 }
 
-export function findPrivateKeys(text: string, spans: Span[]): void {
+export function findPrivateKeys(text: string, spans: SecretSpan[]): void {
   scan(HEADER, text, ({ 0: header, index: start }) => {
     const { end } = readBlock(text, start + header.length);
     if (end !== null) spans.push({ start, end, kind: "private-key" });
@@ -46,7 +46,7 @@ export function findPrivateKeys(text: string, spans: Span[]): void {
 /** `-----BEGIN` in base64, as a kubeconfig or a variable holds a whole key. */
 const ENCODED_HEADER = /LS0tLS1CRUdJTi[A-Za-z\d+/]{42}/g;
 
-export function findEncodedKeys(text: string, spans: Span[]): void {
+export function findEncodedKeys(text: string, spans: SecretSpan[]): void {
   scan(ENCODED_HEADER, text, ({ 0: header, index: start }) => {
     const end = endOfMatch(BASE64, text, start);
     if (atob(header).includes("PRIVATE KEY")) spans.push({ start, end, kind: "private-key" });

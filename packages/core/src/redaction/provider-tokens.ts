@@ -1,5 +1,5 @@
 // Credentials that announce themselves with a prefix.
-import { endOfMatch, matchesAt, scan, type Span } from "./spans.ts";
+import { endOfMatch, matchesAt, scan, type SecretSpan } from "./spans.ts";
 
 interface TokenFormat {
   kind: string;
@@ -100,7 +100,7 @@ function hasHead(text: string): boolean {
   return false;
 }
 
-export function findProviderTokens(text: string, spans: Span[]): void {
+export function findProviderTokens(text: string, spans: SecretSpan[]): void {
   if (!hasHead(text)) return;
   scan(ANY_HEAD, text, (match) => {
     const format = FORMATS.find((_, index) => match[index + 1] !== undefined);
@@ -120,7 +120,7 @@ function standsAlone(text: string, start: number): boolean {
 const JWT_START = /eyJ[\w-]{7}/g;
 const JWT_CLAIMS_AND_SIGNATURE = /\.[\w-]{2}[\w-]*\.[\w-]*/y;
 
-export function findJwts(text: string, spans: Span[]): void {
+export function findJwts(text: string, spans: SecretSpan[]): void {
   scan(JWT_START, text, ({ index: start }) => {
     const headerEnd = endOfMatch(PLAIN, text, start);
     const end = endOfMatch(JWT_CLAIMS_AND_SIGNATURE, text, headerEnd);

@@ -1,7 +1,7 @@
 // Files and listings in which a secret is known by its place.
 import { GAP, LINE_BREAK, linesFrom, startsLine } from "./lines.ts";
 import { isPlaceholder } from "./secret-values.ts";
-import { endOfMatch, QUOTE, scan, type Span } from "./spans.ts";
+import { endOfMatch, QUOTE, scan, type SecretSpan } from "./spans.ts";
 import { valueAt } from "./value-extent.ts";
 
 /** `host:port:database:user:` in .pgpass. An IPv6 address looks much the same, and so does grep's output. */
@@ -18,7 +18,7 @@ const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|rb|c|h|cpp|css|html|json|ya
 const HASH = /[\w./$=,]*/y;
 const BASE64_URL = /[\w-]*/y;
 
-export function findRecords(text: string, spans: Span[]): void {
+export function findRecords(text: string, spans: SecretSpan[]): void {
   scan(ANY_RECORD, text, ({ 0: lead, 1: pgpass, 2: hash, index }) => {
     const start = index + lead.length;
     let end = endOfMatch(hash ? HASH : BASE64_URL, text, start);
@@ -39,7 +39,7 @@ const AWS_SECRET = /(?:(?<![\w+/\\])|(?<=\\[nt]))[A-Za-z\d+/]{40}(?![\w+/=])/;
 const NEAR_CHARS = 200;
 
 /** An AWS secret has no prefix, but whatever prints one prints its key's id just before. */
-export function findAwsSecrets(text: string, spans: Span[]): void {
+export function findAwsSecrets(text: string, spans: SecretSpan[]): void {
   scan(AWS_KEY_ID, text, ({ 0: id, index }) => {
     const from = index + id.length;
     const [near = ""] = text.slice(from, from + NEAR_CHARS).split(/\n\r?\n/, 1);
@@ -57,7 +57,7 @@ const ANY_DATA_BLOCK = new RegExp(DATA_BLOCK.source, "g");
 const ENTRY = new RegExp(String.raw`^(\s+)${QUOTE}?[\w.-]+${QUOTE}?:${GAP}`);
 
 /** `kubectl` prints `kind: Secret` only after the data, so an entry is known by being base64 of text. */
-export function findSecretData(text: string, spans: Span[]): void {
+export function findSecretData(text: string, spans: SecretSpan[]): void {
   scan(ANY_DATA_BLOCK, text, ({ 0: lead, 1: field, index }) => {
     if (!startsLine(text, index) && text[index - 1] !== '"') return undefined;
     let depth: number | undefined;

@@ -7,7 +7,7 @@ import { findEncodedKeys, findPrivateKeys } from "./private-keys.ts";
 import { findJwts, findProviderTokens, hasLongRun } from "./provider-tokens.ts";
 import { findAwsSecrets, findRecords, findSecretData } from "./records.ts";
 import { SECRET_WORD } from "./secret-names.ts";
-import { replaceSpans, type Rule, type Span, spansFrom } from "./spans.ts";
+import { replaceSpans, type Rule, type SecretSpan, spansFrom } from "./spans.ts";
 import { createStream, NOTHING_RELEASED, type RedactionStream, type Released } from "./stream.ts";
 import { findColumns, findInsertedValues } from "./tables.ts";
 import { findBehindCodes, TERMINAL_CODE } from "./terminal-codes.ts";
@@ -26,7 +26,7 @@ export interface Redactor {
   value<Json>(json: Json): Json;
   findsSecret(text: string): boolean;
   /** Where each secret lies. */
-  secretsIn(text: string): Span[];
+  secretsIn(text: string): SecretSpan[];
   stream(): RedactionStream;
 }
 
@@ -60,8 +60,8 @@ export function createRedactor({ enabled = true, patterns = [] }: RedactionSetti
   if (!enabled) return DISABLED;
   const userRule = patterns.length > 0 ? userPatternRule(patterns) : null;
 
-  function applyRules(text: string): Span[] {
-    const spans: Span[] = [];
+  function applyRules(text: string): SecretSpan[] {
+    const spans: SecretSpan[] = [];
     for (const group of BUILT_IN_RULES) {
       if (group.applies(text)) for (const rule of group.rules) rule(text, spans);
     }
@@ -69,7 +69,7 @@ export function createRedactor({ enabled = true, patterns = [] }: RedactionSetti
     return spans;
   }
 
-  function findSecrets(text: string): Span[] {
+  function findSecrets(text: string): SecretSpan[] {
     if (!text.includes("[") || !TERMINAL_CODE.test(text)) return applyRules(text);
     const spans = findBehindCodes(text, applyRules);
     // A colour may be all that sets a token apart from the word before it.

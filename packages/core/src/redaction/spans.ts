@@ -1,12 +1,12 @@
 /** Where a secret lies in a text, and the kind that its marker will name. */
-export interface Span {
+export interface SecretSpan {
   start: number;
   end: number;
   kind: string;
 }
 
 /** Adds the secrets that it finds in `text` to `spans`. Every rule takes time linear in the text. */
-export type Rule = (text: string, spans: Span[]) => void;
+export type Rule = (text: string, spans: SecretSpan[]) => void;
 
 /** The source of a pattern for a quotation mark, however often it was escaped as JSON. */
 export const QUOTE: string = String.raw`(?:\\{0,7}["'\x60])`;
@@ -40,7 +40,7 @@ export function scan(pattern: RegExp, text: string, visit: (match: RegExpExecArr
 }
 
 /** The spans as they lie in the part of their text that starts at `offset`. */
-export function spansFrom(spans: Span[], offset: number): Span[] {
+export function spansFrom(spans: SecretSpan[], offset: number): SecretSpan[] {
   if (offset === 0) return spans;
   return spans
     .filter(({ end }) => end > offset)
@@ -48,7 +48,7 @@ export function spansFrom(spans: Span[], offset: number): Span[] {
 }
 
 /** Puts a marker in place of each span. Spans that overlap become one, named after the first. */
-export function replaceSpans(text: string, spans: Span[]): string {
+export function replaceSpans(text: string, spans: SecretSpan[]): string {
   let result = "";
   let copied = 0;
   for (const { start, end, kind } of spans.sort((a, b) => a.start - b.start)) {

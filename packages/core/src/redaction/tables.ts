@@ -2,7 +2,7 @@
 import { type Line, LINE_BREAK, linesFrom, TAB } from "./lines.ts";
 import { classifyName, kindOf, SECRET_WORD, type SecretClass } from "./secret-names.ts";
 import { isSecretValue, type Notation } from "./secret-values.ts";
-import { endOfMatch, QUOTE, scan, type Span } from "./spans.ts";
+import { endOfMatch, QUOTE, scan, type SecretSpan } from "./spans.ts";
 
 interface Cell {
   start: number;
@@ -24,7 +24,7 @@ const HEADING_END = new RegExp(
 );
 const MAX_HEADER_CHARS = 600;
 
-export function findColumns(text: string, spans: Span[]): void {
+export function findColumns(text: string, spans: SecretSpan[]): void {
   scan(HEADING_END, text, ({ index }) => {
     const headerStart = lineStartBefore(text, index);
     if (headerStart === undefined) return index + MAX_HEADER_CHARS;
@@ -52,7 +52,7 @@ export function findColumns(text: string, spans: Span[]): void {
   });
 }
 
-function addCells(spans: Span[], cells: Cell[], classes: (SecretClass | null)[], notation: Notation): void {
+function addCells(spans: SecretSpan[], cells: Cell[], classes: (SecretClass | null)[], notation: Notation): void {
   cells.forEach(({ start, text }, column) => {
     const secretClass = classes[column];
     if (secretClass && isSecretValue(secretClass, notation, text)) {
@@ -116,7 +116,7 @@ const INSERT = /insert into [^\s(]{1,100} ?\(([^()]{1,600})\)[ \t]*\n?[ \t]*valu
 const ROW_START = new RegExp(String.raw`,?[ \t]*${LINE_BREAK}?[ \t]*\(`, "y");
 const SQL_VALUE = /( *)(?:'([^'\n]{0,1024}(?:''[^'\n]{0,1024}){0,8})'|[^,()'\n]{0,100}(?:\([^()\n]{0,200}\))?) *[,)]/y;
 
-export function findInsertedValues(text: string, spans: Span[]): void {
+export function findInsertedValues(text: string, spans: SecretSpan[]): void {
   scan(INSERT, text, ({ 0: lead, 1: columns = "", index }) => {
     const classes = columns.split(",").map((column) => classifyName(column.replace(/\W/g, "")));
     let at = index + lead.length;

@@ -1,12 +1,12 @@
 // A terminal's colours may stand anywhere, even inside a name or a secret, so the rules read the text without them.
-import type { Span } from "./spans.ts";
+import type { SecretSpan } from "./spans.ts";
 
 /** As the byte itself, or as JSON, a script or `cat -v` spells it. */
 export const TERMINAL_CODE: RegExp = /(?:\x1b|\\{1,4}(?:u001[bB]|x1[bB]|033|e)|\^\[)\[[\d;?]{0,40}[A-Za-z]/;
 const ANY_CODE = new RegExp(TERMINAL_CODE.source, "g");
 
 /** What `find` finds in the text as a terminal shows it, by its places in the text as it is. */
-export function findBehindCodes(text: string, find: (shown: string) => Span[]): Span[] {
+export function findBehindCodes(text: string, find: (shown: string) => SecretSpan[]): SecretSpan[] {
   // For each code, its place in the shown text, and the length of all codes up to and including it.
   const places: number[] = [];
   const hidden: number[] = [];

@@ -1,5 +1,5 @@
 import { ContinuityError } from "../errors.ts";
-import { endOfMatch, MARKER, type Rule, scan, type Span } from "./spans.ts";
+import { endOfMatch, MARKER, type Rule, scan, type SecretSpan } from "./spans.ts";
 
 // A pattern sees one window of one line at a time, so its cost stays in proportion to the text whatever it is.
 export const WINDOW_CHARS = 2048;
@@ -37,7 +37,7 @@ export function userPatternRule(patterns: readonly string[]): Rule {
   };
 }
 
-function findInLine(pattern: RegExp, line: string, offset: number, spans: Span[]): void {
+function findInLine(pattern: RegExp, line: string, offset: number, spans: SecretSpan[]): void {
   let from = 0;
   while (from < line.length) {
     const windowStart = from;

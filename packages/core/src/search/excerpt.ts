@@ -1,4 +1,4 @@
-import { mergeSpans, type Span, spansHold, spansLeft } from "../expand/spans.ts";
+import { mergeSpans, type TextSpan, spansHold, spansLeft } from "../expand/spans.ts";
 import { ELLIPSIS, head } from "../text/cut.ts";
 import { PASSAGE_CHARS } from "./passages.ts";
 import type { Query } from "./query.ts";
@@ -11,7 +11,7 @@ export interface ExcerptRequest {
   query: Query;
   weights: Map<Term, number>;
   /** Offsets that were shown before. */
-  shown: readonly Span[];
+  shown: readonly TextSpan[];
 }
 
 interface Occurrence {
@@ -42,7 +42,7 @@ export function bestPlaces({ text, hit, query, weights, shown }: ExcerptRequest)
 }
 
 /** The lines around a place, or where lines are long, the words. It reaches at most `2 * reach` to either side. */
-export function spanAround(text: string, offset: number, reach: number): Span {
+export function spanAround(text: string, offset: number, reach: number): TextSpan {
   const from = offset - reach;
   const to = offset + Math.floor(reach * 1.5);
   return [
@@ -52,7 +52,7 @@ export function spanAround(text: string, offset: number, reach: number): Span {
 }
 
 /** The spans of a text, with an ellipsis wherever something is left out. */
-export function quoteSpans(text: string, spans: readonly Span[]): string {
+export function quoteSpans(text: string, spans: readonly TextSpan[]): string {
   const merged = mergeSpans(spans);
   const quotes = merged.map(([start, end]) => `${start > 0 ? ELLIPSIS : ""}${text.slice(start, end)}`);
   return quotes.join(" ") + ((merged.at(-1)?.[1] ?? 0) < text.length ? ELLIPSIS : "");

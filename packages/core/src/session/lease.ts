@@ -9,9 +9,9 @@ export type Refusal = { kind: "held"; lease: LeaseView } | { kind: "fenced" };
 export type Admission = { kind: "admitted" } | { kind: "expired"; lease: Lease } | Refusal;
 
 /** A run, or with no `position` one that is about to begin. */
-export type Writer = Holder & { position?: number };
+export type Appender = Holder & { position?: number };
 
-export function admit(branch: Branch, writer: Writer, now: string): Admission {
+export function admit(branch: Branch, writer: Appender, now: string): Admission {
   // Fencing first: a replaced run must stop, and "held" would invite it to wait and try again.
   if (isFenced(branch, writer)) return { kind: "fenced" };
   if (!branch.lease || sameHolder(branch.lease, writer)) return { kind: "admitted" };
@@ -25,7 +25,7 @@ export function assertUserMayWrite(branch: Branch, user: string, now: string): v
   if (lease && lease.user !== user) throw refusalError(branch, { kind: "held", lease });
 }
 
-export function isFenced(branch: Branch, writer: Writer): boolean {
+export function isFenced(branch: Branch, writer: Appender): boolean {
   return branch.fences.some((fence) => sameHolder(fence, writer) && (writer.position ?? Infinity) < fence.position);
 }
 

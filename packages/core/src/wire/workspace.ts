@@ -22,7 +22,7 @@ export const workspaceOperations = {
       ...stamp,
       ...workspaceState.shape,
       content_base64: content.optional(),
-      /** Every object of the work. With these, the parcel need hold only those that the record `reuses` lacks. */
+      /** Every object of the work. With these, the pack need hold only those that the record `reuses` lacks. */
       objects: z.array(gitObject).optional(),
       reuses: id("evt").optional(),
       /** Take the place of the latest work, whatever this grew from. */
@@ -32,7 +32,7 @@ export const workspaceOperations = {
   },
   getWorkspace: {
     summary:
-      "Show the latest work in a branch's history, or that `at` a position. With `content` it gives the parcel, " +
+      "Show the latest work in a branch's history, or that `at` a position. With `content` it gives the pack, " +
       "which `sha256` and `size` then describe",
     role: "reader",
     input: onBranch.extend({
@@ -55,7 +55,7 @@ export const workspaceOperations = {
     output: z.object({ workspaces: z.array(workspaceView) }),
   },
   screenWorkspace: {
-    summary: "Say which objects of a parcel, and which paths, hold text that was erased from the session",
+    summary: "Say which objects of a pack, and which paths, hold text that was erased from the session",
     role: "writer",
     input: inSession.extend({ content_base64: content, paths: z.array(z.string()) }),
     output: z.object({ objects: z.array(gitObject), paths: z.array(z.string()) }),

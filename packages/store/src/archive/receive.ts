@@ -9,7 +9,7 @@ import { assertReachesProject, type Caller } from "../access/caller.ts";
 import { censor } from "../log/censor.ts";
 import { bodyOf } from "../log/seal.ts";
 import { storedHashAt } from "../log/stored.ts";
-import { commit, type Footing } from "../log/write-session.ts";
+import { commit, type LockedState } from "../log/write-session.ts";
 import type { SessionWriter } from "../log/writer.ts";
 import { replaySession } from "../projections/replay.ts";
 import type { Db } from "../schema.ts";
@@ -36,14 +36,14 @@ export async function receiveSession(
   const { redactor } = await store.policy.get();
   let heads: Record<string, number> | undefined;
 
-  const lock = async (db: Db): Promise<Footing> => {
-    const footing = await claimSessionId(db, caller, session_id, false);
-    if (footing.session) return footing;
+  const lock = async (db: Db): Promise<LockedState> => {
+    const locked = await claimSessionId(db, caller, session_id, false);
+    if (locked.session) return locked;
     heads = await takeIn(new SessionIntake(db, session_id), source, redactor);
     const session = await replaySession(db, session_id, {
       arrival: { by: caller.user, heads, authors: origin.authors },
     });
-    return { ...footing, session, lastEpoch: session.epoch };
+    return { ...locked, session, lastEpoch: session.epoch };
   };
   return commit(store, caller, session_id, lock, async (writer) => {
     if (heads) {

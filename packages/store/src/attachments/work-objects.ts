@@ -3,7 +3,7 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import { sha256Hex, type StoredEvent } from "@agent-continuity/core/log/chain";
-import { damagedWork, encodeParcel, type Parcel } from "@agent-continuity/core/work/parcel";
+import { damagedWork, packWork, type WorkContents } from "@agent-continuity/core/work/pack";
 import { sql, type SqlBool } from "kysely";
 import * as z from "zod";
 import type { Db } from "../schema.ts";
@@ -20,10 +20,14 @@ const objectList = z.object({ requires: z.array(z.string()), objects: z.array(st
 export type StoredObject = z.infer<typeof storedObject>;
 type ObjectList = z.infer<typeof objectList>;
 
-/** The blobs that make a work of the objects `ids`, from those in `parcel` and those already stored. */
-export function itemise(ids: string[], parcel: Parcel, reusable: StoredObject[]): { list: Blob; objects: Blob[] } {
+/** The blobs that make a work of the objects `ids`, from those in `received` and those already stored. */
+export function itemise(
+  ids: string[],
+  received: WorkContents,
+  reusable: StoredObject[],
+): { list: Blob; objects: Blob[] } {
   const wanted = new Set(ids);
-  const sent = parcel.objects
+  const sent = received.objects
     .filter(({ id }) => wanted.has(id))
     .map(({ id, type, data }) => ({ id, type, ...blobOf(data) }));
   const known = new Map([...reusable, ...sent].map(({ id, type, sha256, size }) => [id, { id, type, sha256, size }]));
@@ -39,7 +43,7 @@ export function itemise(ids: string[], parcel: Parcel, reusable: StoredObject[])
     objects.reduce((sum, { size }) => sum + size, 0),
     LIMITS.blobBytes,
   );
-  const list: ObjectList = { requires: parcel.requires, objects };
+  const list: ObjectList = { requires: received.requires, objects };
   return { list: blobOf(Buffer.from(JSON.stringify(list))), objects: sent };
 }
 
@@ -59,8 +63,8 @@ export async function presentBlobs(db: Db, sessionId: string, hashes: string[]):
   return new Set(rows.map(({ sha256 }) => sha256));
 }
 
-/** Puts a work together again as one parcel, and checks each part against its hash on the way. */
-export async function assembleParcel(db: Db, sessionId: string, listHash: string): Promise<Buffer> {
+/** Puts a work together again as one pack, and checks each part against its hash on the way. */
+export async function assembleWork(db: Db, sessionId: string, listHash: string): Promise<Buffer> {
   const list = await readList(db, sessionId, listHash);
   if (!list) throw erasedWork();
   const hashes = list.objects.map(({ sha256 }) => sha256);
@@ -73,7 +77,7 @@ export async function assembleParcel(db: Db, sessionId: string, listHash: string
     if (sha256Hex(data) !== sha256) throw damagedWork(`the object ${id} does not match its hash`);
     return { id, type, data };
   });
-  return encodeParcel({ requires: list.requires, objects });
+  return packWork({ requires: list.requires, objects });
 }
 
 /** Every blob that an event came with: its own, and for recorded work each of its objects. */

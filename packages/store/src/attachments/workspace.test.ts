@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
-import { decodeParcel, encodeParcel } from "@agent-continuity/core/work/parcel";
+import { unpackWork, packWork } from "@agent-continuity/core/work/pack";
 import { sql } from "kysely";
 import { tablesHolding } from "../testing/tables.ts";
 import { describeStore, startTask } from "../testing/test-store.ts";
@@ -9,8 +9,8 @@ import { listBlobs } from "./blobs.ts";
 const idOf = (text: string) => createHash("sha1").update(text).digest("hex");
 const objectsOf = (files: string[]) =>
   files.map((text) => ({ id: idOf(text), type: "blob" as const, data: Buffer.from(text) }));
-const parcelOf = async (files: string[]) =>
-  (await encodeParcel({ requires: [], objects: objectsOf(files) })).toString("base64");
+const packedWorkOf = async (files: string[]) =>
+  (await packWork({ requires: [], objects: objectsOf(files) })).toString("base64");
 
 describeStore((t) => {
   /** Records as a client does: it sends only what the latest work lacks. */
@@ -28,7 +28,7 @@ describeStore((t) => {
       parent: latest?.event_id ?? null,
       reuses: latest?.event_id,
       objects: files.map(idOf),
-      content_base64: await parcelOf(files.filter((text) => !objects!.includes(idOf(text)))),
+      content_base64: await packedWorkOf(files.filter((text) => !objects!.includes(idOf(text)))),
       ...fields,
     });
   }
@@ -37,7 +37,7 @@ describeStore((t) => {
     const { workspace, content_base64 } = await t.alice.getWorkspace({ session_id, at, content: true });
     const content = Buffer.from(content_base64!, "base64");
     expect(workspace).toMatchObject({ sha256: sha256Hex(content), size: content.length });
-    return decodeParcel(content).objects.map(({ data }) => data.toString());
+    return unpackWork(content).objects.map(({ data }) => data.toString());
   }
 
   test("an object is stored once, and each record comes back whole", async () => {
@@ -92,7 +92,7 @@ describeStore((t) => {
     expect(await filesOf(session_id)).toEqual(["shared", "clean"]);
     await expect(filesOf(session_id, first.position)).rejects.toMatchObject({ code: "gone" });
     await expect(record(session_id, ["more marmalade"])).rejects.toMatchObject({ code: "conflict" });
-    const content_base64 = await parcelOf(["clean", "more marmalade"]);
+    const content_base64 = await packedWorkOf(["clean", "more marmalade"]);
     expect(await t.alice.screenWorkspace({ session_id, content_base64, paths: ["a", "marmalade.txt"] })).toEqual({
       objects: [idOf("more marmalade")],
       paths: ["marmalade.txt"],

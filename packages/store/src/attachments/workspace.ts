@@ -5,7 +5,7 @@ import type { Body, LogEvent } from "@agent-continuity/core/events/event";
 import { segmentsOf } from "@agent-continuity/core/log/ancestry";
 import type { Request } from "@agent-continuity/core/wire/contract";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
-import { decodeParcel } from "@agent-continuity/core/work/parcel";
+import { unpackWork } from "@agent-continuity/core/work/pack";
 import { sql, type SqlBool } from "kysely";
 import type { Handlers } from "../handlers.ts";
 import { loadScrub } from "../log/censor.ts";
@@ -18,7 +18,7 @@ import { loadSession } from "../sessions/load.ts";
 import { type Blob, blobOf, decodeBlob } from "./blobs.ts";
 import { findAttachment, viewAttachment } from "./find.ts";
 import { StoredContent } from "./stored-content.ts";
-import { assembleParcel, itemise, presentBlobs, remainingObjects, type StoredObject } from "./work-objects.ts";
+import { assembleWork, itemise, presentBlobs, remainingObjects, type StoredObject } from "./work-objects.ts";
 
 const TYPE = "workspace.captured";
 
@@ -71,7 +71,7 @@ export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | 
           ...forRecording,
         };
       }
-      const { content, ...described } = blobOf(await assembleParcel(db, session_id, workspace.sha256));
+      const { content, ...described } = blobOf(await assembleWork(db, session_id, workspace.sha256));
       return { workspace: { ...workspace, ...described }, content_base64: content.toString("base64"), ...forRecording };
     },
 
@@ -83,7 +83,7 @@ export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | 
     async screenWorkspace({ db }, caller, { session_id, content_base64, paths }) {
       const scrub = await loadScrub(db, (await loadSession(db, caller, session_id)).session);
       if (!scrub) return { objects: [], paths: [] };
-      const { objects } = decodeParcel(decodeBlob("The work", content_base64).content);
+      const { objects } = unpackWork(decodeBlob("The work", content_base64).content);
       return {
         objects: objects.filter(({ data }) => blobHolds(data, scrub)).map(({ id }) => id),
         paths: paths.filter((path) => scrub(path) !== path),
@@ -96,7 +96,7 @@ async function withContent({ db, session }: SessionWriter, state: WorkspaceState
   if (blob === null) return { body: { ...state, sha256: null, size: 0 }, blobs: [] };
   const reused = reuses === undefined ? undefined : await findAttachment(db, session, TYPE, reuses);
   const parts = objects
-    ? itemise(objects, decodeParcel(blob.content), await reusableObjects(db, session.session_id, reused))
+    ? itemise(objects, unpackWork(blob.content), await reusableObjects(db, session.session_id, reused))
     : { list: blob, objects: [] };
   const all = [parts.list, ...parts.objects];
   const present = await presentBlobs(

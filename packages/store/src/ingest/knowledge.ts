@@ -1,6 +1,6 @@
 // What the decision of an ingest rests on, read under the session's lock.
 import type { IngestRequest, Place, Stored } from "@agent-continuity/core/ingest/compare";
-import type { Surroundings } from "@agent-continuity/core/ingest/seat";
+import type { Surroundings } from "@agent-continuity/core/ingest/placement";
 import { custodianOf } from "@agent-continuity/core/session/session";
 import { sql } from "kysely";
 import { IS_LATE, ofType } from "../log/event-rows.ts";

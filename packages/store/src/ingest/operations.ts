@@ -1,7 +1,7 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { compareRecords, type IngestRequest, isEvent } from "@agent-continuity/core/ingest/compare";
 import { planIngest } from "@agent-continuity/core/ingest/plan";
-import { hasMoved, isOfConversation } from "@agent-continuity/core/ingest/seat";
+import { hasMoved, isOfConversation } from "@agent-continuity/core/ingest/placement";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { Caller } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";

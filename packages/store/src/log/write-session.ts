@@ -11,7 +11,7 @@ import { SessionWriter } from "./writer.ts";
 export type Work<T> = (writer: SessionWriter) => Promise<T>;
 
 /** What a commit starts from, read under the session's lock. There is no `session` before its first event. */
-export interface Footing {
+export interface LockedState {
   session?: Session;
   lastEpoch: number;
   now: string;
@@ -29,7 +29,7 @@ export function writeSession<T>(store: Store, caller: Caller, sessionId: string,
 }
 
 export function writeEvenIfSealed<T>(store: Store, caller: Caller, sessionId: string, work: Work<T>): Promise<T> {
-  const lock = async (db: Db): Promise<Footing> => {
+  const lock = async (db: Db): Promise<LockedState> => {
     const { session, now } = await loadSession(db, caller, sessionId, "for update");
     return { session, lastEpoch: session.epoch, now };
   };
@@ -41,7 +41,7 @@ export async function commit<T>(
   store: Store,
   caller: Caller,
   session_id: string,
-  lock: (db: Db) => Promise<Footing>,
+  lock: (db: Db) => Promise<LockedState>,
   work: Work<T>,
 ): Promise<T> {
   const { redactor } = await store.policy.get();

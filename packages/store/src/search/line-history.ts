@@ -1,5 +1,5 @@
 import type { History } from "@agent-continuity/core/expand/expand";
-import type { Span } from "@agent-continuity/core/expand/spans";
+import type { TextSpan } from "@agent-continuity/core/expand/spans";
 import { segmentsOf, writerOf } from "@agent-continuity/core/log/ancestry";
 import { type Match, SAMPLE_PASSAGES } from "@agent-continuity/core/search/matches";
 import type { Key, Query } from "@agent-continuity/core/search/query";
@@ -19,7 +19,7 @@ const CATCH_UP_MS = 1500;
 const MAX_SCANNED_EVENTS = 200_000;
 
 /** A line as `expand` reads it. Look-ups pass over the positions that were `shown`. */
-export function lineHistory(store: Store, line: Line, shown: Span[]): History {
+export function lineHistory(store: Store, line: Line, shown: TextSpan[]): History {
   const { session, branch } = line;
   return {
     async read(positions) {
@@ -35,7 +35,7 @@ export function lineHistory(store: Store, line: Line, shown: Span[]): History {
   };
 }
 
-async function searchLine(store: Store, line: Line, query: Query, shown: Span[]): ReturnType<History["search"]> {
+async function searchLine(store: Store, line: Line, query: Query, shown: TextSpan[]): ReturnType<History["search"]> {
   const { db } = store;
   const tails = await catchUp(store, line);
   const scanner = new Scanner(query);
@@ -100,7 +100,7 @@ function newestPassages(db: Db, { session, branch }: Line, query: Query, firstPo
 async function lookUp(
   db: Db,
   { session, branch }: Line,
-  { query, keys, limit, shown }: { query: Query; keys: Key[]; limit: number; shown: Span[] },
+  { query, keys, limit, shown }: { query: Query; keys: Key[]; limit: number; shown: TextSpan[] },
 ): Promise<Match[]> {
   const lastPositions = Object.fromEntries(segmentsOf(branch).map(({ branch_id, last }) => [branch_id, last]));
   const shownRanges = `{${shown.map(([start, end]) => `[${start},${end})`).join()}}`;

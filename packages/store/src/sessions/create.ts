@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { assertReachesProject, type Caller, maySee } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
-import { commit, type Footing } from "../log/write-session.ts";
+import { commit, type LockedState } from "../log/write-session.ts";
 import { randomId } from "../random.ts";
 import type { Db } from "../schema.ts";
 import { DATABASE_NOW, findSession, goneError, missingSessionError } from "./load.ts";
@@ -22,7 +22,7 @@ export const createOperations: Handlers<"createSession"> = {
 };
 
 /** Locks an id that may have no row yet, and gives its session if it has one. */
-export async function claimSessionId(db: Db, caller: Caller, sessionId: string, revive: boolean): Promise<Footing> {
+export async function claimSessionId(db: Db, caller: Caller, sessionId: string, revive: boolean): Promise<LockedState> {
   const { now } = await db
     .selectNoFrom([sql`pg_advisory_xact_lock(hashtextextended(${sessionId}, 0))`.as("lock"), DATABASE_NOW.as("now")])
     .executeTakeFirstOrThrow();

@@ -1,6 +1,6 @@
 import { eventBodies } from "@agent-continuity/core/events/event";
 import { GENESIS_HASH, sha256Hex, type StoredEvent } from "@agent-continuity/core/log/chain";
-import { type Flaw, flawsOf, type Link, missingEvents } from "@agent-continuity/core/log/chain-check";
+import { type Flaw, flawsOf, type ChainPoint, missingEvents } from "@agent-continuity/core/log/chain-check";
 import type { Branch } from "@agent-continuity/core/session/branch";
 import { mainBranchId } from "@agent-continuity/core/session/session";
 import type { Finding } from "@agent-continuity/core/wire/maintenance";
@@ -40,7 +40,7 @@ export async function auditSession(db: Db, session_id: string, wantedHash?: stri
       if (audit.findings.length < MAX_FINDINGS)
         audit.findings.push(...flaws.map((flaw) => ({ session_id, branch_id, ...flaw })));
     };
-    let previous: Link | undefined;
+    let previous: ChainPoint | undefined;
     for await (const event of storedEvents(db, session_id, branch_id)) {
       previous ??= await startOf(db, event, branch);
       report([
@@ -69,7 +69,7 @@ async function readErasures(db: Db, sessionId: string): Promise<Erasures> {
 }
 
 /** What a branch's first event must follow: nothing for `main`, and for a fork its parent's event there. */
-async function startOf(db: Db, first: StoredEvent, branch: Branch | undefined): Promise<Link> {
+async function startOf(db: Db, first: StoredEvent, branch: Branch | undefined): Promise<ChainPoint> {
   if (first.branch_id === mainBranchId(first.session_id)) return { position: 0, hash: GENESIS_HASH };
   const fork = readBody(first, eventBodies["branch.created"]);
   const position = fork?.fork_position ?? branch?.fork_position ?? first.position - 1;

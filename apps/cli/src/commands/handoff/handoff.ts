@@ -10,6 +10,7 @@ export const command: Command = defineCommand({
   details:
     "It takes the work from the task's own work tree and git branch, and touches neither your files nor your index. " +
     "It lists the files that it sends, and those that it leaves out, such as credentials.",
+  forPeople: true,
   parameters: {
     session: optionalArgument(id("sess", "By default the one just stopped or handed over here, else the latest")),
     branch: branchOption,

@@ -7,6 +7,7 @@ import { relativeTime } from "../../views/time.ts";
 export const command: Command = defineCommand({
   summary: "Check the agents, capture, the spool and the server, and say how to fix each problem",
   details: "It exits with 0 whatever it finds: scripts read `healthy`.",
+  forPeople: true,
   parameters: {},
   examples: ["agent-continuity doctor --format text"],
   async run(_values, context) {

@@ -9,6 +9,7 @@ export const command: Command = defineCommand({
   details:
     "It adds to the agents' settings and leaves the rest of them as it is. A repository's files can be committed: " +
     "they hold no path of yours, and do nothing for a colleague who has not run this command.",
+  forPeople: true,
   parameters: {
     agents: optionalArgument(repeated("AGENT", `${namesWith("settings")}; by default those that are installed`)),
     global: flag("For all repositories, instead of this one"),

@@ -7,6 +7,7 @@ import { setupView } from "./setup-view.ts";
 export const command: Command = defineCommand({
   summary: "Take out what install added, and opt out of capture",
   details: "The sessions that were captured stay.",
+  forPeople: true,
   parameters: {
     agents: optionalArgument(repeated("AGENT", `${namesWith("settings")}; by default all`)),
     global: flag("Undo `install --global`, instead of this repository's"),

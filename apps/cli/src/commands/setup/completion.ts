@@ -1,4 +1,4 @@
-import { type Command, defineCommand } from "../../command.ts";
+import { type Command, type Commands, defineCommand } from "../../command.ts";
 import { afterDashes, argument, choice } from "../../parameters.ts";
 
 /** Each script only passes on the words typed so far, so it never goes out of date. With no candidate, files are offered. */
@@ -22,17 +22,19 @@ end
 complete -c agent-continuity -f -a '(__agent_continuity)'`,
 };
 
-export const command: Command = defineCommand({
-  summary: "Print the script that completes commands, options and session ids in a shell",
-  parameters: {
-    shell: argument(choice("SHELL", "Your shell", ["bash", "zsh", "fish"])),
-    words: afterDashes("WORD", "For the script's own use: print what the last of these words could be"),
-  },
-  examples: ['eval "$(agent-continuity completion bash)"', "agent-continuity completion fish | source"],
-  async run({ shell, words }, context) {
-    if (words.length === 0) return context.print(SCRIPTS[shell]);
-    const { completeWords } = await import("../../frame/complete.ts");
-    const candidates = await completeWords(words, context);
-    if (candidates.length > 0) await context.print(candidates.join("\n"));
-  },
-});
+export function completionOf(commands: Commands): Command {
+  return defineCommand({
+    summary: "Print the script that completes commands, options and session ids in a shell",
+    parameters: {
+      shell: argument(choice("SHELL", "Your shell", ["bash", "zsh", "fish"])),
+      words: afterDashes("WORD", "For the script's own use: print what the last of these words could be"),
+    },
+    examples: ['eval "$(agent-continuity completion bash)"', "agent-continuity completion fish | source"],
+    async run({ shell, words }, context) {
+      if (words.length === 0) return context.print(SCRIPTS[shell]);
+      const { completeWords } = await import("../../frame/complete.ts");
+      const candidates = await completeWords(words, commands, context);
+      if (candidates.length > 0) await context.print(candidates.join("\n"));
+    },
+  });
+}

@@ -27,6 +27,7 @@ export const command: Command = defineCommand({
   summary: "Use a team's server in this repository",
   details:
     "The token is read from a prompt or from standard input, and is kept in the home folder where only you can read it. Other repositories stay with the embedded store.",
+  forPeople: true,
   parameters: {
     url: argument(parsed("URL", "The server, with its path prefix if it has one", serverAddress)),
     global: flag("Use it everywhere. Only the projects that it has, or that your token names, are captured there"),

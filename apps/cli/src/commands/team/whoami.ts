@@ -3,6 +3,7 @@ import { type Command, defineCommand } from "../../command.ts";
 
 export const command: Command = defineCommand({
   summary: "Show who you are, where this folder's work goes, and who can see it",
+  forPeople: true,
   parameters: {},
   examples: ["agent-continuity whoami --format text"],
   async run(_values, { client, cwd }) {

@@ -7,7 +7,7 @@ import { openBrowser } from "./open-browser.ts";
 
 const MAX_PORT = 65_535;
 
-interface Link {
+interface SignInLink {
   url: string;
   /** Null for a team's server, whose link holds no secret. */
   expires_at: string | null;
@@ -18,6 +18,7 @@ export const command: Command = defineCommand({
   details:
     "Working alone, the daemon serves it on loopback, through a link that works once and for five minutes. " +
     "After `login` it is the team server's page, where you sign in with your token.",
+  forPeople: true,
   parameters: {
     session: optionalArgument(id("sess", "The session to show first")),
     noOpen: flag("Print the link, and start no browser"),
@@ -36,14 +37,14 @@ export const command: Command = defineCommand({
   },
 });
 
-async function oneTimeLink(client: Client, place: string, port = 0): Promise<Link> {
+async function oneTimeLink(client: Client, place: string, port = 0): Promise<SignInLink> {
   if (port < 0 || port > MAX_PORT) throw new ContinuityError("invalid_input", `--port must be from 0 to ${MAX_PORT}.`);
   const response = await client.stream({ method: "POST", path: "/page/links", query: { port } });
   const { address, code, expires_at } = await response.json<{ address: string; code: string; expires_at: string }>();
   return { url: `${address}/${place}?code=${code}`, expires_at };
 }
 
-async function serverLink({ store }: Client, place: string, port?: number): Promise<Link> {
+async function serverLink({ store }: Client, place: string, port?: number): Promise<SignInLink> {
   if (port === undefined) return { url: `${store.address}/${place}`, expires_at: null };
   throw new ContinuityError("invalid_input", `--port is for the daemon, and this page is served by ${store.address}.`, {
     hint: "Leave it out, or add --local for the embedded store.",

@@ -12,6 +12,7 @@ import { atOption } from "./at-option.ts";
 export const command: Command = defineCommand({
   summary: "Bring recorded work into this clone, and start no agent",
   details: "It takes no lease and writes nothing to the store, so a reader may use it too.",
+  forPeople: true,
   parameters: {
     session: sessionArgument,
     branch: branchOption,

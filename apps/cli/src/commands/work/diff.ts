@@ -8,6 +8,7 @@ import { atOption } from "./at-option.ts";
 export const command: Command = defineCommand({
   summary: "Show recorded work as a diff against its base commit",
   details: "Run it in a clone of the task's repository. It changes nothing there. `--format text` is a unified diff.",
+  forPeople: true,
   parameters: { session: sessionArgument, branch: branchOption, at: atOption },
   examples: ["agent-continuity work diff sess_3f9a --format text"],
   async run({ session: session_id, branch, at }, context) {

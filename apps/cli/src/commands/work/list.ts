@@ -9,6 +9,7 @@ const HEADINGS = ["POSITION", "RECORDED", "BY", "GIT BRANCH", "COMMITS", "FILES"
 
 export const command: Command = defineCommand({
   summary: "List a task's recorded work, oldest first",
+  forPeople: true,
   parameters: {
     session: sessionArgument,
     branch: branchOption,

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import type { Moment } from "@agent-continuity/agents/hook-payload";
 import type { Client } from "@agent-continuity/client/client";
 import { type Conversation, updateConversation } from "../../ingest/conversations.ts";
-import type { Lane, Note } from "../hook/inbox.ts";
+import type { Inbox, Note } from "../hook/inbox.ts";
 import { briefingWaitMs, rememberSilence } from "../hook/outbox.ts";
-import { welcomeBack } from "../way-back.ts";
+import { welcomeBack } from "../missed-work.ts";
 import { briefAfterCompaction, briefOnOpenTasks } from "./briefing-texts.ts";
 
 /** The moments at which a hook may be waiting for a briefing. */
@@ -25,11 +25,11 @@ export function isAnswerable({ atMs }: Note, { leftAtMs = 0 }: Conversation): bo
 }
 
 /** Lets the hooks that asked up to `atMs` go on: their briefing is posted, or there will be none in time. */
-export function markAnswered(lane: Lane, conversation: Conversation, atMs: number): void {
+export function markAnswered(inbox: Inbox, conversation: Conversation, atMs: number): void {
   try {
     // A home folder that was removed must stay so.
-    if (!existsSync(lane.folder)) return;
-    updateConversation(lane.home, conversation, ({ answeredAtMs = 0 }) => ({
+    if (!existsSync(inbox.folder)) return;
+    updateConversation(inbox.home, conversation, ({ answeredAtMs = 0 }) => ({
       answeredAtMs: Math.max(answeredAtMs, atMs),
     }));
   } catch {
@@ -38,11 +38,11 @@ export function markAnswered(lane: Lane, conversation: Conversation, atMs: numbe
 }
 
 /** Fails if the store is down or starting. If it only keeps silent, the hook that waits is told to go on without it. */
-export async function reachStore(client: Client, lane: Lane, conversation: Conversation): Promise<void> {
+export async function reachStore(client: Client, inbox: Inbox, conversation: Conversation): Promise<void> {
   const impatience = setTimeout(() => {
-    rememberSilence(lane, true);
-    markAnswered(lane, conversation, Date.now());
+    rememberSilence(inbox, true);
+    markAnswered(inbox, conversation, Date.now());
   }, briefingWaitMs() * STORE_SHARE);
   await client.whoami().finally(() => clearTimeout(impatience));
-  rememberSilence(lane, false);
+  rememberSilence(inbox, false);
 }

@@ -5,7 +5,7 @@ import { readJson } from "../../files.ts";
 import { forgetOldConversations } from "../../ingest/conversations.ts";
 import { keyOf } from "../../layout.ts";
 import { claim, claimant, releaseClaim, renewClaim } from "../hook/claim.ts";
-import { type Lane, type Note, noteFiles } from "../hook/inbox.ts";
+import { type Inbox, type Note, noteFiles } from "../hook/inbox.ts";
 import { takeBriefing } from "../hook/outbox.ts";
 import { reportProblem } from "../hook/problems.ts";
 import { Watch } from "./watch.ts";
@@ -15,41 +15,41 @@ const CLAIM_RENEWAL_MS = 5000;
 /** The hook that starts this process writes its id into the claim only afterwards. */
 const CLAIM_HANDOVER_MS = 2000;
 
-export async function catchUp(lane: Lane): Promise<void> {
-  const renewal = setInterval(() => holdsClaim(lane) && renewClaim(lane), CLAIM_RENEWAL_MS);
+export async function catchUp(inbox: Inbox): Promise<void> {
+  const renewal = setInterval(() => holdsClaim(inbox) && renewClaim(inbox), CLAIM_RENEWAL_MS);
   try {
-    if (!(await receivesClaim(lane))) return;
+    if (!(await receivesClaim(inbox))) return;
     const seen = new Set<string>();
     do {
-      await watchUntilQuiet(lane, seen);
-      if (!holdsClaim(lane)) return;
-      for (const forgotten of forgetOldConversations(lane.home)) takeBriefing(lane.home, forgotten);
-      releaseClaim(lane);
+      await watchUntilQuiet(inbox, seen);
+      if (!holdsClaim(inbox)) return;
+      for (const forgotten of forgetOldConversations(inbox.home)) takeBriefing(inbox.home, forgotten);
+      releaseClaim(inbox);
       // A hook that found the claim a moment ago has left its note to this process.
-    } while (noteFiles(lane.folder).some((file) => !seen.has(file)) && claim(lane));
+    } while (noteFiles(inbox.folder).some((file) => !seen.has(file)) && claim(inbox));
   } catch (error) {
-    reportProblem(lane.home, "catch-up", error);
+    reportProblem(inbox.home, "catch-up", error);
   } finally {
     clearInterval(renewal);
   }
 }
 
-function holdsClaim(lane: Lane): boolean {
-  return claimant(lane) === process.pid;
+function holdsClaim(inbox: Inbox): boolean {
+  return claimant(inbox) === process.pid;
 }
 
-async function receivesClaim(lane: Lane): Promise<boolean> {
+async function receivesClaim(inbox: Inbox): Promise<boolean> {
   const deadline = Date.now() + CLAIM_HANDOVER_MS;
-  while (!holdsClaim(lane) && claimant(lane) !== null && Date.now() < deadline) await sleep(TICK_MS);
-  return holdsClaim(lane);
+  while (!holdsClaim(inbox) && claimant(inbox) !== null && Date.now() < deadline) await sleep(TICK_MS);
+  return holdsClaim(inbox);
 }
 
 /** Also ends when the claim is lost, as it is when the home folder is removed. */
-async function watchUntilQuiet(lane: Lane, seen: Set<string>): Promise<void> {
+async function watchUntilQuiet(inbox: Inbox, seen: Set<string>): Promise<void> {
   const watches = new Map<string, Watch>();
-  while (holdsClaim(lane)) {
-    for (const note of newNotes(lane, seen)) {
-      const watch = watches.get(keyOf(note)) ?? new Watch(lane, note);
+  while (holdsClaim(inbox)) {
+    for (const note of newNotes(inbox, seen)) {
+      const watch = watches.get(keyOf(note)) ?? new Watch(inbox, note);
       watches.set(keyOf(note), watch);
       watch.add(note);
     }
@@ -63,8 +63,8 @@ async function watchUntilQuiet(lane: Lane, seen: Set<string>): Promise<void> {
   }
 }
 
-function* newNotes(lane: Lane, seen: Set<string>): Generator<Note & { file: string }> {
-  for (const file of noteFiles(lane.folder)) {
+function* newNotes(inbox: Inbox, seen: Set<string>): Generator<Note & { file: string }> {
+  for (const file of noteFiles(inbox.folder)) {
     if (seen.has(file)) continue;
     seen.add(file);
     const note = readJson<Note>(file);

@@ -22,7 +22,7 @@ export async function endTurn(client: Client, recorded: Conversation, notes: Not
   }
   const { link, agent, cwd, leased, finished } = conversation;
   if (!link) return;
-  if (finished === "usage_limit") updateConversation(client.home, conversation, { dueAtMs: Date.now() });
+  if (finished === "usage_limit") updateConversation(client.home, conversation, { newsAtMs: Date.now() });
   if (leased && (finished === "usage_limit" || notes.some(({ moment }) => moment === "closed"))) {
     await giveUpLease(client, link, agent);
     updateConversation(client.home, conversation, { leased: false });

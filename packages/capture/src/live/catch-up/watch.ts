@@ -12,7 +12,7 @@ import { findTranscripts } from "../../ingest/find-transcripts.ts";
 import { storeOfConversation } from "../../ingest/two-stores.ts";
 import { TranscriptWatcher } from "../../ingest/watcher.ts";
 import { keyOf } from "../../layout.ts";
-import type { Lane } from "../hook/inbox.ts";
+import type { Inbox } from "../hook/inbox.ts";
 import { reportProblem, resolveProblem } from "../hook/problems.ts";
 import { ANSWERS, isAnswerable, markAnswered, reachStore } from "./answers.ts";
 import { briefAfterCompaction } from "./briefing-texts.ts";
@@ -31,7 +31,7 @@ const REQUEST_TIMEOUT_MS = 60_000;
 
 /** Follows one conversation, from a hook's note until it has been quiet for a while. */
 export class Watch {
-  readonly #lane: Lane;
+  readonly #inbox: Inbox;
   readonly #pile = new NotePile();
   #conversation: Conversation;
   #connection: { client: Client; logins: string } | undefined;
@@ -40,9 +40,9 @@ export class Watch {
   #retry: { atMs: number; afterMs: number } | undefined;
   #isBusy = false;
 
-  constructor(lane: Lane, first: FiledNote) {
-    this.#lane = lane;
-    this.#conversation = updateConversation(lane.home, first, { captured: true });
+  constructor(inbox: Inbox, first: FiledNote) {
+    this.#inbox = inbox;
+    this.#conversation = updateConversation(inbox.home, first, { captured: true });
   }
 
   add(note: FiledNote): void {
@@ -74,7 +74,7 @@ export class Watch {
     if (this.#isBusy || Date.now() < (this.#retry?.atMs ?? 0)) return;
     this.#isBusy = true;
     try {
-      if (await this.#catchUp()) resolveProblem(this.#lane.home, keyOf(this.#conversation), this.#conversation.agent);
+      if (await this.#catchUp()) resolveProblem(this.#inbox.home, keyOf(this.#conversation), this.#conversation.agent);
       this.#retry = undefined;
     } catch (error) {
       this.#failed(error);
@@ -91,7 +91,7 @@ export class Watch {
     if (news.length === 0 && !isSettled && !(await this.#hasGrown())) return false;
 
     const { agent, cwd, finished } = this.#conversation;
-    if (!isOptedIn(readConsent(this.#lane.home), cwd, agent)) return this.#abandon();
+    if (!isOptedIn(readConsent(this.#inbox.home), cwd, agent)) return this.#abandon();
     const client = this.#connect();
     const questions = news.filter(({ moment }) => moment in ANSWERS);
     if (questions.length > 0) await this.#answer(client, questions);
@@ -107,7 +107,7 @@ export class Watch {
 
   /** A logout holds from the next line on, however long this process goes on. */
   #connect(): Client {
-    const { home, server, local } = this.#lane;
+    const { home, server, local } = this.#inbox;
     const { cwd } = this.#conversation;
     const logins = [configPath(home), credentialsPath(home)].map(fileStamp).join();
     if (this.#connection?.logins !== logins) {
@@ -118,13 +118,13 @@ export class Watch {
   }
 
   async #answer(client: Client, notes: FiledNote[]): Promise<void> {
-    await reachStore(this.#store(client), this.#lane, this.#conversation);
+    await reachStore(this.#store(client), this.#inbox, this.#conversation);
     for (const note of notes) {
       const { link } = this.#update({});
       // A prompt must have its lease back before it is recorded, whereas a packet must hold the latest turn.
       if (note.moment === "compacted" || (note.moment === "prompted" && !link)) await this.#record(client);
       if (isAnswerable(note, this.#conversation)) await ANSWERS[note.moment]?.(this.#store(client), this.#conversation);
-      markAnswered(this.#lane, this.#conversation, note.atMs);
+      markAnswered(this.#inbox, this.#conversation, note.atMs);
     }
   }
 
@@ -173,21 +173,21 @@ export class Watch {
   }
 
   #update(changes: Partial<Conversation>): Conversation {
-    return (this.#conversation = updateConversation(this.#lane.home, this.#conversation, changes));
+    return (this.#conversation = updateConversation(this.#inbox.home, this.#conversation, changes));
   }
 
   #abandon(): false {
-    markAnswered(this.#lane, this.#conversation, Date.now());
+    markAnswered(this.#inbox, this.#conversation, Date.now());
     this.#pile.remove(this.#pile.of());
     this.#conversation = { ...this.#conversation, transcript: undefined, midTurn: false };
     return false;
   }
 
   #failed(error: unknown): void {
-    markAnswered(this.#lane, this.#conversation, Date.now());
+    markAnswered(this.#inbox, this.#conversation, Date.now());
     // A session that was deleted on purpose stays deleted.
     if (isContinuityError(error, "gone")) return void this.#abandon();
-    reportProblem(this.#lane.home, keyOf(this.#conversation), error);
+    reportProblem(this.#inbox.home, keyOf(this.#conversation), error);
     const expired = this.#pile.of().filter(({ atMs }) => Date.now() - atMs > REFUSED_NOTES_KEPT_MS);
     if (!isOutage(error)) this.#pile.remove(expired);
     const afterMs = Math.min(2 * (this.#retry?.afterMs ?? RETRY_MS.first / 2), RETRY_MS.longest);

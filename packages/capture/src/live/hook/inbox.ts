@@ -13,7 +13,7 @@ export interface StoreChoice {
 }
 
 /** The notes that are meant for one choice of store, and the one process that catches up on them. */
-export interface Lane extends StoreChoice {
+export interface Inbox extends StoreChoice {
   folder: string;
 }
 
@@ -24,22 +24,25 @@ export interface Note extends Omit<HookCall, "contextEvent"> {
   stamp?: string | null;
 }
 
-export function laneOf({ home, server, local }: StoreChoice, env: NodeJS.ProcessEnv = process.env): Lane {
+/** Named so by version 0.1, whose notes may still wait there. */
+const INBOXES = "lanes";
+
+export function inboxOf({ home, server, local }: StoreChoice, env: NodeJS.ProcessEnv = process.env): Inbox {
   const store = local ? "local" : server || env.AGENT_CONTINUITY_URL;
   const name = fingerprint(`${store ?? ""} ${env.AGENT_CONTINUITY_DATABASE_URL ?? ""}`);
-  return { home, server, local, folder: captureFolder(home, "lanes", name) };
+  return { home, server, local, folder: captureFolder(home, INBOXES, name) };
 }
 
 /** The note stays until what it points to has been recorded. */
-export function leaveNote(lane: Lane, note: Note): void {
-  writeJson(path.join(lane.folder, "notes", `${note.atMs}-${process.pid}.json`), note);
+export function leaveNote(inbox: Inbox, note: Note): void {
+  writeJson(path.join(inbox.folder, "notes", `${note.atMs}-${process.pid}.json`), note);
 }
 
 /** Oldest first. */
-export function noteFiles(laneFolder: string): string[] {
-  return filesIn(path.join(laneFolder, "notes"));
+export function noteFiles(inboxFolder: string): string[] {
+  return filesIn(path.join(inboxFolder, "notes"));
 }
 
 export function allNoteFiles(home: string): string[] {
-  return filesIn(captureFolder(home, "lanes")).flatMap(noteFiles);
+  return filesIn(captureFolder(home, INBOXES)).flatMap(noteFiles);
 }

@@ -7,7 +7,7 @@ import { privateFolder } from "@agent-continuity/home/paths";
 import { ageMs, block, readIfThere, readJson } from "../../files.ts";
 import type { Conversation } from "../../ingest/conversations.ts";
 import { captureFolder, conversationFile, type ConversationName, keyOf } from "../../layout.ts";
-import type { Lane } from "./inbox.ts";
+import type { Inbox } from "./inbox.ts";
 
 /** The most that all four agents take whole. */
 export const MAX_BRIEFING_BYTES = 10_000;
@@ -47,30 +47,30 @@ export function dropBriefings(home: string): void {
 }
 
 /** Blocks until the note is answered, for at most `waitMs`, and not at all for a store that has just kept silent. */
-export function awaitAnswer(lane: Lane, note: ConversationName & { atMs: number }, waitMs: number): void {
-  if (ageMs(silenceFile(lane)) < SILENCE_REMEMBERED_MS) return;
+export function awaitAnswer(inbox: Inbox, note: ConversationName & { atMs: number }, waitMs: number): void {
+  if (ageMs(silenceFile(inbox)) < SILENCE_REMEMBERED_MS) return;
   const deadline = Date.now() + waitMs;
-  while (timesOf(lane.home, note).answeredAtMs < note.atMs && Date.now() < deadline) block(POLL_MS);
+  while (timesOf(inbox.home, note).answeredAtMs < note.atMs && Date.now() < deadline) block(POLL_MS);
 }
 
 /** Whether a conversation's next prompt should wait for a briefing. */
-export function isDue(home: string, conversation: ConversationName): boolean {
-  const { dueAtMs, answeredAtMs } = timesOf(home, conversation);
-  return dueAtMs > answeredAtMs;
+export function hasNews(home: string, conversation: ConversationName): boolean {
+  const { newsAtMs, answeredAtMs } = timesOf(home, conversation);
+  return newsAtMs > answeredAtMs;
 }
 
 function timesOf(home: string, conversation: ConversationName) {
-  const { dueAtMs = 0, answeredAtMs = 0 } = readJson<Conversation>(conversationFile(home, conversation)) ?? {};
-  return { dueAtMs, answeredAtMs };
+  const { newsAtMs = 0, answeredAtMs = 0 } = readJson<Conversation>(conversationFile(home, conversation)) ?? {};
+  return { newsAtMs, answeredAtMs };
 }
 
-export function rememberSilence(lane: Lane, isSilent: boolean): void {
-  if (!isSilent) rmSync(silenceFile(lane), { force: true });
-  else if (existsSync(lane.folder)) writeFileSync(silenceFile(lane), "");
+export function rememberSilence(inbox: Inbox, isSilent: boolean): void {
+  if (!isSilent) rmSync(silenceFile(inbox), { force: true });
+  else if (existsSync(inbox.folder)) writeFileSync(silenceFile(inbox), "");
 }
 
-function silenceFile(lane: Lane): string {
-  return path.join(lane.folder, "silent");
+function silenceFile(inbox: Inbox): string {
+  return path.join(inbox.folder, "silent");
 }
 
 /** How long a hook waits for a briefing that is due. */

@@ -9,8 +9,8 @@ import { isCaptureOn } from "../../ingest/consent.ts";
 import { conversationFile } from "../../layout.ts";
 import { isInsideWrapper } from "../wrapped/wrapper-mark.ts";
 import { isClaimed } from "./claim.ts";
-import { type Lane, laneOf, leaveNote, type Note, noteFiles, type StoreChoice } from "./inbox.ts";
-import { awaitAnswer, briefingWaitMs, isDue, takeBriefing } from "./outbox.ts";
+import { type Inbox, inboxOf, leaveNote, type Note, noteFiles, type StoreChoice } from "./inbox.ts";
+import { awaitAnswer, briefingWaitMs, hasNews, takeBriefing } from "./outbox.ts";
 import { reportProblem } from "./problems.ts";
 
 /** After a pause this long, someone else may well have worked on the task. */
@@ -22,7 +22,7 @@ export async function runHook(agentName: string, choice: StoreChoice): Promise<v
     const agent = requireAgent(agentName, "hooks");
     const call = agent.hooks.read(readPayload());
     if (call === null || !isCaptureOn(choice.home, call.cwd, agent.name) || isInsideWrapper()) return;
-    const reply = await answer(laneOf(choice), agent, call);
+    const reply = await answer(inboxOf(choice), agent, call);
     if (reply !== null) writeSync(1, `${reply}\n`);
   } catch (error) {
     const { message } = reportProblem(choice.home, agentName, error);
@@ -41,7 +41,7 @@ function readPayload(): unknown {
 }
 
 async function answer(
-  lane: Lane,
+  inbox: Inbox,
   agent: AgentWith<"hooks">,
   { contextEvent, ...call }: HookCall,
 ): Promise<string | null> {
@@ -51,23 +51,23 @@ async function answer(
     atMs: Date.now(),
     stamp: call.transcript && fileStamp(call.transcript),
   };
-  const isExpected = expectsBriefing(lane, note);
-  leaveNote(lane, note);
+  const isExpected = expectsBriefing(inbox, note);
+  leaveNote(inbox, note);
   // In this order: a process that is about to end gives up its claim, and then looks for notes once more.
-  if (!isClaimed(lane)) (await import("./start-catch-up.ts")).startCatchUp(lane);
+  if (!isClaimed(inbox)) (await import("./start-catch-up.ts")).startCatchUp(inbox);
 
   if (contextEvent === null) return null;
-  if (isExpected) awaitAnswer(lane, note, briefingWaitMs());
-  const briefing = takeBriefing(lane.home, note);
+  if (isExpected) awaitAnswer(inbox, note, briefingWaitMs());
+  const briefing = takeBriefing(inbox.home, note);
   return briefing === null ? null : agent.hooks.reply(contextEvent, briefing);
 }
 
-function expectsBriefing(lane: Lane, note: Note): boolean {
+function expectsBriefing(inbox: Inbox, note: Note): boolean {
   if (note.moment !== "prompted") return asksForBriefing(note);
-  const pauseMs = ageMs(conversationFile(lane.home, note));
-  if (isDue(lane.home, note) || (pauseMs > LONG_PAUSE_MS && pauseMs < Infinity)) return true;
+  const pauseMs = ageMs(conversationFile(inbox.home, note));
+  if (hasNews(inbox.home, note) || (pauseMs > LONG_PAUSE_MS && pauseMs < Infinity)) return true;
   // Some agents take no context at a start, so their first prompt waits for it instead.
-  const waiting = noteFiles(lane.folder).flatMap((file) => readJson<Note>(file) ?? []);
+  const waiting = noteFiles(inbox.folder).flatMap((file) => readJson<Note>(file) ?? []);
   return waiting.some((earlier) => earlier.conversationId === note.conversationId && asksForBriefing(earlier));
 }
 

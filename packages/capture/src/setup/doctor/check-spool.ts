@@ -1,6 +1,6 @@
 import type { Problem } from "@agent-continuity/agents/settings/agent-settings";
 import { type Destination, isMeantFor } from "@agent-continuity/client/spool/record";
-import { destinationsOn, type SpoolStatus, spoolStatus } from "@agent-continuity/client/spool/upkeep";
+import { destinationsIn, type SpoolStatus, spoolStatus } from "@agent-continuity/client/spool/upkeep";
 import type { ServerStatus } from "./check-store.ts";
 import type { Finding } from "./finding.ts";
 
@@ -8,14 +8,14 @@ export const NO_SPOOL: SpoolStatus = { pending: 0, set_aside: 0, pending_for: {}
 
 export function checkSpool(home: string, server: ServerStatus): Finding<SpoolStatus> {
   const status = spoolStatus(home);
-  const replaced = destinationsOn(home, "pending").find((meant) => wasReplaced(meant, server));
+  const replaced = destinationsIn(home, "pending").find((meant) => wasReplaced(meant, server));
   const problems: Problem[] = Object.entries(status.pending_for).map(([address, count]) => ({
     message: `Records in the spool wait for ${address}: ${count}.`,
     fix: replaced?.address === address ? redirection(replaced, server) : delivery(address, server),
   }));
   const [first] = status.set_aside_records;
   if (first) {
-    const former = destinationsOn(home, "set-aside").find((meant) => wasReplaced(meant, server));
+    const former = destinationsIn(home, "set-aside").find((meant) => wasReplaced(meant, server));
     problems.push({
       message: `Records were set aside: ${status.set_aside}. The first is ${first.file}: ${first.message}`,
       fix: `Deal with the cause, then run \`agent-continuity recover --retry${former ? ` --from ${former.address}` : ""}\`.`,

@@ -9,7 +9,7 @@ import { addLaunchers, removeLaunchers } from "./launchers.ts";
 import { readReceipts, type Receipts, saveReceipts } from "./receipts.ts";
 import { addToSettings, removeFromSettings } from "./settings-steps.ts";
 import { addSkill, removeSkill } from "./skill.ts";
-import { type Change, performAll, type Step } from "./step.ts";
+import { type Change, performAll, type InstallStep } from "./step.ts";
 import { isInstalled, scopeOf, type Surroundings } from "../../surroundings.ts";
 
 export interface UninstallOptions {
@@ -34,13 +34,13 @@ export interface SetupReport {
 
 interface AgentPlan {
   agent: string;
-  steps: Step[];
+  steps: InstallStep[];
   nextSteps: string[];
 }
 
 interface Plan {
   agents: AgentPlan[];
-  launchers: Step[];
+  launchers: InstallStep[];
   consent: Consent;
   receipts: Receipts;
 }
@@ -116,7 +116,7 @@ function carryOut({ home }: Surroundings, { global, dryRun }: UninstallOptions, 
   };
 }
 
-function changesAnything(steps: Step[]): boolean {
+function changesAnything(steps: InstallStep[]): boolean {
   return steps.some(({ perform }) => perform !== undefined);
 }
 

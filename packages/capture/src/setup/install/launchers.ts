@@ -8,7 +8,7 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { installedPath } from "@agent-continuity/home/installation";
 import { makeFoldersFor, type Receipts, removeFoldersFor } from "./receipts.ts";
-import type { Step } from "./step.ts";
+import type { InstallStep } from "./step.ts";
 
 const HEADING = "#!/bin/sh\n# Written by `agent-continuity install`, for agents' hooks, MCP settings and skills.\n";
 const QUOTE_IN_QUOTES = String.raw`'\''`;
@@ -32,8 +32,8 @@ function quoted(text: string): string {
   return `'${text.replaceAll("'", QUOTE_IN_QUOTES)}'`;
 }
 
-export function addLaunchers(userHome: string, home: string, receipts: Receipts): Step[] {
-  return commandNames().map((name): Step => {
+export function addLaunchers(userHome: string, home: string, receipts: Receipts): InstallStep[] {
+  return commandNames().map((name): InstallStep => {
     const file = path.join(userHome, LAUNCHER_FOLDER, name);
     const { exists, text } = readSavedText(file);
     const script = launcherScript(name, home);
@@ -51,7 +51,7 @@ export function addLaunchers(userHome: string, home: string, receipts: Receipts)
   });
 }
 
-export function removeLaunchers(userHome: string, receipts: Receipts): Step[] {
+export function removeLaunchers(userHome: string, receipts: Receipts): InstallStep[] {
   return commandNames()
     .map((name) => path.join(userHome, LAUNCHER_FOLDER, name))
     .filter((file) => readSavedText(file).text.startsWith(HEADING))

@@ -3,11 +3,11 @@ import type { SettingsFile } from "@agent-continuity/agents/settings/agent-setti
 import { OUR_NAME } from "@agent-continuity/agents/settings/commands";
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
 import { makeFoldersFor, type Receipt, type Receipts, removeFoldersFor } from "./receipts.ts";
-import { type Step, writeInPlace } from "./step.ts";
+import { type InstallStep, writeInPlace } from "./step.ts";
 
-export function addToSettings(file: SettingsFile, receipts: Receipts, modeIfNew: number): Step {
+export function addToSettings(file: SettingsFile, receipts: Receipts, modeIfNew: number): InstallStep {
   const { path, holds } = file;
-  return withSettings(path, (text, saved): Step => {
+  return withSettings(path, (text, saved): InstallStep => {
     const edited = file.add(text);
     if (edited === text) return { change: { path, holds, action: "unchanged" } };
     return {
@@ -32,10 +32,10 @@ function hasNoSettings(text: string): boolean {
   return /^[\s{}]*$/.test(text.replace(/\/\/.*|\/\*[^]*?\*\//g, ""));
 }
 
-export function removeFromSettings(file: SettingsFile, receipts: Receipts): Step {
+export function removeFromSettings(file: SettingsFile, receipts: Receipts): InstallStep {
   const { path, holds } = file;
   const { emptySections = [], blank } = receipts.get(path) ?? {};
-  return withSettings(path, (text, saved): Step => {
+  return withSettings(path, (text, saved): InstallStep => {
     // A file that we are not in need not parse.
     const left = text.includes(OUR_NAME) ? file.remove(text, emptySections) : text;
     if (left === text) return { change: { path, holds, action: "unchanged" } };

@@ -5,7 +5,7 @@ import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { installedPath } from "@agent-continuity/home/installation";
 import { commandNames } from "./launchers.ts";
 import { makeFoldersFor, type Receipts, removeFoldersFor } from "./receipts.ts";
-import { type Step, writeInPlace } from "./step.ts";
+import { type InstallStep, writeInPlace } from "./step.ts";
 
 export interface SkillOptions {
   force: boolean;
@@ -25,7 +25,7 @@ function skillFiles(folder: string): Map<string, string> {
   return files;
 }
 
-export function addSkill(folder: string, receipts: Receipts, { force, backupIn }: SkillOptions): Step {
+export function addSkill(folder: string, receipts: Receipts, { force, backupIn }: SkillOptions): InstallStep {
   const files = skillFiles(folder);
   const change = { path: folder, holds: "skill" };
   const write = () => {
@@ -55,7 +55,7 @@ export function addSkill(folder: string, receipts: Receipts, { force, backupIn }
 }
 
 /** Removes the files that are still as we wrote them. */
-export function removeSkill(folder: string, receipts: Receipts): Step {
+export function removeSkill(folder: string, receipts: Receipts): InstallStep {
   const change = { path: folder, holds: "skill" };
   if (!isPresent(folder)) return { change: { ...change, action: "unchanged" } };
   const current = skillFiles(folder);

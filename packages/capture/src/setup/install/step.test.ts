@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { performAll, type Step, writeInPlace } from "./step.ts";
+import { performAll, type InstallStep, writeInPlace } from "./step.ts";
 
 const root = mkdtempSync(path.join(tmpdir(), "steps-"));
 afterAll(() => rmSync(root, { recursive: true }));
 
-function step(name: string, perform: (file: string) => void): Step {
+function step(name: string, perform: (file: string) => void): InstallStep {
   const file = path.join(root, name);
   return { change: { path: file, holds: "hooks", action: "updated" }, perform: () => perform(file) };
 }

@@ -22,21 +22,21 @@ export interface Change {
 }
 
 /** A change that is decided but not yet made. */
-export interface Step {
+export interface InstallStep {
   change: Change;
   perform?: () => void;
 }
 
 /** Makes all the changes or none. A folder that is replaced or removed cannot be put back, so those go last. */
-export function performAll(steps: Step[]): void {
-  const due = steps.filter(({ perform }) => perform !== undefined);
-  for (const { change } of due) accessSync(nearestFolder(targetOf(change.path)), constants.W_OK);
-  const onFolders = due.filter(({ change }) => statSync(change.path, { throwIfNoEntry: false })?.isDirectory());
-  performOrUndo(due.filter((step) => !onFolders.includes(step)));
+export function performAll(steps: InstallStep[]): void {
+  const needed = steps.filter(({ perform }) => perform !== undefined);
+  for (const { change } of needed) accessSync(nearestFolder(targetOf(change.path)), constants.W_OK);
+  const onFolders = needed.filter(({ change }) => statSync(change.path, { throwIfNoEntry: false })?.isDirectory());
+  performOrUndo(needed.filter((step) => !onFolders.includes(step)));
   for (const { perform } of onFolders) perform?.();
 }
 
-function performOrUndo(steps: Step[]): void {
+function performOrUndo(steps: InstallStep[]): void {
   const undos: (() => void)[] = [];
   try {
     for (const { change, perform } of steps) {

@@ -1,6 +1,6 @@
 // Judges the secrets that redaction finds in a file. Redaction may err towards a marker; here a whole file is at stake.
 import { looksGenerated } from "../secret-values.ts";
-import type { Span } from "../spans.ts";
+import type { SecretSpan } from "../spans.ts";
 import type { CandidateFile, SecretFinder } from "./credential-file.ts";
 import { isIllustration, isNamedForASecret } from "./file-names.ts";
 import { readingsOf } from "./readings.ts";
@@ -45,7 +45,7 @@ function seemsReal(kind: string, value: string, isLenient: boolean): boolean {
   return !isLenient || looksGenerated(value);
 }
 
-function lineOf({ start }: Span, text: string): number {
+function lineOf({ start }: SecretSpan, text: string): number {
   let line = 1;
   for (let at = text.indexOf("\n"); at >= 0 && at < start; at = text.indexOf("\n", at + 1)) line++;
   return line;

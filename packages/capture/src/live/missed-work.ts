@@ -41,7 +41,7 @@ export async function prepareReturns(client: Client, state: BranchState, latest:
   );
   for (const other of others.toSorted((a, b) => b.seenAtMs - a.seenAtMs).slice(0, MAX_PREPARED)) {
     await briefOnMissedRuns(client, other, missedRuns(state, other));
-    updateConversation(client.home, other, { dueAtMs: Date.now() });
+    updateConversation(client.home, other, { newsAtMs: Date.now() });
   }
 }
 

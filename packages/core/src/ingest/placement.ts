@@ -18,7 +18,7 @@ export interface Surroundings {
 }
 
 /** The branch and the run that take the next event. `run` takes a new turn only while it is `current`. */
-export interface Seat {
+export interface Placement {
   branch_id: string | undefined;
   run: Pick<Run, "run_id" | "work_tree" | "git_branch"> | undefined;
   current: boolean;
@@ -30,7 +30,7 @@ type Speaker = Pick<IngestRequest, "agent" | "conversation_id" | "work_tree" | "
  * `fork`: it was copied from another conversation up to there.
  * `rewind`: it went on differently before, so the file was edited, or the agent dropped its later turns.
  */
-export function seatAfter(shared: Place, speaker: Speaker, around: Surroundings): Seat | "fork" | "rewind" {
+export function placementAfter(shared: Place, speaker: Speaker, around: Surroundings): Placement | "fork" | "rewind" {
   const { user, runs, branches, runsSince } = around;
   const run = runs.find(({ run_id }) => run_id === shared.run_id);
   if (!run) return { branch_id: shared.branch_id, run: undefined, current: false };
@@ -59,7 +59,7 @@ export function isOfConversation(run: Run, { conversation_id }: Speaker): boolea
 }
 
 /** A run has one place, so a conversation that goes to another work tree or git branch begins a new one. */
-export function hasMoved(run: NonNullable<Seat["run"]>, speaker: Speaker): boolean {
+export function hasMoved(run: NonNullable<Placement["run"]>, speaker: Speaker): boolean {
   return (["work_tree", "git_branch"] as const).some((key) => run[key] && speaker[key] && run[key] !== speaker[key]);
 }
 

@@ -2,7 +2,7 @@ import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import type { Operation } from "@agent-continuity/core/wire/endpoints";
 import { carriesText, mapTexts, withId } from "./outgoing.ts";
 import { drain, type Drained } from "./spool/drain.ts";
-import { filesOn } from "./spool/folders.ts";
+import { spoolFiles } from "./spool/folders.ts";
 import { spoolRecord } from "./spool/pending.ts";
 import type { SpoolableOperation, Write } from "./spool/record.ts";
 import { collectAbandoned } from "./spool/reply-file.ts";
@@ -22,7 +22,7 @@ const SCRUB_EVERY_MS = 60_000;
 const CONFIRMED_FRESH_MS = 3_600_000;
 
 /** Gets each call to the store: after what the spool holds, with its id made and its secrets removed. */
-export class Courier {
+export class Delivery {
   readonly #home: string;
   readonly #target: Target;
   readonly #patient: Call;
@@ -103,7 +103,7 @@ export class Courier {
 
   async #drain(call: Call): Promise<Drained> {
     collectAbandoned(this.#home);
-    if (filesOn(this.#home, "pending").length === 0) return { recovered: 0, refused: 0 };
+    if (spoolFiles(this.#home, "pending").length === 0) return { recovered: 0, refused: 0 };
     // Asked afresh, as another store may have taken over the address.
     await this.profile.refresh(call);
     const drained = await drain(this.#home, this.profile.destination, call);
@@ -116,7 +116,7 @@ export class Courier {
   }
 
   async #scrubSetAside(skipWithinMs: number): Promise<void> {
-    if (filesOn(this.#home, "set-aside").length === 0) return;
+    if (spoolFiles(this.#home, "set-aside").length === 0) return;
     const { scrubSetAside } = await import("./spool/scrub.ts");
     // It is tried again later, so a read-only home need not fail the call that it rides on.
     await scrubSetAside(this.#home, this.profile.destination, this.#hasty, skipWithinMs).catch(() => undefined);
@@ -129,7 +129,7 @@ export class Courier {
   }
 
   #spoolHasWork(): boolean {
-    return filesOn(this.#home, "pending").length > 0 || filesOn(this.#home, "replies").length > 0;
+    return spoolFiles(this.#home, "pending").length > 0 || spoolFiles(this.#home, "replies").length > 0;
   }
 
   /** Runs after all earlier work of this client, which keeps writes in order even if nobody awaits them. */

@@ -16,13 +16,13 @@ export interface GitObject {
   data: Buffer;
 }
 
-export interface Parcel {
+export interface WorkContents {
   /** The commits that the receiver must have. */
   requires: string[];
   objects: GitObject[];
 }
 
-export function encodeParcel({ requires, objects }: Parcel): Promise<Buffer> {
+export function packWork({ requires, objects }: WorkContents): Promise<Buffer> {
   const header = Buffer.from(`${[FORMAT, VERSION, ...requires].join(" ")}\n`);
   const newline = Buffer.from("\n");
   const entries = objects.flatMap(({ id, type, data }) => [
@@ -33,7 +33,7 @@ export function encodeParcel({ requires, objects }: Parcel): Promise<Buffer> {
   return promisify(gzip)(Buffer.concat([header, ...entries]), { level: 1 });
 }
 
-export function decodeParcel(content: Buffer): Parcel {
+export function unpackWork(content: Buffer): WorkContents {
   const unpacked = unpack(content);
   const headerEnd = unpacked.indexOf("\n");
   const [format, version, ...requires] = unpacked.toString("latin1", 0, Math.max(headerEnd, 0)).split(" ");
