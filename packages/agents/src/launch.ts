@@ -1,4 +1,5 @@
 import { markPacket, packetOrigin } from "@agent-continuity/core/packet/marker";
+import type { Ending } from "./tools/stop.ts";
 
 export interface Start {
   packet: string;
@@ -11,6 +12,8 @@ export interface Start {
   hasTerminal: boolean;
   /** The launch is only to be shown, so nothing may be done for it. */
   dryRun: boolean;
+  /** Another agent takes over at a usage limit, so one must be noticed while this agent still runs. */
+  watchLimit?: boolean | undefined;
 }
 
 /** How to start an agent. Every user of a machine can read `args`, so the packet goes any other way that it can. */
@@ -21,9 +24,16 @@ export interface Launch {
   env?: Record<string, string>;
   /** Texts by their paths, all in the start's folder. */
   files?: Record<string, string>;
+  /**
+   * For an agent whose transcript does not show a usage limit: asked every second, it gives the limit that the agent
+   * is stopped by now. An error that the agent is about to retry is none.
+   */
+  limit?(): Ending | undefined;
 }
 
 export interface Launcher {
+  /** The argument that makes a run headless, such as `-p`. `--headless` puts it before the user's own. */
+  headless: string;
   launch(start: Start): Launch | Promise<Launch>;
 }
 

@@ -3,6 +3,7 @@ import { withoutMentions } from "../mentions.ts";
 import { gemini } from "./agent.ts";
 
 export const launcher: Launcher = {
+  headless: "-p",
   launch({ packet, args }) {
     const bare = args.findIndex((arg, index) => isBarePromptOption(arg, args[index + 1]));
     if (bare >= 0) return { args: args.toSpliced(bare + 1, 0, openingPrompt(packet)), input: packet };

@@ -21,7 +21,13 @@ export interface Session extends SessionHead {
   /** The users that it was handed to, who see it even while it is private. */
   guests: string[];
   created_at: string;
-  latest_run: { run_id: string; user: string; agent: string; stop_reason: StopReason | null } | null;
+  latest_run: {
+    run_id: string;
+    user: string;
+    agent: string;
+    stop_reason: StopReason | null;
+    resets_at?: string | undefined;
+  } | null;
   /** Where it was last worked on. A row that the first release wrote has none. */
   place?: Pick<SessionView, "work_tree" | "folder" | "git_branch"> & { isOfWork: boolean };
   /** The latest handoff. It is `pending` until someone takes it up, or the session ends. */
@@ -135,11 +141,11 @@ function takeUp(session: Session, event: LogEvent<"run.started">): Partial<Sessi
 
 function finishTurn(session: Session, event: LogEvent<"run.finished">): Partial<Session> {
   const { latest_run, handoff } = session;
-  const { author, run_id, at, stop_reason = null } = event;
+  const { author, run_id, at, stop_reason = null, resets_at } = event;
   // Whoever gets a task back may carry on in the window that they had it in, which begins no run.
   const takesHandoff = handoff?.to === author && handoff.from !== author && at >= handoff.at;
   return {
-    latest_run: latest_run?.run_id === run_id ? { ...latest_run, stop_reason } : latest_run,
+    latest_run: latest_run?.run_id === run_id ? { ...latest_run, stop_reason, resets_at } : latest_run,
     handoff: takesHandoff ? settled(session) : handoff,
   };
 }

@@ -17,6 +17,10 @@ export const sessionView = z.object({
   agent: z.string().nullable(),
   user: z.string().nullable(),
   stop_reason: stopReason.nullable(),
+  /** When the usage limit that stopped it resets, if its agent said. That may have passed. */
+  resets_at: timestamp.nullable(),
+  /** What to type in a terminal to carry on with another agent, while a usage limit has it stopped. */
+  continue_command: z.string().nullable(),
   /** Where it was last worked on, on that machine. `folder` is within the work tree, and empty for its top. */
   work_tree: z.string().nullable(),
   folder: z.string().nullable(),
