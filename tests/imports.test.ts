@@ -7,10 +7,11 @@ const USER_SIDE = ["core", "home", "client", "agents", "workspace"];
 const MAY_IMPORT: Record<string, string[]> = {
   "packages/core": [],
   "packages/home": ["core"],
+  "packages/snapshot": ["core"],
   "packages/store": ["core", "home"],
   "packages/worker": ["core", "home", "store"],
   "apps/api": ["core", "home", "store", "worker", "agents"],
-  "packages/client": ["core", "home", "workspace"],
+  "packages/client": ["core", "home", "workspace", "snapshot"],
   "packages/agents": ["core", "home"],
   "packages/workspace": ["core", "home"],
   "packages/capture": USER_SIDE,
@@ -79,8 +80,8 @@ test("an import that points the wrong way is caught, however it is written", () 
   expect(wrongImports("apps/cli", { file: "apps/cli/src/a.ts", text })).toEqual(wrong);
 });
 
-test("core has no I/O, no clock and no randomness", () => {
-  const sources = sourcesOf("packages/core");
+test.each(["packages/core", "packages/snapshot"])("%s has no I/O, no clock and no randomness", (room) => {
+  const sources = sourcesOf(room);
   const impurities = sources.flatMap((source) => {
     const modules = importsOf(source).filter((name) => name.startsWith("node:") && !PURE_NODE_MODULES.includes(name));
     const code = source.text.replaceAll(/\/\*.*?\*\/|^\s*\/\/[^\n]*/gms, "");

@@ -22,14 +22,14 @@ export function stopDaemon(home: string): Promise<boolean> {
   return daemon.stopDaemon(home, { database: namedDatabase(process.env) });
 }
 
-export type { Snapshot } from "@agent-continuity/core/snapshot/document";
-export { anyNumber } from "@agent-continuity/core/snapshot/exact-schema";
-export { forkSnapshot } from "@agent-continuity/core/snapshot/fork";
-export { Individual } from "@agent-continuity/core/snapshot/individual";
-export { migrateSnapshot } from "@agent-continuity/core/snapshot/migrate";
-export { defineProfile, migration, type Profile } from "@agent-continuity/core/snapshot/profile";
-export { type RefusalReason, SnapshotError } from "@agent-continuity/core/snapshot/refusal";
-export { type Birth, savedClass } from "@agent-continuity/core/snapshot/saved-class";
+export type { Snapshot } from "@agent-continuity/snapshot/document";
+export { anyNumber } from "@agent-continuity/snapshot/exact-schema";
+export { forkSnapshot } from "@agent-continuity/snapshot/fork";
+export { Individual } from "@agent-continuity/snapshot/individual";
+export { migrateSnapshot } from "@agent-continuity/snapshot/migrate";
+export { defineProfile, migration, type Profile } from "@agent-continuity/snapshot/profile";
+export { type RefusalReason, SnapshotError } from "@agent-continuity/snapshot/refusal";
+export { type Birth, savedClass } from "@agent-continuity/snapshot/saved-class";
 export type { SnapshotView } from "@agent-continuity/core/wire/attachments";
 export { loadFromFile, saveToFile } from "./snapshots/files.ts";
 export { fingerprintSource } from "./snapshots/fingerprint.ts";

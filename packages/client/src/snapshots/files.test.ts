@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { boxProfile, capture } from "@agent-continuity/core/snapshot/testing/box";
+import { boxProfile, capture } from "@agent-continuity/snapshot/testing/box";
 import { loadFromFile, saveToFile } from "./files.ts";
 import { fingerprintSource } from "./fingerprint.ts";
 

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { assertSnapshotSize, type Snapshot } from "@agent-continuity/core/snapshot/document";
-import { Individual } from "@agent-continuity/core/snapshot/individual";
-import type { Profile } from "@agent-continuity/core/snapshot/profile";
+import { assertSnapshotSize, type Snapshot } from "@agent-continuity/snapshot/document";
+import { Individual } from "@agent-continuity/snapshot/individual";
+import type { Profile } from "@agent-continuity/snapshot/profile";
 import { writeNewFile } from "./new-file.ts";
 
 /** Saves whole or not at all, never over another file, and returns the SHA-256 to keep once the file is synced. */

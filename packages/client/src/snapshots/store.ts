@@ -1,11 +1,11 @@
 import { idFromHex } from "@agent-continuity/core/ids";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
-import { type Snapshot } from "@agent-continuity/core/snapshot/document";
-import { forkSnapshot } from "@agent-continuity/core/snapshot/fork";
-import { Individual } from "@agent-continuity/core/snapshot/individual";
-import { migrateSnapshot } from "@agent-continuity/core/snapshot/migrate";
-import type { Profile } from "@agent-continuity/core/snapshot/profile";
-import { SnapshotError } from "@agent-continuity/core/snapshot/refusal";
+import { type Snapshot } from "@agent-continuity/snapshot/document";
+import { forkSnapshot } from "@agent-continuity/snapshot/fork";
+import { Individual } from "@agent-continuity/snapshot/individual";
+import { migrateSnapshot } from "@agent-continuity/snapshot/migrate";
+import type { Profile } from "@agent-continuity/snapshot/profile";
+import { SnapshotError } from "@agent-continuity/snapshot/refusal";
 import type { SnapshotView } from "@agent-continuity/core/wire/attachments";
 import type { Client } from "../client.ts";
 import { downloadSnapshot, type SnapshotLabel, type SnapshotReceipt, uploadSnapshot } from "./stored-bytes.ts";

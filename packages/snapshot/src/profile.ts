@@ -1,4 +1,4 @@
-import { name as nameSchema } from "../events/fields.ts";
+import { name as nameSchema } from "@agent-continuity/core/events/fields";
 import { SnapshotError } from "./refusal.ts";
 import type { Class, SavedClass } from "./saved-class.ts";
 

@@ -1,6 +1,6 @@
 // A profile that lets anything through its schemas, for testing the codec itself.
 import * as z from "zod";
-import { sha256Hex } from "../../log/chain.ts";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { type Snapshot } from "../document.ts";
 import { Individual } from "../individual.ts";
 import { defineProfile } from "../profile.ts";

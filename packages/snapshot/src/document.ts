@@ -1,9 +1,9 @@
 // The bytes of a snapshot: a header and the node table, as canonical JSON.
 import { isUtf8 } from "node:buffer";
 import * as z from "zod";
-import { count, name, sha256 } from "../events/fields.ts";
-import { canonicalJson } from "../json/canonical.ts";
-import { sha256Hex } from "../log/chain.ts";
+import { count, name, sha256 } from "@agent-continuity/core/events/fields";
+import { canonicalJson } from "@agent-continuity/core/json/canonical";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { refusalFor } from "./field-check.ts";
 import { assertShallow } from "./nesting.ts";
 import { SNAPSHOT_LIMITS, type Table } from "./nodes.ts";

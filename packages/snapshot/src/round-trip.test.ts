@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { canonicalJson } from "../json/canonical.ts";
+import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { Box, capture, everything, restore } from "./testing/box.ts";
 
 const FORMAT_1 = {

@@ -1,6 +1,6 @@
 // A graph is written as a flat table of nodes, one for each object, numbered in the order in which a breadth-first walk
 // from the root meets them. So the JSON is equally shallow for any graph, and equal graphs give equal tables.
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "@agent-continuity/core/limits";
 
 /** `[7]` refers to node 7. What JSON cannot say is tagged: `["bigint","12"]`, `["number","-0"]`, `["undefined"]`. */
 export type Slot = null | boolean | number | string | [node: number] | [tag: string, text?: string];

@@ -1,5 +1,5 @@
-import { name as nameSchema } from "../events/fields.ts";
-import { sha256Hex } from "../log/chain.ts";
+import { name as nameSchema } from "@agent-continuity/core/events/fields";
+import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { captureState, restoreState } from "./codec.ts";
 import { type Snapshot } from "./document.ts";
 import { classOf } from "./field-check.ts";

@@ -1,5 +1,5 @@
-import { measureJson } from "../json/measure.ts";
-import { LIMITS } from "../limits.ts";
+import { measureJson } from "@agent-continuity/core/json/measure";
+import { LIMITS } from "@agent-continuity/core/limits";
 import { SnapshotError } from "./refusal.ts";
 
 /** Less than this does no harm to parse, and the decoder refuses any nesting that the format does not have. */

@@ -1,4 +1,4 @@
-import { ContinuityError, type ErrorCode } from "../errors.ts";
+import { ContinuityError, type ErrorCode } from "@agent-continuity/core/errors";
 
 const REFUSALS = {
   unknown_class: ["invalid_input", "Declare the class in the profile, or keep its objects out of the state."],
