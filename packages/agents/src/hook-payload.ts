@@ -20,6 +20,8 @@ export interface AgentHooks {
   read(payload: unknown): HookCall | null;
   /** What the hook prints to give the model `context`. */
   reply(contextEvent: string, context: string): string;
+  /** The field of a JSON reply whose text it shows to the person, and not to the model. */
+  noticeField?: string;
   /** Set where no hook says that the context was compacted, and only the transcript shows it. */
   compactsSilently?: true;
 }

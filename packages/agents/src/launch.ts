@@ -34,6 +34,8 @@ export interface Launch {
 export interface Launcher {
   /** The argument that makes a run headless, such as `-p`. `--headless` puts it before the user's own. */
   headless: string;
+  /** The arguments that open an earlier conversation in a terminal, for a person who stays with it at a limit. */
+  reopen?(conversationId: string): string[];
   launch(start: Start): Launch | Promise<Launch>;
 }
 

@@ -11,7 +11,7 @@ import {
 } from "../hook-payload.ts";
 import { endingOnError } from "../tools/stop.ts";
 
-export const hooks: AgentHooks = { read, reply: contextReply };
+export const hooks: AgentHooks = { read, reply: contextReply, noticeField: "systemMessage" };
 
 function read(input: unknown): HookCall {
   const payload = commandPayload(input);

@@ -9,7 +9,7 @@ import {
 } from "../hook-payload.ts";
 import { INTERRUPTED } from "../tools/stop.ts";
 
-export const hooks: AgentHooks = { read, reply: contextReply };
+export const hooks: AgentHooks = { read, reply: contextReply, noticeField: "systemMessage" };
 
 function read(input: unknown): HookCall {
   const payload = commandPayload(input);

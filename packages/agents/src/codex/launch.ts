@@ -8,6 +8,7 @@ const OWN_THREAD = "resume fork --cloud --remote --worktree -C --cd --oss -p --p
 /** In a terminal Codex takes neither a pipe nor a file, but it can resume a thread that already holds the packet. */
 export const launcher: Launcher = {
   headless: "exec",
+  reopen: (id) => ["resume", id],
   async launch({ packet, args, cwd, folder, hasTerminal, dryRun }) {
     if (args.includes("exec") || args[0] === "e") return { args: [...args], input: packet };
     let thread: string | undefined;

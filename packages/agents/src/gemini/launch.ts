@@ -4,6 +4,7 @@ import { gemini } from "./agent.ts";
 
 export const launcher: Launcher = {
   headless: "-p",
+  reopen: (id) => ["--resume", id],
   launch({ packet, args }) {
     const bare = args.findIndex((arg, index) => isBarePromptOption(arg, args[index + 1]));
     if (bare >= 0) return { args: args.toSpliced(bare + 1, 0, openingPrompt(packet)), input: packet };

@@ -13,7 +13,7 @@ const MOMENTS = new Map<string | null, Moment>([
   ["session.status", "turn_ended"],
 ]);
 
-export const hooks: AgentHooks = { read, reply: contextReply };
+export const hooks: AgentHooks = { read, reply: contextReply, noticeField: "systemMessage" };
 
 function read(payload: unknown): HookCall | null {
   const event = textAt(payload, "args", "type") ?? textAt(payload, "hook");

@@ -7,6 +7,7 @@ import { asList, asRow } from "../transcript/loose-json.ts";
 /** In a terminal a pipe would cost OpenCode its keyboard, so a plugin for this one run swaps the packet in. */
 export const launcher: Launcher = {
   headless: "run",
+  reopen: (id) => ["--session", id],
   launch({ packet, args, folder, env }) {
     if (args.includes("run")) return { args: [...args], input: packet };
     const [file, plugin] = [path.join(folder, "packet.md"), path.join(folder, "plugin.mjs")];
