@@ -6,6 +6,9 @@ const text = fc.string({ unit: "grapheme", minLength: 1 });
 const number = fc.integer({ min: 1, max: 999_999_999 });
 const place: fc.Arbitrary<Place> = fc.oneof(
   fc.record({ view: fc.constant("search"), q: text }),
+  fc.record({ view: fc.constant("activity"), since: text, user: text, project: text }, { requiredKeys: ["view"] }),
+  fc.record({ view: fc.constant("notes"), project: text }, { requiredKeys: ["view"] }),
+  fc.record({ view: fc.constantFrom("people", "invite") }),
   fc.record(
     { view: fc.constant("sessions"), filter: fc.constantFrom(...FILTERS), project: text },
     { requiredKeys: ["view"] },
@@ -18,6 +21,9 @@ const place: fc.Arbitrary<Place> = fc.oneof(
       at: number,
       panel: fc.constantFrom(...PANELS),
       budget: number,
+      work: number,
+      file: text,
+      compare: text,
     },
     { requiredKeys: ["view", "id"] },
   ),

@@ -20,6 +20,11 @@ export interface SessionPlace {
   at?: number;
   panel?: Panel;
   budget?: number;
+  /** The position of the recorded work to show, and the file of it. */
+  work?: number;
+  file?: string;
+  /** The branch to compare with. */
+  compare?: string;
 }
 
 export interface SearchPlace {
@@ -27,7 +32,25 @@ export interface SearchPlace {
   q: string;
 }
 
-export type Place = SessionsPlace | SessionPlace | SearchPlace | { view: "invite" } | { view: "unknown" };
+export interface ActivityPlace {
+  view: "activity";
+  since?: string;
+  user?: string;
+  project?: string;
+}
+
+export interface NotesPlace {
+  view: "notes";
+  project?: string;
+}
+
+export type Place =
+  | SessionsPlace
+  | SessionPlace
+  | SearchPlace
+  | ActivityPlace
+  | NotesPlace
+  | { view: "people" | "invite" | "unknown" };
 
 export function parsePlace(fragment: string): Place {
   const [, path = "", search] = /^#?\/?([^?]*)\??(.*)$/s.exec(fragment) ?? [];
@@ -38,11 +61,22 @@ export function parsePlace(fragment: string): Place {
 
   if (path === "") return { view: "sessions", filter: oneOf("filter", FILTERS), project: text("project") };
   if (path === "search") return { view: "search", q: text("q") ?? "" };
-  if (path === "invite") return { view: "invite" };
+  if (path === "activity") return { view: path, since: text("since"), user: text("user"), project: text("project") };
+  if (path === "notes") return { view: path, project: text("project") };
+  if (path === "people" || path === "invite") return { view: path };
   const id = /^sessions\/(sess_[0-9a-f]{32})$/.exec(path)?.[1];
   if (!id) return { view: "unknown" };
-  const panel = oneOf("panel", PANELS);
-  return { view: "session", id, branch: text("branch"), at: number("at"), panel, budget: number("budget") };
+  return {
+    view: "session",
+    id,
+    branch: text("branch"),
+    at: number("at"),
+    panel: oneOf("panel", PANELS),
+    budget: number("budget"),
+    work: number("work"),
+    file: text("file"),
+    compare: text("compare"),
+  };
 }
 
 export function hrefOf(place: Place): string {

@@ -2,8 +2,8 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChild, type ComponentChildren, h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { Diff } from "./diff.tsx";
-import { patchLines } from "./diff-lines.ts";
+import { Diff } from "../diff/diff.tsx";
+import { sketchedDiff } from "../diff/unified.ts";
 import { lexMarkdown } from "./lex.ts";
 
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
@@ -39,7 +39,7 @@ function elementOf(token: MarkedToken): ComponentChild {
       return <code>{token.text}</code>;
     case "code":
       return /^(?:diff|patch)$/.test(token.lang ?? "") ? (
-        <Diff lines={patchLines(token.text)} />
+        <Diff files={sketchedDiff(token.text)} />
       ) : (
         <pre>{token.text}</pre>
       );

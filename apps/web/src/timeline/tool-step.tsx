@@ -4,10 +4,11 @@ import type { ToolIntent } from "@agent-continuity/core/events/run-bodies";
 import { head, oneLine } from "@agent-continuity/core/text/cut";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { Diff, DiffSize } from "../diff/diff.tsx";
+import { diffOfEdits } from "../diff/edits.ts";
+import { splitAtDiffs } from "../diff/unified.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { editLines, isPatch, patchLines } from "../text/diff-lines.ts";
-import { Diff, DiffSize } from "../text/diff.tsx";
 import { Caveats } from "./caveats.tsx";
 import type { ShownEvent } from "./shown-event.ts";
 
@@ -22,7 +23,7 @@ export function ToolStep({ call, result, isTarget }: { call?: Call; result?: Res
   const isOpen = chosen ?? isTarget;
   const intent = useMemo(() => (call ? intentOf(call) : null), [call]);
   const edit = useMemo(
-    () => editLines(result?.edits ?? (intent?.kind === "edit" ? intent.edits : []) ?? []),
+    () => diffOfEdits(result?.edits ?? (intent?.kind === "edit" ? intent.edits : []) ?? []),
     [intent, result],
   );
   const toggle = (event: Event) => {
@@ -35,12 +36,12 @@ export function ToolStep({ call, result, isTarget }: { call?: Call; result?: Res
         <Icon name="chevron" />
         <span class="tool-name">{call?.name ?? "Result"}</span>
         <span class="tool-gist">{oneLine(head(call ? gistOf(call, intent) : (result?.output ?? ""), GIST_CHARS))}</span>
-        {edit.length > 0 && !result?.no_outcome && <DiffSize lines={edit} />}
+        {edit.length > 0 && !result?.no_outcome && <DiffSize files={edit} />}
         {result && <Outcome result={result} />}
       </summary>
       {isOpen && (
         <div class="tool-detail">
-          {edit.length > 0 ? <Diff lines={edit} /> : call && <pre>{inputOf(call)}</pre>}
+          {edit.length > 0 ? <Diff files={edit} /> : call && <pre>{inputOf(call)}</pre>}
           {call && <Caveats event={call} />}
           {result && <Output text={result.output} />}
           {result && <Caveats event={result} />}
@@ -58,7 +59,19 @@ function Outcome({ result }: { result: Result }): VNode | null {
 }
 
 function Output({ text }: { text: string }): VNode {
-  return isPatch(text) ? <Diff lines={patchLines(text)} /> : <pre class="output">{text || "(no output)"}</pre>;
+  return (
+    <>
+      {splitAtDiffs(text || "(no output)").map((piece, index) =>
+        typeof piece === "string" ? (
+          <pre key={index} class="output">
+            {piece}
+          </pre>
+        ) : (
+          <Diff key={index} files={piece} />
+        ),
+      )}
+    </>
+  );
 }
 
 function gistOf({ input }: Call, intent: ToolIntent | null): string {

@@ -1,0 +1,95 @@
+import { forTerminal } from "@agent-continuity/core/text/terminal";
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Badge } from "../parts/badges.tsx";
+import { counted, grouped } from "../parts/wording.ts";
+import { FilePath } from "../text/file-path.tsx";
+import { countLines, type FileDiff, type Hunk } from "./file-diff.ts";
+import { parseDiff } from "./unified.ts";
+
+const LINES_AT_ONCE = 1000;
+const ELEMENTS = { added: "ins", removed: "del", same: "span" } as const;
+const CHANGES = { new: "New", deleted: "Deleted", written: "Whole file", mode: "Mode changed" };
+
+/** What `git diff` prints. */
+export function UnifiedDiff({ text }: { text: string }): VNode {
+  return <Diff files={useMemo(() => parseDiff(forTerminal(text)), [text])} />;
+}
+
+export function Diff({ files }: { files: FileDiff[] }): VNode {
+  return (
+    <div class="diff">
+      {files.map((file, index) => (
+        <section key={index} class="diff-file">
+          {file.path !== undefined && <FileHeading file={file} />}
+          {file.hunks.length > 0 && <Hunks hunks={file.hunks} />}
+        </section>
+      ))}
+    </div>
+  );
+}
+
+export function FileHeading({ file }: { file: FileDiff }): VNode {
+  const { path = "", renamedFrom, change, isBinary } = file;
+  return (
+    <header class="diff-heading">
+      <FilePath path={path} />
+      {renamedFrom !== undefined && <span class="muted">renamed from {forTerminal(renamedFrom)}</span>}
+      {change && <Badge>{CHANGES[change]}</Badge>}
+      {isBinary && <Badge>Binary</Badge>}
+      <DiffSize files={[file]} />
+    </header>
+  );
+}
+
+/** Claims no count of removed lines where a whole file was written, and what it replaced is not known. */
+export function DiffSize({ files }: { files: FileDiff[] }): VNode | null {
+  const [added, removed] = [countLines(files, "added"), countLines(files, "removed")];
+  if (added + removed === 0) return null;
+  const isKnown = files.every(({ change }) => change !== "written");
+  if (!isKnown && removed === 0) return <span class="diff-size muted">{counted(added, "line")} written</span>;
+  return (
+    <span class="diff-size">
+      <ins>+{grouped(added)}</ins> <del>{`−${grouped(removed)}${isKnown ? "" : " or more"}`}</del>
+    </span>
+  );
+}
+
+export function Hunks({ hunks }: { hunks: Hunk[] }): VNode {
+  const [shown, setShown] = useState(LINES_AT_ONCE);
+  let room = shown;
+  const visible = hunks.flatMap((hunk) => {
+    const lines = hunk.lines.slice(0, Math.max(room, 0));
+    room -= hunk.lines.length;
+    return lines.length > 0 ? { ...hunk, lines } : [];
+  });
+  return (
+    <div class="hunks">
+      {visible.map((hunk, index) => (
+        <HunkLines key={index} hunk={hunk} />
+      ))}
+      {room < 0 && (
+        <button class="link" onClick={() => setShown(shown + LINES_AT_ONCE)}>
+          Show more ({counted(-room, "line")} left)
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Numbers and signs are drawn by the style sheet, so that a copy holds only the code. */
+function HunkLines({ hunk: { oldStart, newStart, heading, lines } }: { hunk: Hunk }): VNode {
+  let [oldNumber, newNumber] = [oldStart, newStart];
+  return (
+    <pre class="hunk" data-numbered={newStart !== undefined}>
+      {heading && <b>{`${heading}\n`}</b>}
+      {lines.map(({ kind, text }, index) => {
+        const Line = ELEMENTS[kind];
+        const number = kind === "removed" ? oldNumber : newNumber;
+        if (oldNumber !== undefined && kind !== "added") oldNumber++;
+        if (newNumber !== undefined && kind !== "removed") newNumber++;
+        return <Line key={index} data-line={number}>{`${text}\n`}</Line>;
+      })}
+    </pre>
+  );
+}
