@@ -3,62 +3,27 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { installedPath } from "@agent-continuity/home/installation";
 import { eventually } from "@agent-continuity/tests/eventually";
-import { Gateway } from "@agent-continuity/tests/gateway";
 import { useProduct } from "@agent-continuity/tests/product";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
-import { HttpUser, newEventId, Team } from "@agent-continuity/tests/team";
-import type { BrowserContextOptions, Page } from "playwright-core";
+import { HttpUser } from "@agent-continuity/tests/team";
 import { WINDOW_EVENTS } from "../src/timeline/event-window.ts";
 import { describeWithChromium, useChromium } from "./chromium.ts";
 import { COSTLY_MARKDOWN, HOSTILE_MARKUP } from "./hostile-texts.ts";
+import { follow, press, reply, see, useTeamSite } from "./team-site.ts";
 
 const EXAMPLE = installedPath("examples/cart-fix.jsonl");
-const reply = (text: string) => ({ type: "message.assistant", text });
-const see = (page: Page, text: string | RegExp, within = "body") =>
-  page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first().click();
-const follow = (page: Page, name: string) => page.getByRole("link", { name }).first().click();
 
 describeWithChromium("the page", () => {
   const visit = useChromium();
 
   describeWithPostgres("of a team's server", () => {
-    let gateway: Gateway;
-    let ana: HttpUser;
-    let ben: HttpUser;
-    afterAll(() => Promise.all([gateway.close(), team.stopAll()]));
-    const product = useProduct("postgres");
-    const team = new Team(product);
-
-    beforeAll(async () => {
-      const token = await team.firstToken("ana");
-      const { url } = await team.serve();
-      gateway = await new Gateway({ upstream: { host: "127.0.0.1", port: new URL(url).port }, prefix: "/team" }).open();
-      ana = new HttpUser(url, token);
-      ben = await ana.invite("ben", "writer");
-    });
-
-    async function signIn(user: HttpUser, fragment: string, options?: BrowserContextOptions) {
-      const page = await visit(`${gateway.url}#${fragment}`, options);
-      await page.getByLabel("Your token").fill(user.token!);
-      await page.keyboard.press("Enter");
-      return page;
-    }
-
-    async function task(session: object, events: object[] = []) {
-      const started = await ben.startTask(session);
-      const append = async (more: object[]) => {
-        const body = { events: more.map((event) => ({ event_id: newEventId(), ...event })) };
-        expect((await ben.post(started.eventsPath, body)).status).toBe(200);
-      };
-      if (events.length > 0) await append(events);
-      return { ...started, append, fragment: `/sessions/${started.session_id}` };
-    }
+    const site = useTeamSite(visit);
+    const { product, signIn, task } = site;
 
     test("a wrong token is refused, a reader gets no controls, and a revoked token signs out", async () => {
       const { fragment } = await task({ title: "For readers" }, [reply("Hello")]);
-      const rita = await ana.invite("rita", "reader");
-      const page = await signIn(new HttpUser(ana.url, "wrong"), fragment);
+      const rita = await site.ana.invite("rita", "reader");
+      const page = await signIn(new HttpUser(site.ana.url, "wrong"), fragment);
       await see(page, "The token is unknown");
 
       await page.getByLabel("Your token").fill(rita.token!);
@@ -68,20 +33,20 @@ describeWithChromium("the page", () => {
       await see(page, "Hello", ".timeline");
       expect(await page.locator("main button").count()).toBe(0);
 
-      await ana.post(`/v1/admin/tokens/${rita.tokenId}/revoke`);
+      await site.ana.post(`/v1/admin/tokens/${rita.tokenId}/revoke`);
       await see(page, "revoked or expired", ".sign-in");
       expect(await page.evaluate(() => localStorage.length)).toBe(0);
     });
 
     test("the list shows agents, leases, limits and handoffs by project, and works by keyboard", async () => {
       const held = await task({ title: "Held", project: "shop" });
-      await ben.post(`${held.path}/leases`, { agent: "claude" });
+      await site.ben.post(`${held.path}/leases`, { agent: "claude" });
       const limit = { type: "run.finished", status: "partial", stop_reason: "usage_limit" };
       const stopped = await task({ title: "Stopped", project: "shop" }, [limit]);
-      await ben.post(`${stopped.path}/handoff`, { to: "ana", note: "Over to you" });
+      await site.ben.post(`${stopped.path}/handoff`, { to: "ana", note: "Over to you" });
       await task({ title: "Secret", project: "shop", visibility: "private" });
 
-      const page = await signIn(ana, "/");
+      const page = await signIn(site.ana, "/");
       await see(page, "From ben: Over to you", ".waiting");
       expect(await page.getByRole("region", { name: "shop" }).locator(".session-row").allTextContents()).toEqual([
         expect.stringMatching(/^Stopped.*Handed to you.*Usage limit.*Claude Code.*ben/),
@@ -97,8 +62,8 @@ describeWithChromium("the page", () => {
 
     test("a session shows its checkpoint, Markdown, folded tools and diffs, and what is written meanwhile", async () => {
       const { fragment, append, session_id } = await task({});
-      await product.json(["import", EXAMPLE, "--session-id", session_id], { env: ben.env });
-      const page = await signIn(ana, fragment);
+      await product.json(["import", EXAMPLE, "--session-id", session_id], { env: site.ben.env });
+      const page = await signIn(site.ana, fragment);
       await see(page, "Fix the failing cart test", ".panel");
       await see(page, "Live", ".run-strip");
       expect(await page.locator(".timeline pre").count()).toBe(0);
@@ -109,7 +74,7 @@ describeWithChromium("the page", () => {
       await see(page, "bold", ".timeline strong");
       await see(page, "cell", ".timeline td");
 
-      await product.json(["erase", session_id, "--text", "hunter-two", "--apply"], { env: ben.env });
+      await product.json(["erase", session_id, "--text", "hunter-two", "--apply"], { env: site.ben.env });
       await see(page, "Some of this was erased");
       expect(await page.locator(".timeline").textContent()).not.toContain("hunter-two");
     });
@@ -117,13 +82,13 @@ describeWithChromium("the page", () => {
     test("the packet is the one that `resume` gives for the slider's budget, and the command can be copied", async () => {
       const replies = Array.from({ length: 60 }, (_, index) => reply(`Step ${index} of the migration is done.`));
       const { fragment, path, session_id } = await task({}, replies);
-      const page = await signIn(ana, fragment);
+      const page = await signIn(site.ana, fragment);
       await follow(page, "Continue");
       await page.getByRole("slider", { name: "Budget" }).press("Home");
       await page.waitForURL(/budget=200$/);
 
       const withoutCursor = (text: string | null) => text?.replaceAll(/cur_[\w-]+/g, "");
-      const { text } = (await ana.get(`${path}/resume?budget_tokens=200&format=text`)).body;
+      const { text } = (await site.ana.get(`${path}/resume?budget_tokens=200&format=text`)).body;
       await eventually(async () => expect(withoutCursor(await page.textContent(".packet"))).toBe(withoutCursor(text)));
       await press(page, "Gemini CLI");
       await press(page, "Copy");
@@ -136,7 +101,7 @@ describeWithChromium("the page", () => {
     test("search leads to the event, from which one can fork; a session can be completed and archived", async () => {
       const filler = Array.from({ length: 200 }, () => reply("Nothing new."));
       const { path } = await task({}, [reply("The aardvark is the cause."), ...filler]);
-      const page = await signIn(ana, "/");
+      const page = await signIn(site.ana, "/");
       await see(page, "Sessions", "h1");
       await page.keyboard.press("/");
       await page.keyboard.type("aardvark\n");
@@ -158,14 +123,14 @@ describeWithChromium("the page", () => {
       await see(page, "Completed", ".session-heading");
       await press(page, "Archive");
       await see(page, "Archived", ".session-heading");
-      expect((await ana.get(path)).body.status).toBe("archived");
+      expect((await site.ana.get(path)).body.status).toBe("archived");
     });
 
     test("a long timeline keeps few rows and the reader's place, and goes to either end", async () => {
       const { fragment, append } = await task({});
       const lines = (_: unknown, index: number) => reply("A line.\n".repeat(1 + (index % 4)));
       for (let batch = 0; batch < 3; batch++) await append(Array.from({ length: 1000 }, lines));
-      const page = await signIn(ana, `${fragment}?at=2000`);
+      const page = await signIn(site.ana, `${fragment}?at=2000`);
       await page.locator("[data-row='2000']").waitFor();
 
       for (let count = 0; count < 7; count++) {
@@ -197,10 +162,10 @@ describeWithChromium("the page", () => {
         { type: "tool.returned", output: all },
         { type: "plan.updated", mode: "replace", items: [{ text: all }] },
       ]);
-      await ben.post(`${path}/branches`, { name, switch: false });
-      await ben.post(`${path}/runs`, { agent: name, model: name });
-      await ben.post(`${path}/handoff`, { to: "ana", note: all });
-      const page = await signIn(ana, "/");
+      await site.ben.post(`${path}/branches`, { name, switch: false });
+      await site.ben.post(`${path}/runs`, { agent: name, model: name });
+      await site.ben.post(`${path}/handoff`, { to: "ana", note: all });
+      const page = await signIn(site.ana, "/");
       const expectOnlyText = async (within: string) => {
         await see(page, "<img src=beacon", within);
         const active = "main :is(script, img, iframe, style, meta, [onload], [onerror]), .markdown a";
@@ -208,7 +173,7 @@ describeWithChromium("the page", () => {
       };
 
       await expectOnlyText(".groups");
-      await page.goto(`${gateway.url}#${fragment}`);
+      await page.goto(`${site.gateway.url}#${fragment}`);
       await page.locator("summary").click();
       for (const _ of COSTLY_MARKDOWN) await press(page, "Show more");
       for (const part of [".tool-detail", ".message", ".panel"]) await expectOnlyText(part);
@@ -217,14 +182,14 @@ describeWithChromium("the page", () => {
       await expectOnlyText(".packet");
       await follow(page, "Branches");
       await expectOnlyText(".graph");
-      await page.goto(`${gateway.url}#/search?q=beacon`);
+      await page.goto(`${site.gateway.url}#/search?q=beacon`);
       await expectOnlyText(".hit-text");
-      expect(gateway.seen.filter(({ url }) => url.endsWith("/beacon"))).toEqual([]);
+      expect(site.gateway.seen.filter(({ url }) => url.endsWith("/beacon"))).toEqual([]);
     });
 
     test("a huge event is cut short, and can be downloaded whole", async () => {
       const text = "word ".repeat(200_000);
-      const page = await signIn(ana, (await task({}, [reply(text)])).fragment);
+      const page = await signIn(site.ana, (await task({}, [reply(text)])).fragment);
       await press(page, "Show more");
       expect((await page.textContent(".timeline"))!.length).toBeLessThan(70_000);
 
@@ -234,35 +199,35 @@ describeWithChromium("the page", () => {
 
     test("an outage is said, keeps what was shown, and mends by itself; what is missing is said too", async () => {
       const { fragment, append } = await task({}, [reply("Before")]);
-      const page = await signIn(ana, fragment);
+      const page = await signIn(site.ana, fragment);
       await see(page, "Live", ".run-strip");
-      gateway.become("reset");
+      site.gateway.become("reset");
       try {
         await see(page, "may be out of date");
         await see(page, "Reconnecting");
         await see(page, "Before", ".timeline");
         await append([reply("Meanwhile")]);
       } finally {
-        gateway.become("pass");
+        site.gateway.become("pass");
       }
       await see(page, "Meanwhile", ".timeline");
       await page.locator(".outage").first().waitFor({ state: "detached" });
 
-      await page.goto(`${gateway.url}#/sessions/sess_${"0".repeat(32)}`);
+      await page.goto(`${site.gateway.url}#/sessions/sess_${"0".repeat(32)}`);
       await see(page, "was not found");
-      await page.goto(`${gateway.url}#/search?q=zzyzx`);
+      await page.goto(`${site.gateway.url}#/search?q=zzyzx`);
       await see(page, "Nothing was found");
       await follow(page, "Invite");
-      expect(await page.locator(".command code").nth(1).textContent()).toContain(`login ${gateway.url} --global`);
+      expect(await page.locator(".command code").nth(1).textContent()).toContain(`login ${site.gateway.url} --global`);
     });
 
     test("on a phone in the dark, each part takes the screen in turn and nothing runs off it", async () => {
       const long = "unbroken".repeat(20);
       const { fragment } = await task({ title: long, project: long }, [{ type: "message.user", text: long }]);
-      const page = await signIn(ana, "/", { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+      const page = await signIn(site.ana, "/", { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
       const views = { "/": ".rows", [fragment]: ".message", [`${fragment}?panel=packet`]: ".packet" };
       for (const [view, part] of Object.entries(views)) {
-        await page.goto(`${gateway.url}#${view}`);
+        await page.goto(`${site.gateway.url}#${view}`);
         await see(page, "unbroken", part);
         expect(await page.locator("main").evaluate((main) => main.scrollWidth)).toBe(360);
       }
