@@ -1,8 +1,8 @@
 import type { ErrorBody } from "@agent-continuity/core/errors";
 import type { LogEvent } from "@agent-continuity/core/events/event";
+import { createParser } from "eventsource-parser";
 import { useEffect, useState } from "preact/hooks";
 import { send } from "../api/send.ts";
-import { readMessages } from "../api/server-events.ts";
 import type { SessionScope } from "../session/scope.ts";
 import { useWatched, Watched } from "../watched.ts";
 
@@ -38,16 +38,19 @@ export function useLive(scope: SessionScope): Liveness {
   return liveness;
 }
 
+/** The browser's own EventSource cannot send a token. */
 async function follow({ line, timeline }: SessionScope, signal: AbortSignal, onOpen: () => void): Promise<void> {
   await timeline.catchUp();
   const query = { branch: line.branch, after: timeline.state.value.head };
   const { body } = await send(`/v1/sessions/${line.session_id}/events/stream`, { query, signal });
   if (!body) return;
   onOpen();
-  for await (const messages of readMessages(body)) {
-    const events = messages
-      .map((data) => JSON.parse(data) as LogEvent | ErrorBody)
-      .filter((each) => "position" in each);
+  const messages: (LogEvent | ErrorBody)[] = [];
+  const parser = createParser({ onEvent: ({ data }) => messages.push(JSON.parse(data) as LogEvent | ErrorBody) });
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    parser.feed(chunk.value);
+    const events = messages.splice(0).filter((each) => "position" in each);
     timeline.receive(events);
     if (events.some(({ type }) => type === "erasure.applied")) await timeline.refresh();
   }
