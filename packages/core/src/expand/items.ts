@@ -49,7 +49,7 @@ export function describeItems(items: readonly Item[]): string[] {
   const namesAuthors = new Set(items.map(({ event }) => event.author)).size > 1;
   return ordered.map((item, index) => {
     const previous = ordered[index - 1]?.event;
-    const time = previous && isSameSitting(previous, item.event) ? "" : timeOf(item.event);
+    const time = timeAfter(previous, item.event);
     const author = namesAuthors && previous?.author !== item.event.author ? authorOf(item.event) : "";
     return describeItem(item, time, author);
   });
@@ -62,13 +62,14 @@ export function describeItem(item: Item, time = "", author = ""): string {
   return defuseMarks(forTerminal(quote ? `${heading}: ${quote}` : heading));
 }
 
-export function isSameSitting(first: LogEvent, second: LogEvent): boolean {
-  return !isPause(first.at, second.at);
-}
-
-/** In UTC. Midnight stands for a date that came without a time. */
-export function timeOf({ at }: LogEvent): string {
-  return new Date(at).toISOString().slice(0, 16).replace("T00:00", "").replace("T", " ");
+/** In UTC, without the year or the date that it shares with `previous`. Midnight stands for a date with no time. */
+export function timeAfter(previous: LogEvent | undefined, { at }: LogEvent): string {
+  if (previous && !isPause(previous.at, at)) return "";
+  const [date = "", clock = ""] = new Date(at).toISOString().slice(0, 16).split("T");
+  const earlier = previous ? new Date(previous.at).toISOString() : "";
+  if (earlier.startsWith(date)) return clock;
+  const day = earlier.startsWith(date.slice(0, 4)) ? date.slice(5) : date;
+  return clock === "00:00" ? day : `${day} ${clock}`;
 }
 
 export function authorOf({ author }: LogEvent): string {

@@ -4,7 +4,7 @@ import { fitsBudget, largestFitting } from "../tokens/budget.ts";
 import { countTokens } from "../tokens/count.ts";
 import type { PacketFormat } from "../wire/budget.ts";
 import { CURSOR_PLACEHOLDER } from "./cursor.ts";
-import { authorOf, charsOf, describeItem, describeItems, isSameSitting, type Item, timeOf } from "./items.ts";
+import { authorOf, charsOf, describeItem, describeItems, type Item, timeAfter } from "./items.ts";
 import { type Expansion, printExpansion, printItem } from "./print.ts";
 import type { TextSpan } from "./spans.ts";
 
@@ -92,11 +92,23 @@ export class Page {
 
   #cost(item: Item): number {
     const { event } = item;
-    const anyOther = (test: (other: LogEvent) => boolean): boolean =>
-      this.#items.findLast((other) => test(other.event)) !== undefined;
-    const time = anyOther((other) => isSameSitting(other, event)) ? "" : timeOf(event);
-    const author = anyOther((other) => other.author !== event.author) ? authorOf(event) : "";
-    return countTokens(printItem(describeItem(item, time, author), this.#size.format));
+    const [before, after] = this.#around(event);
+    // It may spare the next item a part of its time.
+    const saved = after ? countTokens(timeAfter(before, after)) - countTokens(timeAfter(event, after)) : 0;
+    const time = timeAfter(before, event);
+    const author = this.#items.some((other) => other.event.author !== event.author) ? authorOf(event) : "";
+    return countTokens(printItem(describeItem(item, time, author), this.#size.format)) - saved;
+  }
+
+  /** The events on the page that would stand just before and just after this one. */
+  #around({ position }: LogEvent): [LogEvent | undefined, LogEvent | undefined] {
+    let before: LogEvent | undefined;
+    let after: LogEvent | undefined;
+    for (const { event } of this.#items) {
+      if (event.position < position && event.position > (before?.position ?? 0)) before = event;
+      if (event.position > position && event.position < (after?.position ?? Infinity)) after = event;
+    }
+    return [before, after];
   }
 }
 

@@ -1,11 +1,36 @@
 // What `search` makes of the events that match, across sessions.
 import { defuseMarks } from "../packet/marker.ts";
 import { bestPlaces, type ExcerptRequest, quoteSpans, spanAround } from "./excerpt.ts";
+import { type Kind, kindTerm } from "./kinds.ts";
+import { distinctMatches, type Findings, findMatches, type PassageSource } from "./matches.ts";
+import { narrowedTo, type Query } from "./query.ts";
+import { type Hit, scoreEvents } from "./score.ts";
 
+/** Code repeats a name many times over, and only the talk says why it is there. The very words asked for count more. */
+const KIND_FACTORS: [Kind, number][] = [
+  ["talk", 2],
+  ["decision", 1.4],
+];
+export const RANKED_KINDS: Kind[] = KIND_FACTORS.map(([kind]) => kind);
 const WHOLE_CHARS = 300;
 const REACH_CHARS = 80;
 /** Each further hit from one session counts this much of the last, so that a long session cannot fill the list. */
 const REPEAT_FACTOR = 0.8;
+
+/** Talk is also looked up by itself, or a word that is common in code would leave no room for it. */
+export async function findOfKind(query: Query, source: PassageSource, kind: Kind | undefined): Promise<Findings> {
+  const narrow = await findMatches(narrowedTo(query, kind ?? "talk"), source);
+  if (kind) return narrow;
+  const wide = await findMatches(query, source);
+  return { ...wide, matches: distinctMatches([...wide.matches, ...narrow.matches]) };
+}
+
+export function scoreByKind(findings: Findings): Hit[] {
+  return scoreEvents(findings).map((hit) => {
+    const factors = KIND_FACTORS.filter(([kind]) => hit.termScores.has(kindTerm(kind)));
+    return { ...hit, score: factors.reduce((score, [, factor]) => score * factor, hit.score) };
+  });
+}
 
 /** A short text whole, or the lines around its best match. */
 export function snippetOf(request: Omit<ExcerptRequest, "shown">): string {

@@ -132,7 +132,7 @@ function countTerms(matches: Match[]): Map<Term, number> {
   return counts;
 }
 
-function distinctMatches(matches: Match[]): Match[] {
+export function distinctMatches(matches: Match[]): Match[] {
   const named = matches.map((match) => [`${eventKey(match)} ${match.start}`, match] as const);
   return [...new Map(named).values()];
 }

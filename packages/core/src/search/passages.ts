@@ -1,6 +1,7 @@
 import type { LogEvent } from "../events/event.ts";
 import { dateOf, dateTerms } from "./dates.ts";
 import { eventText } from "./event-text.ts";
+import { kindsOf, kindTerm } from "./kinds.ts";
 import { type Term, wordsOf } from "./terms.ts";
 
 /** What is indexed and ranked: a short event, or a stretch of a long one. */
@@ -10,7 +11,7 @@ export interface Passage {
   start: number;
   /** In words. */
   length: number;
-  /** In the order of the text and with repeats, then those of the event's date. */
+  /** In the order of the text and with repeats, then those of the event's date and kinds. */
   terms: Term[];
 }
 
@@ -27,7 +28,8 @@ export function passagesOf(event: LogEvent, isWanted: (text: string) => boolean 
     const stretch = text.slice(start, start + PASSAGE_CHARS);
     if (isWanted(stretch)) {
       const { length, terms } = termsOf(stretch);
-      passages.push({ position: event.position, start, length, terms: [...terms, ...dateTerms(dateOf(event.at))] });
+      terms.push(...dateTerms(dateOf(event.at)), ...kindsOf(event, stretch).map(kindTerm));
+      passages.push({ position: event.position, start, length, terms });
     }
     if (start + PASSAGE_CHARS >= text.length) break;
   }

@@ -1,4 +1,5 @@
 import { datesNamedIn, dateTerms } from "./dates.ts";
+import { type Kind, kindTerm } from "./kinds.ts";
 import { type Term, wordsOf } from "./terms.ts";
 
 /** Terms that together make a passage a match. */
@@ -14,6 +15,8 @@ export interface Query {
   phrase: RegExp;
 }
 
+/** A path, and the file's name that it ends in. */
+const FILE_PATH = /(?<![\w./\\-])(?:[\w.-]*[/\\])*([\w.-]*\w\.[a-z]\w{0,3})(?![\w/\\-]|\.\w)/gi;
 const PART_WEIGHT = 0.25;
 const DATE_WEIGHT = 1;
 const MAX_PHRASE_CHARS = 200;
@@ -27,6 +30,10 @@ export function parseQuery(text: string): Query {
   for (const { whole, parts } of wordsOf(text)) {
     weigh(whole, 1);
     weigh(parts, PART_WEIGHT);
+  }
+  // A file is found by its whole name, since each of its words alone is in many other paths.
+  for (const [, name = ""] of text.matchAll(FILE_PATH)) keys.push(wordsOf(name).flatMap(({ whole }) => whole));
+  for (const { whole, parts } of wordsOf(text.replace(FILE_PATH, " "))) {
     if (whole.length > 0) keys.push(whole);
     // `cartTotal` also finds "the cart's total", but not every cart.
     if (parts.length > 1) keys.push(parts);
@@ -37,6 +44,16 @@ export function parseQuery(text: string): Query {
   }
   const phrase = keys.length > 0 ? phrasePattern(text) : asWholeWords(phrasePattern(text));
   return { text, weights, keys: distinctKeys(keys), phrase };
+}
+
+/** The same query, whose matches also say which of these kinds they are of. */
+export function tellingKinds(query: Query, kinds: Kind[]): Query {
+  return { ...query, weights: new Map([...query.weights, ...kinds.map((kind) => [kindTerm(kind), 0] as const)]) };
+}
+
+/** Only passages of this kind match. The query must be one that tells it. */
+export function narrowedTo(query: Query, kind: Kind): Query {
+  return { ...query, keys: query.keys.map((key) => [...key, kindTerm(kind)]) };
 }
 
 export function distinctKeys(keys: Key[]): Key[] {

@@ -18,6 +18,8 @@ const expansion = {
   format: packetFormat,
 };
 
+export const searchKind = z.enum(["request", "decision", "edit", "failure"]);
+
 export const searchHit = z.object({
   session_id: id("sess"),
   branch_id: id("br"),
@@ -26,6 +28,7 @@ export const searchHit = z.object({
   position,
   type: z.string(),
   at: timestamp,
+  author: z.string(),
   text: z.string(),
 });
 
@@ -48,6 +51,10 @@ export const searchOperations = {
     input: z.strictObject({
       query: query.min(1),
       project: name.optional(),
+      since: timestamp.optional(),
+      user: name.optional().describe("Only events of this user, or of an agent that they ran"),
+      agent: name.optional(),
+      kind: searchKind.optional(),
       limit: z.number().int().min(1).max(100).default(20),
     }),
     output: z.object({
@@ -59,3 +66,4 @@ export const searchOperations = {
 
 export type ExpandPacket = z.infer<typeof expandPacket>;
 export type SearchHit = z.infer<typeof searchHit>;
+export type SearchKind = z.infer<typeof searchKind>;

@@ -81,6 +81,10 @@ export const sessionOperations = {
       project: name.optional(),
       /** Owned by this user. */
       user: name.optional(),
+      /** Last active at or after this time. */
+      since: timestamp.optional(),
+      /** In which this agent has had a run. */
+      agent: name.optional(),
       /** Whose latest run stopped for one of these reasons. */
       stop_reason: z.array(stopReason).min(1).optional(),
       /** Waiting for the caller to take up a handoff. */

@@ -5,6 +5,7 @@ import { log } from "./0001-log.ts";
 import { access } from "./0002-access.ts";
 import { projections } from "./0003-projections.ts";
 import { search } from "./0004-search.ts";
+import { searchKinds } from "./0005-search-kinds.ts";
 import { findSite, type Site } from "./site.ts";
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -12,6 +13,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "0002-access": access,
   "0003-projections": projections,
   "0004-search": search,
+  "0005-search-kinds": searchKinds,
 };
 
 export const OWN_SCHEMA_HINT =

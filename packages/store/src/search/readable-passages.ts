@@ -23,19 +23,20 @@ export async function readablePassages(
   db: Db,
   readable: Readable,
   query: Query,
+  filter: Expression<SqlBool> | undefined,
 ): Promise<{ source: PassageSource; unsearched: number }> {
   const { tails, unindexed } = await findTails(db, readable);
   const scanner = new Scanner(query);
   const scanned = await scanTails(db, scanner, tails, MAX_SCANNED_EVENTS);
   const [passages, total] = await Promise.all([newestPassages(db, readable, query), estimatePassages(db)]);
 
-  const isReadable = hasReadableSession("passages", readable);
+  const isWanted = sql<SqlBool>`${hasReadableSession("passages", readable)} and ${filter ?? sql`true`}`;
   const lookUp = (keys: Key[], limit: number): Promise<Match[]> =>
-    throughIndexes(db, (indexed) => selectMatches(indexed, query, passagesHolding(keys, limit, isReadable)));
-  return {
-    source: { sample: { passages, total: total + unindexed, complete: false }, unindexed: scanner.matches, lookUp },
-    unsearched: unindexed - scanned,
-  };
+    throughIndexes(db, (indexed) => selectMatches(indexed, query, passagesHolding(keys, limit, isWanted)));
+  const sample = { passages, total: total + unindexed, complete: false };
+  // The sample is not filtered, so a word that is common in it may still be rare among the events that are wanted.
+  const isSpent = () => filter !== undefined;
+  return { source: { sample, unindexed: scanner.matches, lookUp, isSpent }, unsearched: unindexed - scanned };
 }
 
 /**

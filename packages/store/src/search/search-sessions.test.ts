@@ -59,6 +59,60 @@ describeStore((t, kind) => {
     ]);
   });
 
+  test("a file's name finds that file, and no other with a word of it", async () => {
+    const paths = ["src/a.js", "lib/index.js", "src/index.ts", "a.test.js", "b.test.js"];
+    await (await startTask(t.alice, {}, { project: "names" })).say(...paths);
+
+    expect(await textsFound(t.alice, "index.js", "names")).toEqual(["lib/index.js"]);
+    expect(await textsFound(t.alice, "where is src/a.js?", "names")).toEqual(["src/a.js"]);
+    expect(await textsFound(t.alice, "a.test.js", "names")).toEqual(["a.test.js"]);
+  });
+
+  test("the reason for a choice comes first, however much code names it", async () => {
+    const { append, say } = await startTask(t.alice);
+    await say("Let's use marmot, since the old queue loses jobs when it restarts");
+    const dump = () => ({
+      event_id: randomId("evt"),
+      type: "tool.returned" as const,
+      output: "use marmot; marmot.use()",
+    });
+    for (let batch = 0; batch < 2; batch++) await append(...Array.from({ length: 300 }, dump));
+
+    await beforeAndAfterIndexing(async () => {
+      const { hits } = await t.alice.search({ query: "why did we use marmot" });
+      expect(hits[0]).toMatchObject({ type: "message.user", author: "alice" });
+    });
+  });
+
+  test("a search and a list are narrowed by time, person, agent and kind", async () => {
+    const [project, at] = ["narrow", "2020-05-01T00:00:00.000Z"];
+    const old = await startTask(t.alice, { agent: "codex", at }, { project, at });
+    await old.append({ event_id: randomId("evt"), type: "message.user", text: "lemur asked", at });
+    const fresh = await startTask(await t.user("carol"), { agent: "gemini" }, { project });
+    await fresh.append(
+      { event_id: randomId("evt"), type: "message.assistant", text: "I chose lemur" },
+      { event_id: randomId("evt"), type: "tool.called", name: "lemur", intent: { kind: "edit", paths: ["l"] } },
+      { event_id: randomId("evt"), type: "tool.returned", output: "lemur broke", exit_code: 1 },
+    );
+    const found = async (filters: object) =>
+      (await t.alice.search({ query: "lemur", ...filters })).hits.map(({ text }) => text).toSorted();
+    const listed = async (filters: object) =>
+      (await t.alice.listSessions({ project, ...filters })).sessions.map(({ session_id }) => session_id);
+
+    await beforeAndAfterIndexing(async () => {
+      expect(await found({ kind: "request" })).toEqual(["lemur asked"]);
+      expect(await found({ kind: "decision" })).toEqual(["I chose lemur"]);
+      expect(await found({ kind: "edit" })).toEqual(["lemur"]);
+      expect(await found({ kind: "failure", user: "carol" })).toEqual(["lemur broke"]);
+      expect(await found({ user: "alice" })).toEqual(["lemur asked"]);
+      expect(await found({ agent: "codex" })).toEqual(["lemur asked"]);
+      expect(await found({ agent: "code" })).toEqual([]);
+      expect(await found({ since: "2021-01-01T00:00:00Z" })).toEqual(["I chose lemur", "lemur", "lemur broke"]);
+    });
+    expect(await listed({ agent: "codex" })).toEqual([old.session_id]);
+    expect(await listed({ since: "2021-01-01T00:00:00Z" })).toEqual([fresh.session_id]);
+  });
+
   test("one talkative session does not crowd out the others", async () => {
     await (await startTask(t.alice)).say(...Array.from({ length: 30 }, () => "ibex ibex"));
     await (await startTask(t.alice)).say("an ibex stood on the hill");

@@ -1,8 +1,13 @@
 import { eventText } from "@agent-continuity/core/search/event-text";
-import { bestAcrossSessions, snippetOf } from "@agent-continuity/core/search/hits";
-import { findMatches } from "@agent-continuity/core/search/matches";
-import { parseQuery } from "@agent-continuity/core/search/query";
-import { type Hit, phraseFactor, scoreEvents } from "@agent-continuity/core/search/score";
+import {
+  bestAcrossSessions,
+  findOfKind,
+  RANKED_KINDS,
+  scoreByKind,
+  snippetOf,
+} from "@agent-continuity/core/search/hits";
+import { parseQuery, tellingKinds } from "@agent-continuity/core/search/query";
+import { type Hit, phraseFactor } from "@agent-continuity/core/search/score";
 import type { LogEvent } from "@agent-continuity/core/events/event";
 import type { Session } from "@agent-continuity/core/session/session";
 import type { Output, Request } from "@agent-continuity/core/wire/contract";
@@ -11,6 +16,7 @@ import { type Caller, visibleTo } from "../access/caller.ts";
 import type { Db } from "../schema.ts";
 import { SESSION_COLUMNS, toSession } from "../sessions/rows.ts";
 import type { Store } from "../store.ts";
+import { eventFilter, matchesMeeting } from "./filters.ts";
 import { readPlaces } from "./read-places.ts";
 import { readablePassages } from "./readable-passages.ts";
 
@@ -22,20 +28,24 @@ export async function searchSessions(
   caller: Caller,
   request: Request<"search">,
 ): Promise<Output<"search">> {
-  const query = parseQuery(request.query);
+  const { kind } = request;
+  const query = tellingKinds(parseQuery(request.query), kind ? [kind, ...RANKED_KINDS] : RANKED_KINDS);
   if (query.keys.length === 0) return { hits: [], unindexed_events: 0 };
   const inProject = request.project === undefined ? sql`true` : sql`sessions.project = ${request.project}`;
-  const { source, unsearched } = await readablePassages(db, sql<SqlBool>`${visibleTo(caller)} and ${inProject}`, query);
-  const findings = await findMatches(query, source);
+  const readable = sql<SqlBool>`${visibleTo(caller)} and ${inProject}`;
+  const filter = eventFilter(request);
+  const { source, unsearched } = await readablePassages(db, readable, query, filter);
+  const findings = await findOfKind(query, source, kind);
+  const matches = filter ? await matchesMeeting(db, filter, findings.matches) : findings.matches;
 
   const listed = [];
-  const candidates = bestAcrossSessions(scoreEvents(findings), request.limit + EXTRA_CANDIDATES);
+  const candidates = bestAcrossSessions(scoreByKind({ ...findings, matches }), request.limit + EXTRA_CANDIDATES);
   for await (const { hit, session, event } of readHits(db, candidates)) {
     const { session_id, title, project } = session;
-    const { branch_id, position, type, at } = event;
+    const { branch_id, position, type, at, author } = event;
     const text = eventText(event);
     const snippet = snippetOf({ text, hit, query, weights: findings.weights });
-    const view = { session_id, branch_id, title, project, position, type, at, text: snippet };
+    const view = { session_id, branch_id, title, project, position, type, at, author, text: snippet };
     listed.push({ session_id, score: hit.score * phraseFactor(hit, text, query), view });
   }
   return { hits: bestAcrossSessions(listed, request.limit).map(({ view }) => view), unindexed_events: unsearched };

@@ -4,6 +4,7 @@ import type { Request } from "@agent-continuity/core/wire/contract";
 import { sql, type SqlBool } from "kysely";
 import { type Caller, visibleTo } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
+import { isRunOf } from "../runs/by-agent.ts";
 import type { Db } from "../schema.ts";
 import { DATABASE_NOW } from "./load.ts";
 import { SESSION_COLUMNS, toBranch, toSession } from "./rows.ts";
@@ -52,6 +53,8 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
   if (!all) query = query.where("sealed", "=", false);
   if (project) query = query.where("project", "=", project);
   if (user) query = query.where("owner", "=", user);
+  if (request.since) query = query.where(sql<SqlBool>`updated_at >= ${request.since}::timestamptz`);
+  if (request.agent) query = query.where(workedOnBy(request.agent));
   if (request.stop_reason) query = query.where(stoppedBy(request.stop_reason));
   if (for_me) query = query.where("awaits_user", "=", caller.user).where("status", "=", "active");
   if (mine && !caller.direct)
@@ -62,6 +65,10 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
 /** The state is canonical JSON, in which a quote inside a string is escaped. */
 function stoppedBy(reasons: string[]) {
   return sql<SqlBool>`state like any(${reasons.map((reason) => `%"stop_reason":"${reason}"%`)}::text[])`;
+}
+
+function workedOnBy(agent: string) {
+  return sql<SqlBool>`exists (select from runs where runs.session_id = sessions.session_id and ${isRunOf(agent)})`;
 }
 
 function olderThan(bookmark: string) {

@@ -3,6 +3,7 @@ import { choice, flag, integer, option } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
 import { listSessions, storesInView } from "../../stores-in-view.ts";
 import { sessionTable, shortId } from "../../views/session.ts";
+import { whenOption } from "../../when-parameter.ts";
 
 const DEFAULT_LIMIT = 50;
 
@@ -12,6 +13,8 @@ export const command: Command = defineCommand({
     status: choice("S", "Only those with this status", ["active", "completed", "archived"]),
     project: projectOption("Only those of this project: a name or a clone URL"),
     user: option("U", "Only those that this user owns"),
+    agent: option("A", "Only those that this agent has worked on"),
+    since: whenOption("Only those active since then"),
     forMe: flag("Only those that wait for you to take up a handoff"),
     all: flag("Every one, archived and moved sessions too"),
     limit: integer("N", "At most this many; by default 50, unless --all is given"),
