@@ -22,6 +22,7 @@ import { listOperations } from "./sessions/list.ts";
 import { sessionOperations } from "./sessions/operations.ts";
 import { settingsOperations } from "./settings.ts";
 import { verifyOperations } from "./verify/operations.ts";
+import { workDiffOperations } from "./work/diff.ts";
 
 /** The store's side of the contract. */
 export const operations: Handlers<Operation> = {
@@ -40,6 +41,7 @@ export const operations: Handlers<Operation> = {
   ...artifactOperations,
   ...snapshotOperations,
   ...workspaceOperations,
+  ...workDiffOperations,
   ...verifyOperations,
   ...erasureOperations,
   ...retentionOperations,

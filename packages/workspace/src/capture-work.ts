@@ -2,8 +2,10 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";
+import type { EarlierVersions } from "@agent-continuity/core/wire/workspace";
 import { packWork } from "@agent-continuity/core/work/pack";
 import { chooseUntracked, type FileChoice } from "./choose-files.ts";
+import { earlierVersions } from "./earlier-versions.ts";
 import { entryAt, isUnder, shownName } from "./file-names.ts";
 import { Git } from "./git.ts";
 import { assertNotHalfApplied } from "./index-lock.ts";
@@ -53,6 +55,7 @@ export interface CapturedWork {
 export interface Capture extends CapturedWork {
   /** Every object of the work. `content` has those that were not `stored`. */
   objects: string[];
+  earlier: EarlierVersions;
   /** Every file of which some version travels, be it only in an earlier commit. */
   files: string[];
   omissions: Omission[];
@@ -95,6 +98,11 @@ export function captureWork(repository: Repository, options: CaptureOptions): Pr
       git,
       carried.filter(({ id }) => !options.stored?.has(id)),
     );
+    const { unsent: unsentEarlier, ...earlier } = await earlierVersions(
+      git,
+      { work: clean, bases, objects: carried },
+      options,
+    );
     return {
       state: {
         ...state,
@@ -104,8 +112,9 @@ export function captureWork(repository: Repository, options: CaptureOptions): Pr
         withheld_files: pathsOf(leftOut),
         left_out: leftOut.map((omission) => ({ path: omission.path, kind: omission.kind })),
       },
-      content: isEmpty ? null : await packWork({ requires: bases, objects: unsent }),
+      content: isEmpty ? null : await packWork({ requires: bases, objects: [...unsent, ...unsentEarlier] }),
       objects: carried.map(({ id }) => id),
+      earlier,
       files: [...new Set([...state.changed_files, ...pathsOf(sent).map(shownName)])].sort(),
       omissions: leftOut,
       installed,

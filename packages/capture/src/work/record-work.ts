@@ -96,6 +96,7 @@ export async function recordWork(
     ...(capture?.content && {
       content_base64: capture.content.toString("base64"),
       objects: capture.objects,
+      earlier: capture.earlier,
       reuses: latest?.event_id,
     }),
   });

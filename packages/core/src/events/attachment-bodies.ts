@@ -13,7 +13,7 @@ const metadata = z.preprocess(
   z.record(z.string(), z.string()),
 );
 
-const fileChange = z.strictObject({
+export const fileChange = z.strictObject({
   path: z.string(),
   kind: z.enum(["added", "modified", "deleted", "renamed"]),
   /** The name that a renamed file had. */

@@ -10,6 +10,7 @@ import { packetOperations } from "./packets.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
 import { sessionOperations } from "./sessions.ts";
+import { workDiffOperations } from "./work-diff.ts";
 import { workspaceOperations } from "./workspace.ts";
 
 /** Every JSON operation of the API. Routes, the OpenAPI document and the SDK's types are all made from this. */
@@ -22,6 +23,7 @@ export const contract = {
   ...searchOperations,
   ...attachmentOperations,
   ...workspaceOperations,
+  ...workDiffOperations,
   ...maintenanceOperations,
   ...adminOperations,
 } satisfies Record<Operation, OperationSchema>;

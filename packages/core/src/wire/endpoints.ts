@@ -46,6 +46,7 @@ export const ENDPOINTS = {
   recordWorkspace: "POST /v1/sessions/{session_id}/workspace",
   getWorkspace: "GET /v1/sessions/{session_id}/workspace",
   listWorkspaces: "GET /v1/sessions/{session_id}/workspaces",
+  diffWorkspace: "GET /v1/sessions/{session_id}/workspace/diff",
   screenWorkspace: "POST /v1/sessions/{session_id}/workspace/screen",
 
   verify: "GET /v1/verify",

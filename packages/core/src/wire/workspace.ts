@@ -10,7 +10,11 @@ export const workspaceView = z.object({
   ...attachmentBodies["workspace.captured"].shape,
 });
 
+/** What the work's files and folders were before it, for diffs alone. `trees` has the tree of each commit that it builds on. */
+const earlierVersions = z.strictObject({ objects: z.array(gitObject), trees: z.record(gitObject, gitObject) });
+
 export type WorkspaceView = z.infer<typeof workspaceView>;
+export type EarlierVersions = z.infer<typeof earlierVersions>;
 
 export const workspaceOperations = {
   recordWorkspace: {
@@ -24,6 +28,7 @@ export const workspaceOperations = {
       content_base64: content.optional(),
       /** Every object of the work. With these, the pack need hold only those that the record `reuses` lacks. */
       objects: z.array(gitObject).optional(),
+      earlier: earlierVersions.optional(),
       reuses: id("evt").optional(),
       /** Take the place of the latest work, whatever this grew from. */
       replace: z.boolean().default(false),

@@ -3,7 +3,8 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import { sha256Hex, type StoredEvent } from "@agent-continuity/core/log/chain";
-import { damagedWork, packWork, type WorkContents } from "@agent-continuity/core/work/pack";
+import type { EarlierVersions } from "@agent-continuity/core/wire/workspace";
+import { damagedWork, type GitObject, packWork, type WorkContents } from "@agent-continuity/core/work/pack";
 import { sql, type SqlBool } from "kysely";
 import * as z from "zod";
 import type { Db } from "../schema.ts";
@@ -15,41 +16,54 @@ const storedObject = z.object({
   sha256: z.string(),
   size: z.number(),
 });
-const objectList = z.object({ requires: z.array(z.string()), objects: z.array(storedObject) });
+const objectList = z.object({
+  requires: z.array(z.string()),
+  objects: z.array(storedObject),
+  /** For diffs. The work applies without them. */
+  earlier: z.object({ objects: z.array(storedObject), trees: z.record(z.string(), z.string()) }).optional(),
+});
 
 export type StoredObject = z.infer<typeof storedObject>;
 type ObjectList = z.infer<typeof objectList>;
 
-/** The blobs that make a work of the objects `ids`, from those in `received` and those already stored. */
+/** The blobs that make a work of the objects that `named` lists, from those in `received` and those already stored. */
 export function itemise(
-  ids: string[],
+  named: { objects: string[]; earlier?: EarlierVersions | undefined },
   received: WorkContents,
   reusable: StoredObject[],
 ): { list: Blob; objects: Blob[] } {
-  const wanted = new Set(ids);
+  const wanted = new Set([...named.objects, ...(named.earlier?.objects ?? [])]);
   const sent = received.objects
     .filter(({ id }) => wanted.has(id))
     .map(({ id, type, data }) => ({ id, type, ...blobOf(data) }));
   const known = new Map([...reusable, ...sent].map(({ id, type, sha256, size }) => [id, { id, type, sha256, size }]));
-  const objects = [...wanted].map((id) => {
+  const objects = [...new Set(named.objects)].map((id) => {
     const object = known.get(id);
     if (object) return object;
     throw new ContinuityError("conflict", `The work needs the object ${id}, which was neither sent nor is stored.`, {
       hint: "Try again.",
     });
   });
+  const earlier = named.earlier && {
+    ...named.earlier,
+    objects: [...new Set(named.earlier.objects)].flatMap((id) => known.get(id) ?? []),
+  };
+  const list: ObjectList = { requires: received.requires, objects, earlier };
   assertSize(
     "The work",
-    objects.reduce((sum, { size }) => sum + size, 0),
+    everyObjectIn(list).reduce((sum, { size }) => sum + size, 0),
     LIMITS.blobBytes,
   );
-  const list: ObjectList = { requires: received.requires, objects };
   return { list: blobOf(Buffer.from(JSON.stringify(list))), objects: sent };
+}
+
+export function everyObjectIn(list: ObjectList | undefined): StoredObject[] {
+  return [...(list?.objects ?? []), ...(list?.earlier?.objects ?? [])];
 }
 
 /** The objects in a list that have not been erased. */
 export async function remainingObjects(db: Db, sessionId: string, listHash: string): Promise<StoredObject[]> {
-  const { objects = [] } = (await readList(db, sessionId, listHash)) ?? {};
+  const objects = everyObjectIn(await readObjectList(db, sessionId, listHash));
   const present = await presentBlobs(
     db,
     sessionId,
@@ -63,29 +77,35 @@ export async function presentBlobs(db: Db, sessionId: string, hashes: string[]):
   return new Set(rows.map(({ sha256 }) => sha256));
 }
 
-/** Puts a work together again as one pack, and checks each part against its hash on the way. */
+/** Puts a work together again as one pack. */
 export async function assembleWork(db: Db, sessionId: string, listHash: string): Promise<Buffer> {
-  const list = await readList(db, sessionId, listHash);
+  const list = await readObjectList(db, sessionId, listHash);
   if (!list) throw erasedWork();
-  const hashes = list.objects.map(({ sha256 }) => sha256);
+  const objects = await readStoredObjects(db, sessionId, list.objects);
+  if (objects.length < list.objects.length) throw erasedWork();
+  return packWork({ requires: list.requires, objects });
+}
+
+/** Those that have not been erased, each checked against its hash. */
+export async function readStoredObjects(db: Db, sessionId: string, objects: StoredObject[]): Promise<GitObject[]> {
+  const hashes = objects.map(({ sha256 }) => sha256);
   const rows = await db.selectFrom("blobs").select(["sha256", "content"]).where(among(sessionId, hashes)).execute();
   const contents = new Map(rows.map(({ sha256, content }) => [sha256, content]));
-  const objects = list.objects.map(({ id, type, sha256 }) => {
+  return objects.flatMap(({ id, type, sha256 }) => {
     const content = contents.get(sha256);
-    if (!content) throw erasedWork();
+    if (!content) return [];
     const data = Buffer.from(content.buffer, content.byteOffset, content.length);
     if (sha256Hex(data) !== sha256) throw damagedWork(`the object ${id} does not match its hash`);
     return { id, type, data };
   });
-  return packWork({ requires: list.requires, objects });
 }
 
 /** Every blob that an event came with: its own, and for recorded work each of its objects. */
 export async function blobsOf(db: Db, event: Pick<StoredEvent, "session_id" | "type" | "body">): Promise<string[]> {
   const own = blobNamedBy(event);
   if (!own) return [];
-  const list = isItemised(event) ? await readList(db, event.session_id, own) : undefined;
-  return [own, ...(list?.objects ?? []).map(({ sha256 }) => sha256)];
+  const list = isItemised(event) ? await readObjectList(db, event.session_id, own) : undefined;
+  return [own, ...everyObjectIn(list).map(({ sha256 }) => sha256)];
 }
 
 export function isItemised({ type, body }: Pick<StoredEvent, "type" | "body">): boolean {
@@ -93,7 +113,7 @@ export function isItemised({ type, body }: Pick<StoredEvent, "type" | "body">): 
 }
 
 /** Undefined if it was erased or changed, which `verify` tells apart. */
-async function readList(db: Db, sessionId: string, sha256: string): Promise<ObjectList | undefined> {
+export async function readObjectList(db: Db, sessionId: string, sha256: string): Promise<ObjectList | undefined> {
   const content = await readBlob(db, sessionId, sha256);
   if (!content || sha256Hex(content) !== sha256) return undefined;
   try {

@@ -23,12 +23,23 @@ import { assembleWork, itemise, presentBlobs, remainingObjects, type StoredObjec
 const TYPE = "workspace.captured";
 
 type Work = LogEvent<typeof TYPE>;
-type Sent = Pick<Request<"recordWorkspace">, "objects" | "reuses"> & { blob: Blob | null };
+type Sent = Pick<Request<"recordWorkspace">, "objects" | "earlier" | "reuses"> & { blob: Blob | null };
 
 export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | "listWorkspaces" | "screenWorkspace"> =
   {
     async recordWorkspace(store, caller, request) {
-      const { session_id, branch, event_id, at, content_base64, objects, reuses, replace, ...state } = request;
+      const {
+        session_id,
+        branch,
+        event_id,
+        at,
+        content_base64,
+        objects,
+        earlier: versions,
+        reuses,
+        replace,
+        ...state
+      } = request;
       const blob = content_base64 === undefined ? null : decodeBlob("The recorded work", content_base64);
       return writeSession(store, caller, session_id, async (writer) => {
         const earlier =
@@ -41,7 +52,7 @@ export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | 
         const { body, blobs } =
           latest && state.unrecorded !== undefined
             ? { body: repeated(latest, state), blobs: [] }
-            : await withContent(writer, state, { blob, objects, reuses });
+            : await withContent(writer, state, { blob, objects, earlier: versions, reuses });
         const previous = isStale ? await readEventsOfType(writer.db, line, TYPE, 1) : [];
         const same = [latest, ...previous].find((work) => work && isSameWork(work, body));
         // Itemised work that needs new blobs all the same had a part erased, and is stored anew.
@@ -92,11 +103,12 @@ export const workspaceOperations: Handlers<"recordWorkspace" | "getWorkspace" | 
   };
 
 /** The event's body, and those of its blobs that the store lacks. */
-async function withContent({ db, session }: SessionWriter, state: WorkspaceState, { blob, objects, reuses }: Sent) {
+async function withContent({ db, session }: SessionWriter, state: WorkspaceState, sent: Sent) {
+  const { blob, objects, earlier, reuses } = sent;
   if (blob === null) return { body: { ...state, sha256: null, size: 0 }, blobs: [] };
   const reused = reuses === undefined ? undefined : await findAttachment(db, session, TYPE, reuses);
   const parts = objects
-    ? itemise(objects, unpackWork(blob.content), await reusableObjects(db, session.session_id, reused))
+    ? itemise({ objects, earlier }, unpackWork(blob.content), await reusableObjects(db, session.session_id, reused))
     : { list: blob, objects: [] };
   const all = [parts.list, ...parts.objects];
   const present = await presentBlobs(
@@ -118,7 +130,7 @@ async function reusableObjects(db: Db, sessionId: string, work: Work | undefined
   return work?.itemised && work.sha256 ? remainingObjects(db, sessionId, work.sha256) : [];
 }
 
-async function latestWork(db: Db, { session, branch }: Line): Promise<Work | undefined> {
+export async function latestWork(db: Db, { session, branch }: Line): Promise<Work | undefined> {
   const row = await selectEvents(db, session.session_id)
     .where(ofType(TYPE))
     .where(within(segmentsOf(branch)))
@@ -148,7 +160,7 @@ async function recentWork(db: Db, { session, branch }: Line, limit: number): Pro
   return rows.map((row) => toLogEvent<typeof TYPE>(session, row));
 }
 
-async function workAt(db: Db, line: Line, position: number): Promise<Work> {
+export async function workAt(db: Db, line: Line, position: number): Promise<Work> {
   const [event] = await readEventsAt(db, line, [position]);
   if (event?.type === TYPE) return event;
   throw new ContinuityError("not_found", `No work was recorded at position ${position}.`, {
