@@ -65,6 +65,19 @@ export function outcomeOf({ exit_code, is_error, no_outcome, output }: LogEvent<
   return exit_code === 0 || is_error === false ? "passed" : "unknown";
 }
 
+/** Where a command's exit code is missing, or may not be that of the check in it, what the check printed decides. */
+export function commandOutcome(event: LogEvent<"tool.returned">, invocations: Invocation[], output: string): Outcome {
+  const outcome = outcomeOf(event);
+  if (outcome !== "passed" && outcome !== "unknown") return outcome;
+  const exitIsHidden = outcome === "unknown" || invocations.at(-1)?.kind !== "check";
+  if (exitIsHidden && reportsFailure(invocations, output)) return "failed";
+  return outcome === "unknown" && REPORTS_PASS.test(output) ? "passed" : outcome;
+}
+
+function reportsFailure(invocations: Invocation[], output: string): boolean {
+  return invocations.some(({ kind }) => kind === "check") && REPORTS_FAILURE.test(output);
+}
+
 /** A refusal stands until the same call goes through. The same command in another folder puts it in doubt. */
 export function foldRefusal(checks: Checks, event: LogEvent<"tool.returned">, call: string): void {
   const text = cutText(oneLine(call), COMMAND_CHARS);
@@ -81,14 +94,11 @@ export function foldRefusal(checks: Checks, event: LogEvent<"tool.returned">, ca
 /** Takes in a command's result, and says whether it failed. One with no outcome changes nothing. */
 export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, command: string, output: string): boolean {
   const { position, exit_code: exitCode } = event;
-  const outcome = outcomeOf(event);
-  if (outcome !== "passed" && outcome !== "failed" && outcome !== "unknown") return false;
   const invocations = invocationsOf(command);
+  const outcome = commandOutcome(event, invocations, output);
+  if (outcome !== "passed" && outcome !== "failed") return false;
   const ranChecks = invocations.filter(({ kind }) => kind === "check");
-  const reportsFailure = ranChecks.length > 0 && REPORTS_FAILURE.test(output);
-  const exitIsHidden = outcome === "unknown" || invocations.at(-1)?.kind !== "check";
-  if (outcome !== "failed" && !(reportsFailure && exitIsHidden)) {
-    if (outcome === "unknown" && !REPORTS_PASS.test(output)) return false;
+  if (outcome === "passed") {
     const failing = checks.failures.length;
     settle(checks, invocations, position);
     if (checks.failures.length < failing) checks.unexplained = null;
@@ -100,7 +110,9 @@ export function foldResult(checks: Checks, event: LogEvent<"tool.returned">, com
     return false;
   }
 
-  const blamed = reportsFailure ? ranChecks : purposeOf(invocations.filter(({ decidesExit }) => decidesExit));
+  const blamed = reportsFailure(invocations, output)
+    ? ranChecks
+    : purposeOf(invocations.filter(({ decidesExit }) => decidesExit));
   const text = shortened(command, blamed);
   const neverRan = exitCode === NOT_FOUND_EXIT || MISTYPED.test(output.slice(0, 2 * BRIEF_OUTPUT_CHARS));
   const onlyLooked = blamed.every(({ kind }) => kind === "lookup");

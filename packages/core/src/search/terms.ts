@@ -21,8 +21,8 @@ export interface PlacedWord extends Word {
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}ーｰﾞﾟ`;
 const LETTER = String.raw`(?:\w|(?![\0-\x7f${UNSPACED}])[\p{L}\p{N}\p{M}])`;
 /** A longer word, such as a line of base64, is taken in pieces. */
-const WORD = new RegExp(String.raw`(${LETTER}{1,128})|([${UNSPACED}]+)|\p{Extended_Pictographic}`, "gu");
-const IDENTIFIER_PART = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}_]+/gu;
+export const WORD: RegExp = new RegExp(String.raw`(${LETTER}{1,128})|([${UNSPACED}]+)|\p{Extended_Pictographic}`, "gu");
+export const IDENTIFIER_PART: RegExp = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}_]+/gu;
 const LATIN_ACCENT = /(?<=[a-z])\p{M}+/giu;
 const HEX_ID = /^(?=.*\d)(?=.*[a-f])[0-9a-f]{8,}$/;
 const SHORT_HASH_CHARS = 7;
