@@ -15,7 +15,9 @@ export type IdKind = keyof typeof KINDS;
 
 /** The whole id that `typed` is, or is the unique start of. The `sess_` may be left out. */
 export async function resolveId(kind: IdKind, typed: string, context: Context): Promise<string> {
-  const prefix = typed.startsWith(`${kind}_`) ? typed : `${kind}_${typed}`;
+  // A note is a session with the same digits, which is how `push`, `erase` and `delete` reach it.
+  const given = kind === "sess" ? typed.replace(/^note_/, "") : typed;
+  const prefix = given.startsWith(`${kind}_`) ? given : `${kind}_${given}`;
   const couldMatch = /^[a-z]+_[0-9a-f]{1,32}$/.test(prefix);
   if (kind === "sess" && couldMatch) await turnToStoreOf(prefix, context);
   if (idPattern(kind).test(prefix)) return prefix;

@@ -19,6 +19,8 @@ const IDS: { [O in Operation]?: [Field<O>, IdPrefix] } = {
   addArtifact: ["artifact_id", "art"],
   saveSnapshot: ["snapshot_id", "snap"],
   handOff: ["event_id", "evt"],
+  mergeBranch: ["event_id", "evt"],
+  addNote: ["note_id", "note"],
   noteCheckpoint: ["event_id", "evt"],
   recordWorkspace: ["event_id", "evt"],
 };
@@ -36,6 +38,9 @@ const TEXTS: { [O in Operation]?: readonly Field<O>[] } = {
   acquireLease: ["agent"],
   releaseLease: ["agent"],
   noteCheckpoint: TEXT_FIELDS["checkpoint.noted"],
+  mergeBranch: TEXT_FIELDS["branch.merged"],
+  addNote: TEXT_FIELDS["note.written"],
+  updateNote: TEXT_FIELDS["note.written"],
   addArtifact: TEXT_FIELDS["artifact.added"],
   recordWorkspace: TEXT_FIELDS["workspace.captured"],
 };

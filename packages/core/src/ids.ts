@@ -1,4 +1,16 @@
-export type IdPrefix = "sess" | "br" | "run" | "evt" | "lease" | "art" | "snap" | "usr" | "store" | "tok";
+export type IdPrefix =
+  | "sess"
+  | "br"
+  | "run"
+  | "evt"
+  | "lease"
+  | "art"
+  | "snap"
+  | "usr"
+  | "store"
+  | "tok"
+  | "note"
+  | "offer";
 
 export function idPattern(prefix: IdPrefix): RegExp {
   return new RegExp(`^${prefix}_[0-9a-f]{32}$`);

@@ -10,6 +10,10 @@ export const LIMITS = {
   requestBytes: 32 * MIB,
   blobBytes: 64 * MIB,
   jsonDepth: 256,
+  noteChars: 1000,
+  projectNotes: 500,
+  /** For each person in a project, of those that their agents made. */
+  proposedNotes: 20,
   minBudgetTokens: 200,
   maxBudgetTokens: 200_000,
 } as const;

@@ -5,12 +5,14 @@ import { sealOperations } from "./archive/move.ts";
 import { artifactOperations } from "./attachments/artifacts.ts";
 import { snapshotOperations } from "./attachments/snapshots.ts";
 import { workspaceOperations } from "./attachments/workspace.ts";
+import { branchComparisonOperations } from "./branches/comparison.ts";
 import { leaseOperations } from "./branches/leases.ts";
 import { branchOperations } from "./branches/operations.ts";
 import { erasureOperations } from "./erasure/operations.ts";
 import type { Handlers } from "./handlers.ts";
 import { ingestOperations } from "./ingest/operations.ts";
 import { logOperations } from "./log/operations.ts";
+import { noteOperations } from "./notes/operations.ts";
 import { packetOperations } from "./packets/operations.ts";
 import { rebuildOperations } from "./projections/rebuild.ts";
 import { retentionOperations } from "./retention/operations.ts";
@@ -36,6 +38,8 @@ export const operations: Handlers<Operation> = {
   ...logOperations,
   ...branchOperations,
   ...leaseOperations,
+  ...branchComparisonOperations,
+  ...noteOperations,
   ...packetOperations,
   ...searchOperations,
   ...artifactOperations,

@@ -54,6 +54,7 @@ interface LedgerTables {
     visibility: Visibility;
     status: SessionStatus;
     sealed: boolean;
+    kind: "task" | "note";
     awaits_user: string | null;
     state: Json;
   };

@@ -17,6 +17,11 @@ export const GROUPS: Record<string, CommandList> = {
     search: () => import("./packets/search.ts"),
     checkpoint: () => import("./packets/checkpoint.ts"),
   },
+  "A project's notes": {
+    remember: () => import("./notes/remember.ts"),
+    notes: () => import("./notes/notes.ts"),
+    forget: () => import("./notes/forget.ts"),
+  },
   "Set up": {
     install: () => import("./install/install.ts"),
     uninstall: () => import("./install/uninstall.ts"),
@@ -57,6 +62,8 @@ export const GROUPS: Record<string, CommandList> = {
     "branch-create": () => import("./branches/branch-create.ts"),
     "branch-switch": () => import("./branches/branch-switch.ts"),
     "branch-list": () => import("./branches/branch-list.ts"),
+    "branch-diff": () => import("./branches/branch-diff.ts"),
+    "branch-merge": () => import("./branches/branch-merge.ts"),
     "lease-acquire": () => import("./branches/lease-acquire.ts"),
     "lease-release": () => import("./branches/lease-release.ts"),
   },

@@ -30,6 +30,10 @@ const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "branch.created": ({ author, name, reason }) =>
     reason === "manual" ? `${author} forked the branch ${name}` : `The branch ${name} starts here (${reason})`,
   "branch.switched": ({ author }) => `${author} switched to this branch`,
+  "branch.merged": ({ author }) => `${author} merged another branch into this one`,
+  "note.written": ({ author, by }) => (by ? `${author}'s agent proposed a note` : `${author} wrote the note`),
+  "note.confirmed": ({ author }) => `${author} confirmed the note`,
+  "note.declined": ({ author }) => `${author} declined a rule that was offered as a note`,
   "lease.acquired": ({ author, agent }) => `${author} took the lease for ${agentTitle(agent)}`,
   "lease.ended": ({ reason }) => `The lease ${LEASE_ENDINGS[reason]}`,
   "checkpoint.noted": ({ author }) => `${author} noted a checkpoint`,
@@ -52,6 +56,6 @@ export function sentenceOf(event: PlainEvent): string {
 export function detailOf(event: PlainEvent): string | undefined {
   if (event.type === "context.compacted") return event.summary;
   if (event.type === "plan.approved") return event.text;
-  if (event.type === "handoff.offered") return event.note;
+  if (event.type === "handoff.offered" || event.type === "branch.merged") return event.note;
   return event.type === "checkpoint.noted" ? noteLines(event).join("\n") : undefined;
 }

@@ -18,6 +18,8 @@ export function describeEvent(event: LogEvent): string | undefined {
     }
     case "checkpoint.noted":
       return lines(`Checkpoint by ${event.author}.`, ...noteLines(event));
+    case "branch.merged":
+      return lines(`${event.author} merged the branch ${event.from_branch_id}.`, event.note);
     case "handoff.offered":
       return lines(`Handed off by ${event.author}${event.to ? ` to ${event.to}` : ""}.`, event.note);
     case "artifact.added":

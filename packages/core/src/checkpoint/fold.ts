@@ -1,66 +1,20 @@
 import type { LogEvent } from "../events/event.ts";
 import { cutMiddle } from "../text/cut.ts";
-import { type Artifact, nameOf, withArtifact } from "./attachments.ts";
-import type { Checks } from "./checks.ts";
-import type { Files } from "./files.ts";
-import type { Git } from "./git.ts";
-import { type Item, itemOf, type Source } from "./item.ts";
+import { nameOf, withArtifact } from "./attachments.ts";
+import type { Checkpoint, FoldContext } from "./checkpoint.ts";
+import { itemOf } from "./item.ts";
+import { withMerge } from "./merges.ts";
 import { foldApproval, foldCompaction, foldReply, foldUserMessage } from "./messages.ts";
-import { foldNote, type Notes, SUMMARY_CHARS } from "./notes.ts";
-import { foldPlan, type Plan } from "./plan.ts";
-import { type Placed, type Quote, readable } from "./quote.ts";
-import type { Rule } from "./rules.ts";
-import { finishRun, reopenRun, type Run, type Runs, startRun, touchRun } from "./runs.ts";
-import { CHECKPOINT_STEPS, type KeptStep, type StepLimits } from "./steps.ts";
-import type { Task } from "./task.ts";
-import { foldCall, foldReturn, type OpenCall } from "./tools.ts";
-import { foldWork, type Work } from "./work.ts";
+import { foldNote, SUMMARY_CHARS } from "./notes.ts";
+import { foldPlan } from "./plan.ts";
+import { readable } from "./quote.ts";
+import { finishRun, reopenRun, startRun, touchRun } from "./runs.ts";
+import { CHECKPOINT_STEPS, type StepLimits } from "./steps.ts";
+import { foldCall, foldReturn } from "./tools.ts";
+import { foldWork } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 11;
-
-/** What a branch's events fold into. Plain JSON, of a bounded size. */
-export interface Checkpoint {
-  /** The last event folded. */
-  position: number;
-  /** The last event that was stored late, since the next one may follow it. */
-  lastLate: { position: number; place: number } | null;
-  task: Task;
-  /** A message that came before any request or call. */
-  opening: Quote | null;
-  /** The latest plan that the user approved. */
-  approved: Placed | null;
-  rules: Rule[];
-  /** Guessed rules that were ended, each with where and how. */
-  withdrawn: (Quote & { at: number; source: Source })[];
-  decisions: Item[];
-  plan: Plan;
-  notes: Notes;
-  /** The latest summary that an agent wrote when it shortened its own context. */
-  compaction: Placed | null;
-  handoff: (Item & { from: string; to: string | null }) | null;
-  checks: Checks;
-  files: Files;
-  git: Git;
-  steps: KeptStep[];
-  openCalls: OpenCall[];
-  /** The latest run of each check that has returned, since one that went to the background may return again. */
-  returnedChecks: OpenCall[];
-  runs: Runs;
-  artifacts: Artifact[];
-  work: Work | null;
-}
-
-/** What the parts of the fold know of an event beside the event itself. */
-export interface FoldContext {
-  run: Run | undefined;
-  /** What paths are relative to. */
-  root: string | null;
-  place: number;
-  /** It was stored after things that it really came before. */
-  late: boolean;
-  limits: StepLimits;
-}
+export const CHECKPOINT_VERSION = 12;
 
 const GOES_ON = new Set(["message.user", "message.assistant", "tool.called", "plan.updated", "plan.approved"]);
 
@@ -74,6 +28,7 @@ export function emptyCheckpoint(): Checkpoint {
     rules: [],
     withdrawn: [],
     decisions: [],
+    merges: [],
     plan: { steps: [], movedAt: 0 },
     notes: { goal: null, summary: null, nextActions: [] },
     compaction: null,
@@ -145,6 +100,7 @@ function foldEvent(state: Checkpoint, event: LogEvent, context: FoldContext): vo
 function foldAside(state: Checkpoint, event: LogEvent, { root, place }: FoldContext): void {
   if (event.type === "run.started") startRun(state.runs, event);
   if (event.type === "plan.updated") state.plan = foldPlan(state.plan, event, place, root);
+  if (event.type === "branch.merged") state.merges = withMerge(state.merges, event);
   if (event.type === "artifact.added") state.artifacts = withArtifact(state.artifacts, event, root);
   if (event.type === "workspace.captured") {
     const edited = state.files.changed.map(({ path }) => path);

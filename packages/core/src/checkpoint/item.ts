@@ -23,6 +23,7 @@ const ID_LETTERS = {
   rule: "r",
   decision: "d",
   action: "n",
+  merge: "m",
   plan: "p",
   failure: "f",
   refusal: "x",

@@ -1,6 +1,7 @@
 // A checkpoint keeps enough recent activity for an ordinary budget. A large one is filled from the end of the log.
 import type { LogEvent } from "../events/event.ts";
-import { type Checkpoint, emptyCheckpoint, foldEvents } from "./fold.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import { emptyCheckpoint, foldEvents } from "./fold.ts";
 import { CHECKPOINT_STEPS } from "./steps.ts";
 
 const LARGE_BUDGET_TOKENS = 5000;

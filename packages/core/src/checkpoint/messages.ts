@@ -3,7 +3,7 @@ import { cutText, oneLine } from "../text/cut.ts";
 import { abridgeReply, abridgeRequest, withoutMarkup } from "./abridge.ts";
 import { noteReply } from "./checks.ts";
 import { addDecision, guessDecisions } from "./decisions.ts";
-import type { Checkpoint, FoldContext } from "./fold.ts";
+import type { Checkpoint, FoldContext } from "./checkpoint.ts";
 import { itemOf } from "./item.ts";
 import { SUMMARY_CHARS } from "./notes.ts";
 import { quoteOf, readable } from "./quote.ts";

@@ -3,16 +3,11 @@ import { ContinuityError } from "../errors.ts";
 import type { Body, LogEvent } from "../events/event.ts";
 import { cutMiddle, cutText } from "../text/cut.ts";
 import { addDecision } from "./decisions.ts";
-import type { Checkpoint } from "./fold.ts";
+import type { Checkpoint } from "./checkpoint.ts";
 import { type Item, type ItemKind, itemOf } from "./item.ts";
-import { type Quote, readable } from "./quote.ts";
+import { dropMergedDecisions } from "./merges.ts";
+import { readable } from "./quote.ts";
 import { addRule, endRule } from "./rules.ts";
-
-export interface Notes {
-  goal: Item | null;
-  summary: Quote | null;
-  nextActions: Item[];
-}
 
 type Note = Body<"checkpoint.noted">;
 
@@ -23,7 +18,7 @@ const MAX_STATED = 50;
 
 export function foldNote(state: Checkpoint, event: LogEvent<"checkpoint.noted">): void {
   const { notes } = state;
-  const { position } = event;
+  const { position, author } = event;
   const stated = (kind: ItemKind, texts: string[] = [], chars = NOTE_CHARS): Item[] =>
     texts
       .map((text, index) => ({ text: cutText(readable(text), chars), index }))
@@ -35,13 +30,14 @@ export function foldNote(state: Checkpoint, event: LogEvent<"checkpoint.noted">)
     if (event.done?.includes(item.id)) end(state, item, "completed", position);
     else if (event.drop?.includes(item.id)) end(state, item, "cancelled", position);
   }
+  for (const merge of state.merges) dropMergedDecisions(merge, [...(event.drop ?? []), ...(event.done ?? [])]);
   if (event.summary !== undefined) {
     const text = cutMiddle(readable(event.summary), SUMMARY_CHARS);
     notes.summary = text === "" ? null : { position, text };
   }
   const [goal] = stated("goal", [event.goal ?? ""], SUMMARY_CHARS);
   if (goal && (!notes.goal || mayEnd(event, notes.goal))) notes.goal = goal;
-  for (const rule of stated("rule", event.rules)) addRule(state, { ...rule, place: position, lasting: true });
+  for (const rule of stated("rule", event.rules)) addRule(state, { ...rule, place: position, lasting: true, author });
   for (const decision of stated("decision", event.decisions)) addDecision(state, decision);
   state.rules = withLatestStated(state.rules);
   state.decisions = withLatestStated(state.decisions);
@@ -79,8 +75,8 @@ function mayEnd(note: Note, { source, by }: Item): boolean {
   return note.by !== "agent" || source !== "stated" || by === "agent";
 }
 
-function itemsOf({ notes, handoff, rules, decisions, plan, checks }: Checkpoint): Item[] {
-  const lists = [notes.nextActions, rules, decisions, plan.steps, checks.failures, checks.refused];
+function itemsOf({ notes, handoff, rules, decisions, merges, plan, checks }: Checkpoint): Item[] {
+  const lists = [notes.nextActions, rules, decisions, merges, plan.steps, checks.failures, checks.refused];
   return [notes.goal, handoff, ...lists.flat()].filter((item) => item !== null);
 }
 
@@ -95,6 +91,7 @@ function end(state: Checkpoint, item: Item, status: "completed" | "cancelled", p
   if (notes.goal === item) notes.goal = null;
   notes.nextActions = without(notes.nextActions);
   state.decisions = without(state.decisions);
+  state.merges = without(state.merges);
   checks.failures = without(checks.failures);
   checks.refused = without(checks.refused);
 }

@@ -1,8 +1,7 @@
 // Standing orders. Only a user's message is ever searched for them.
 import type { LogEvent } from "../events/event.ts";
-import type { Checkpoint } from "./fold.ts";
 import { type Item, itemOf, type Source } from "./item.ts";
-import { pushBounded } from "./quote.ts";
+import { pushBounded, type Quote } from "./quote.ts";
 import { wordCount } from "./sentences.ts";
 import { holds, overlaps, topicOf, turnsFrom } from "./topic.ts";
 import {
@@ -22,6 +21,13 @@ export interface Rule extends Item {
   place: number;
   /** False if it may have been meant for one task only. */
   lasting: boolean;
+  author: string;
+}
+
+export interface Rules {
+  rules: Rule[];
+  /** Guessed rules that were ended, each with where and how. */
+  withdrawn: (Quote & { at: number; source: Source })[];
 }
 
 const MAX_GUESSED = 24;
@@ -42,13 +48,14 @@ export function rulesIn(event: LogEvent<"message.user">, sentences: readonly str
     const lasting = LASTING_ORDER.test(text);
     if (!(lasting || ORDER.test(text)) || !standsAlone(text)) return [];
     const whole = REFERS_BACK.test(text) && index > 0 ? `${sentences[index - 1]} ${text}` : text;
-    return [{ ...itemOf("rule", event, { text: whole, source: "guessed", by: "user", index }), place, lasting }];
+    const item = itemOf("rule", event, { text: whole, source: "guessed", by: "user", index });
+    return [{ ...item, place, lasting, author: event.author }];
   });
   return byImportance(rules).slice(0, MAX_PER_MESSAGE);
 }
 
 /** Adds a rule, in place of a guess that says the same. */
-export function addRule(state: Checkpoint, rule: Rule): void {
+export function addRule(state: Rules, rule: Rule): void {
   const same = state.rules.find(({ text }) => text.toLowerCase() === rule.text.toLowerCase());
   if (same?.source === "stated" && (rule.source !== "stated" || rule.by === "agent")) return;
   const rules = [...state.rules.filter((old) => old !== same), rule];
@@ -58,7 +65,7 @@ export function addRule(state: Checkpoint, rule: Rule): void {
 
 /** Ends the guessed rules that a later message takes back. A stated one, or one that it names in part, is only marked. */
 export function heedWithdrawals(
-  state: Checkpoint,
+  state: Rules,
   sentences: readonly string[],
   { position, place }: { position: number; place: number },
 ): void {
@@ -83,7 +90,7 @@ export function isHandsOff({ lasting, text }: Rule): boolean {
 }
 
 /** The message that gave it may still be quoted, and then has to say so. */
-export function endRule(state: Checkpoint, rule: Rule, at: number, source: Source): void {
+export function endRule(state: Rules, rule: Rule, at: number, source: Source): void {
   state.rules = state.rules.filter((each) => each !== rule);
   if (rule.source === "stated") return;
   pushBounded(state.withdrawn, { position: rule.position, text: rule.text, at, source }, MAX_WITHDRAWN);

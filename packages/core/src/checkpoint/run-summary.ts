@@ -1,5 +1,5 @@
 import { cutText } from "../text/cut.ts";
-import type { Checkpoint } from "./fold.ts";
+import type { Checkpoint } from "./checkpoint.ts";
 import { didSomething, type Run } from "./runs.ts";
 
 /** What a run did, in a few sentences, from the checkpoint at its end. Null when there is nothing to tell. */

@@ -10,7 +10,7 @@ import { foldRefusal, foldResult, type Outcome, outcomeOf } from "./checks.ts";
 import { gistOfCommand } from "./command-gist.ts";
 import { covers, invocationsOf } from "./commands.ts";
 import { filesWrittenBy, noteChanged, noteRead } from "./files.ts";
-import type { Checkpoint, FoldContext } from "./fold.ts";
+import type { Checkpoint, FoldContext, OpenCall } from "./checkpoint.ts";
 import { foldGit } from "./git.ts";
 import { questionsIn } from "./questions.ts";
 import { pushBounded, readable } from "./quote.ts";
@@ -18,18 +18,6 @@ import { folderOf, noteRunChanges } from "./runs.ts";
 import { addStep, type KeptStep } from "./steps.ts";
 import { noteWork } from "./task.ts";
 import { resultLines, tellingLines } from "./telling-lines.ts";
-
-/** A call whose result has not come yet. */
-export interface OpenCall {
-  position: number;
-  callId: string | null;
-  runId: string | null;
-  kind: ToolIntent["kind"] | null;
-  /** A shell's command line, or any other call in words. */
-  command: string;
-  /** The files that it reads, or else changes if it succeeds. */
-  paths: string[];
-}
 
 const MAX_OPEN_CALLS = 24;
 const MAX_RETURNED_CHECKS = 6;

@@ -2,11 +2,12 @@
 import * as z from "zod";
 import { branchReason, count, id, name, position, sessionStatus, sha256, title, visibility } from "./fields.ts";
 
-const itemId = z.string().regex(/^[a-z]\d{1,10}(?:\.\d{1,6})?$/, "must be an item's id, such as r12 or p40.2");
+const itemId = z.string().regex(/^[a-z]\d{1,10}(?:\.\d{1,10}){0,3}$/, "must be an item's id, such as r12 or p40.2");
 
 /** All `session.*` events, and erasures, are on the branch `main`. */
 export const sessionBodies = {
-  "session.created": z.strictObject({ title, project: name, visibility }),
+  /** Without a `kind` it is a task. */
+  "session.created": z.strictObject({ title, project: name, visibility, kind: z.literal("note").optional() }),
   "session.renamed": z.strictObject({ title }),
   "session.status_changed": z.strictObject({ status: sessionStatus }),
   "session.visibility_changed": z.strictObject({ visibility }),
@@ -39,6 +40,18 @@ export const sessionBodies = {
     snapshot_id: id("snap").optional(),
   }),
   "branch.switched": z.strictObject({}),
+  /** Names another branch as it was at a position, and copies nothing of it. `note` says why. */
+  "branch.merged": z.strictObject({
+    from_branch_id: id("br"),
+    from_position: position,
+    note: z.string().max(20_000).optional(),
+    by: z.literal("agent").optional(),
+  }),
+
+  /** These three are in sessions of the kind `note`. A note is forgotten by archiving its session. */
+  "note.written": z.strictObject({ text: z.string(), by: z.literal("agent").optional() }),
+  "note.confirmed": z.strictObject({}),
+  "note.declined": z.strictObject({ offer_id: id("offer") }),
 
   "lease.acquired": z.strictObject({ lease_id: id("lease"), agent: name, ttl_seconds: z.number().int().min(1) }),
   /** For any reason but `released`, the holder's runs on the branch are fenced off for good. */

@@ -1,6 +1,6 @@
 // The parts in which a packet asserts something, and does not only quote.
 import { byAuthority } from "../checkpoint/decisions.ts";
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
@@ -83,11 +83,12 @@ export function viewOfItem(
 
 export function decisionsOf(checkpoint: Checkpoint, view: (item: Item) => ItemView): PacketEntry<"decisions">[] {
   return byAuthority(checkpoint.decisions).map((each): PacketEntry<"decisions"> => {
+    const { mergedFrom } = each;
     const by = each.source === "stated" ? "note" : each.by === "user" ? "user" : "assistant";
     return {
-      item: { ...view(each), by },
+      item: { ...view(each), by, ...(mergedFrom !== undefined && { merged_from: mergedFrom }) },
       place: placeOf(view(each)),
-      group: each.source === "guessed" ? "main" : "binding",
+      group: each.source === "guessed" && mergedFrom === undefined ? "main" : "binding",
     };
   });
 }

@@ -1,12 +1,14 @@
 import { nameOf } from "../checkpoint/attachments.ts";
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
+import { notesFor } from "../notes/choose.ts";
 import { oneLine } from "../text/cut.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import { assertionsOf, decisionsOf, viewOfItem } from "./assertions.ts";
 import { type Contents, entriesOf } from "./entries.ts";
-import { filesOf } from "./files.ts";
+import { filesInHand, filesOf } from "./files.ts";
+import { mergesOf } from "./merges.ts";
 import { nextActionsOf, planStepInHand } from "./next-actions.ts";
 import { noticesOf } from "./notices.ts";
 import { recentOf } from "./recent.ts";
@@ -39,6 +41,7 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, audienc
     checkpoint.task.requests.filter(({ place }) => place > (compaction?.place ?? 0)).length <= FRESH_FOR_REQUESTS;
   return {
     decisions: decisionsOf(checkpoint, view),
+    ...mergesOf(checkpoint, view),
     approved_plan: approved
       ? [{ item: quoteOf(approved), place: 0, group: approved.place > taskStart(checkpoint) ? "main" : "minor" }]
       : [],
@@ -52,6 +55,7 @@ export function contentsOf(checkpoint: Checkpoint, situation: Situation, audienc
       ...filesOf(checkpoint, since),
       title: !audience.partsStandAlone && opensFirstRequest(title, checkpoint) ? [] : [title],
       status: [status],
+      project_notes: notesFor(situation.notes ?? [], filesInHand(checkpoint)),
       last_run: lastRunOf(checkpoint, situation.now),
       notices: noticesOf(checkpoint.work, situation),
       handoff: handoff

@@ -1,4 +1,6 @@
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
+import { openerOf } from "../checkpoint/task.ts";
+import { pathsIn } from "../notes/choose.ts";
 import type { Lists } from "./entries.ts";
 
 type FileParts = "files_changed" | "files_from" | "files_deleted" | "files_renamed" | "files_in_use" | "omitted";
@@ -18,4 +20,12 @@ export function filesOf({ files, work }: Checkpoint, since: number): Lists<FileP
     files_in_use: files.read.filter((path) => !changed.has(path)).reverse(),
     omitted: [{ files_changed: recorded.count - recorded.list.length }],
   };
+}
+
+/** The files that the task has changed or read, and those that its goal and latest request name. */
+export function filesInHand(checkpoint: Checkpoint): string[] {
+  const { files_changed, files_in_use } = filesOf(checkpoint, 0);
+  const { notes, task } = checkpoint;
+  const asked = [notes.goal, openerOf(task), task.requests.at(-1)].flatMap((said) => pathsIn(said?.text ?? ""));
+  return [...files_changed, ...files_in_use, ...asked];
 }

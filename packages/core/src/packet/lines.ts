@@ -14,9 +14,12 @@ const STATUS_MARKS = {
   background: " → left running",
 };
 
+const SPEAKERS = { user: "user", assistant: "agent", note: "noted" };
+
 const COUNTED_AS: Record<string, string> = {
   next_actions: "next action",
   rules: "rule",
+  project_notes: "project note",
   plan: "plan item",
   failures: "failure",
   files_changed: "changed file",
@@ -37,6 +40,20 @@ export function itemLine(item: ItemView, words: string = item.text): string {
 
 export function caveats({ stated_by, outdated_at }: Pick<ItemView, "stated_by" | "outdated_at">): string {
   return `${stated_by ? " (noted by an agent)" : ""}${outdated_at ? ` (perhaps outdated: see #${outdated_at})` : ""}`;
+}
+
+export function decisionLine(decision: Items["decisions"]): string {
+  const where = decision.merged_from === undefined ? "" : ` on the branch ${JSON.stringify(decision.merged_from)}`;
+  return itemLine(decision, `${SPEAKERS[decision.by]}${where}: ${decision.text}`);
+}
+
+export function mergeLine(merge: Items["merges"]): string {
+  const { author, branch, text } = merge;
+  return itemLine(merge, `${author} merged ${JSON.stringify(branch)}${text ? `: ${text}` : "."}`);
+}
+
+export function noteLine({ text, author, proposed }: Items["project_notes"]): string {
+  return `- ${proposed ? `(proposed by ${author}'s agent, not confirmed)` : `${author}:`} ${oneLine(text)}`;
 }
 
 export function failureLine(failure: Items["failures"]): string {

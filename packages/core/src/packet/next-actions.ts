@@ -1,6 +1,6 @@
 import { isCheck } from "../checkpoint/checks.ts";
 import { invocationsOf } from "../checkpoint/commands.ts";
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { isOpen, type PlanStep } from "../checkpoint/plan.ts";
 import { sentencesOf } from "../checkpoint/sentences.ts";

@@ -1,4 +1,4 @@
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import { CURSOR_PLACEHOLDER, type CursorState } from "../expand/cursor.ts";
 import { type Budget, fitsBudget, largestFitting } from "../tokens/budget.ts";
 import type { PacketFormat, TextPacket } from "../wire/budget.ts";

@@ -4,9 +4,12 @@ import { cutStart, cutText, oneLine } from "../text/cut.ts";
 import type { CheckpointView, RecentStep } from "../wire/checkpoint-view.ts";
 import {
   caveats,
+  decisionLine,
   failureLine,
   itemLine,
   listed,
+  mergeLine,
+  noteLine,
   omittedLine,
   passedLine,
   quoted,
@@ -50,7 +53,6 @@ interface Command {
 
 /** What a command keeps of the room that it shares with its output. */
 const COMMAND_SHARE = 0.45;
-const SPEAKERS = { user: "user", assistant: "agent", note: "noted" };
 
 const cutWith =
   (cut: typeof cutText) =>
@@ -115,6 +117,14 @@ export const PARTS: { [P in Part]: Row<P> } = {
     cut: keepStart,
     inOrder: true,
   },
+  project_notes: {
+    heading: "Notes for the whole project",
+    list,
+    line: noteLine,
+    cut: keepStart,
+    leastTokens: 40,
+    counted: true,
+  },
   refused: {
     heading: "Refused by the user, a hook or a permission rule",
     list,
@@ -174,10 +184,19 @@ export const PARTS: { [P in Part]: Row<P> } = {
     counted: true,
   },
 
+  merges: { heading: "Merged from other branches", list, line: mergeLine, cut: asRequest, inOrder: true },
+  merged_findings: {
+    heading: "Merged from other branches",
+    list,
+    line: ({ branch, text, output }) => withData(`- On ${JSON.stringify(branch)}: ${oneLine(text)}`, output),
+    cut: withOutput,
+    leastTokens: 24,
+    inOrder: true,
+  },
   decisions: {
     heading: "Decisions and dead ends",
     list,
-    line: (decision) => itemLine(decision, `${SPEAKERS[decision.by]}: ${decision.text}`),
+    line: decisionLine,
     cut: keepStart,
     inOrder: true,
   },

@@ -1,4 +1,4 @@
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import { withoutLastSentence } from "../checkpoint/abridge.ts";
 import type { KeptStep } from "../checkpoint/steps.ts";
 import { openerOf } from "../checkpoint/task.ts";

@@ -1,4 +1,4 @@
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Item } from "../checkpoint/item.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { instructs, leadUpOf, openerOf, type Request, standingRequest } from "../checkpoint/task.ts";

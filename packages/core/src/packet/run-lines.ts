@@ -1,5 +1,5 @@
 import { nameOf } from "../checkpoint/attachments.ts";
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import { describeWork } from "../checkpoint/run-summary.ts";
 import { didSomething, folderOf, type Run } from "../checkpoint/runs.ts";
 import type { StopReason } from "../events/fields.ts";

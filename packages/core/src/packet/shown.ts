@@ -1,4 +1,4 @@
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Quote } from "../checkpoint/quote.ts";
 import { type CursorPlace, type CursorState, startCursor } from "../expand/cursor.ts";
 import { ELLIPSIS } from "../text/cut.ts";

@@ -1,4 +1,5 @@
 import type { SessionStatus } from "../events/fields.ts";
+import type { NoteView } from "../wire/notes.ts";
 
 /** What a packet needs to know that is not in the branch's checkpoint. */
 export interface Situation {
@@ -13,6 +14,8 @@ export interface Situation {
   lease: { user: string; agent: string; expires_at: string } | null;
   /** Side branches that took records which came too late for this one. */
   lateBranches: string[];
+  /** The project's notes, oldest first. */
+  notes?: readonly NoteView[];
   /** The reader's git HEAD. */
   headCommit?: string | undefined;
   /** The latest recorded work is in the reader's tree. */

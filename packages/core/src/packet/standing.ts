@@ -1,6 +1,6 @@
 // What a packet may assert as still true. The rest it shows as earlier, for the reader to judge.
 import { type Failure, isCheck } from "../checkpoint/checks.ts";
-import type { Checkpoint } from "../checkpoint/fold.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Quote } from "../checkpoint/quote.ts";
 import { isHandsOff, type Rule } from "../checkpoint/rules.ts";
 import { openerOf } from "../checkpoint/task.ts";

@@ -18,6 +18,7 @@ export function eventText(event: LogEvent): string {
       return event.summary;
     case "checkpoint.noted":
       return lines([event.summary, event.goal, ...(event.rules ?? []), ...event.decisions, ...event.next_actions]);
+    case "branch.merged":
     case "handoff.offered":
       return event.note ?? "";
     case "run.finished":
@@ -25,6 +26,7 @@ export function eventText(event: LogEvent): string {
     case "artifact.added":
       return lines([`${event.kind} ${event.path}`, plainValue(event.meta)]);
     case "session.created":
+      return event.kind === "note" ? "" : event.title;
     case "session.renamed":
       return event.title;
     default:

@@ -21,6 +21,7 @@ export function kindsOf(event: LogEvent, passage: string): Kind[] {
     case "message.assistant":
       return ["talk", ...choice()];
     case "plan.approved":
+    case "branch.merged":
       return ["talk", "decision"];
     case "checkpoint.noted":
       return event.decisions.length > 0 ? ["talk", "decision"] : ["talk"];

@@ -3,6 +3,7 @@ import type { SessionStatus, StopReason, Visibility } from "../events/fields.ts"
 import { twinId } from "../ids.ts";
 import type { SessionView } from "../wire/sessions.ts";
 import { type Branch, isSideBranch } from "./branch.ts";
+import { noteChanges, type NoteState } from "./note.ts";
 
 /** What every commit moves. */
 export interface SessionHead {
@@ -11,8 +12,10 @@ export interface SessionHead {
   updated_at: string;
 }
 
-export interface Session extends SessionHead {
+export interface Session extends SessionHead, NoteState {
   session_id: string;
+  /** Without one it is a task. */
+  kind?: "note";
   title: string;
   project: string;
   status: SessionStatus;
@@ -44,6 +47,7 @@ export function startSession(event: LogEvent<"session.created">, sessionId: stri
   return {
     session_id: sessionId,
     epoch,
+    ...(event.kind && { kind: event.kind }),
     title: event.title,
     project: event.project,
     status: "active",
@@ -69,7 +73,7 @@ function activityTime({ at, recorded_at }: LogEvent): string {
 export function evolveSession(session: Session, event: LogEvent, epoch: number, branch: Branch): Session {
   const time = activityTime(event);
   const updated_at = time > session.updated_at ? time : session.updated_at;
-  return { ...session, ...changesFrom(session, event, branch), epoch, updated_at };
+  return { ...session, ...changesFrom(session, event, branch), ...noteChanges(session, event), epoch, updated_at };
 }
 
 function changesFrom(session: Session, event: LogEvent, branch: Branch): Partial<Session> {

@@ -3,9 +3,9 @@ import * as z from "zod";
 import { count, id, position, runStatus, sessionStatus, stopReason } from "../events/fields.ts";
 
 /** Words from the log. `…` marks a cut, and `expand --at` opens the position in full. */
-const quote = z.object({ position, text: z.string() });
+export const quote = z.object({ position, text: z.string() });
 /** Something asserted, which `checkpoint --drop` or `--done` ends by its `id`. */
-const item = z.object({
+export const item = z.object({
   id: z.string(),
   ...quote.shape,
   source: z.enum(["stated", "observed", "guessed"]),
@@ -18,6 +18,15 @@ const item = z.object({
 });
 const planItem = item.extend({ status: z.enum(["pending", "in_progress"]) });
 const result = { output: z.string().optional(), edited_since: z.literal(true).optional() };
+export const failure = item.extend({ exit_code: z.number().optional(), ...result });
+export const passedCheck = quote.extend(result);
+export const decision = item.extend({
+  by: z.enum(["user", "assistant", "note"]),
+  /** The name of the branch that it was made on, if a merge brought it. Its `position` is then the merge's. */
+  merged_from: z.string().optional(),
+});
+/** `proposed` marks an agent's, which no person has confirmed. */
+const projectNote = z.object({ text: z.string(), author: z.string(), proposed: z.literal(true).optional() });
 
 export const checkpointView = z
   .object({
@@ -57,6 +66,8 @@ export const checkpointView = z
     rules: z.array(item),
     /** Orders that were given for an earlier task, and may have ended with it. */
     earlier_rules: z.array(item),
+    /** The project's lasting notes, those about the task's files first. Only packets have them. */
+    project_notes: z.array(projectNote),
     /** Calls that the user, a hook or a permission rule refused. */
     refused: z.array(item),
     handoff: item.extend({ from: z.string(), to: z.string().optional() }),
@@ -71,16 +82,20 @@ export const checkpointView = z
     /** Items that were never ticked off, though the work has moved on. */
     earlier_plan: z.array(planItem),
     done: z.array(item),
-    decisions: z.array(item.extend({ by: z.enum(["user", "assistant", "note"]) })),
+    decisions: z.array(decision),
+    /** The branches that were merged into this one. `text` is the reason that was given. */
+    merges: z.array(item.extend({ branch: z.string(), author: z.string() })),
+    /** What was asked, tried and found on them. `output` is a tool's. */
+    merged_findings: z.array(z.object({ branch: z.string(), text: z.string(), output: z.string().optional() })),
     /** Commands that failed and have not passed since. `output` is a tool's, and so is data. */
-    failures: z.array(item.extend({ exit_code: z.number().optional(), ...result })),
+    failures: z.array(failure),
     /** Commands that failed and were not run again, though the work has moved on. */
     earlier_failures: z.array(item),
     /** What the agent said next after a command had failed. */
     lessons: z.array(quote),
     /** The latest command that found nothing or was mistyped. */
     dead_end: quote.extend({ output: z.string().optional() }),
-    last_passed: quote.extend(result),
+    last_passed: passedCheck,
     /** Other checks that passed, and that no edit has come after. */
     also_passed: z.array(quote),
     commits: z.array(quote),
@@ -105,6 +120,7 @@ export const checkpointView = z
       .object({
         next_actions: count,
         rules: count,
+        project_notes: count,
         plan: count,
         failures: count,
         files_changed: count,
@@ -124,4 +140,5 @@ export const recentStep = quote.extend({
 
 export type CheckpointView = z.infer<typeof checkpointView>;
 export type RecentStep = z.infer<typeof recentStep>;
+export type ProjectNote = z.infer<typeof projectNote>;
 export type ItemView = z.infer<typeof item>;

@@ -1,10 +1,12 @@
 import type * as z from "zod";
 import { adminOperations } from "./admin.ts";
 import { attachmentOperations } from "./attachments.ts";
+import { branchComparisonOperations } from "./branch-comparison.ts";
 import { branchOperations } from "./branches.ts";
 import type { Operation } from "./endpoints.ts";
 import { ingestOperations } from "./ingest.ts";
 import { maintenanceOperations } from "./maintenance.ts";
+import { noteOperations } from "./notes.ts";
 import type { OperationSchema } from "./operation.ts";
 import { packetOperations } from "./packets.ts";
 import { runOperations } from "./runs.ts";
@@ -19,6 +21,8 @@ export const contract = {
   ...runOperations,
   ...ingestOperations,
   ...branchOperations,
+  ...branchComparisonOperations,
+  ...noteOperations,
   ...packetOperations,
   ...searchOperations,
   ...attachmentOperations,

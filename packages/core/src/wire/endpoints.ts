@@ -24,6 +24,8 @@ export const ENDPOINTS = {
   createBranch: "POST /v1/sessions/{session_id}/branches",
   listBranches: "GET /v1/sessions/{session_id}/branches",
   switchBranch: "POST /v1/sessions/{session_id}/branches/switch",
+  compareBranches: "GET /v1/sessions/{session_id}/branches/compare",
+  mergeBranch: "POST /v1/sessions/{session_id}/branches/merge",
   acquireLease: "POST /v1/sessions/{session_id}/leases",
   releaseLease: "POST /v1/sessions/{session_id}/leases/release",
 
@@ -34,6 +36,13 @@ export const ENDPOINTS = {
   expand: "GET /v1/sessions/{session_id}/expand",
   expandCursor: "GET /v1/cursors/{cursor}/expand",
   search: "GET /v1/search",
+
+  listNotes: "GET /v1/notes",
+  addNote: "POST /v1/notes",
+  updateNote: "POST /v1/notes/{note_id}/update",
+  forgetNote: "POST /v1/notes/{note_id}/forget",
+  listOfferedRules: "GET /v1/offered-rules",
+  declineOfferedRule: "POST /v1/offered-rules/{offer_id}/decline",
 
   addArtifact: "POST /v1/sessions/{session_id}/artifacts",
   listArtifacts: "GET /v1/sessions/{session_id}/artifacts",

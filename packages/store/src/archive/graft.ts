@@ -80,6 +80,10 @@ export class Graft {
     if (!head) throw new Error(`Event ${event.event_id} stands before the start of its branch.`);
     // The events that it left remainders of are sealed anew, as they are now.
     if (fact.type === "erasure.applied") return { head, fact: { ...fact, remainders: [] } };
+    if (fact.type === "branch.merged") {
+      const from = this.#places.get(keyOf({ branch_id: fact.from_branch_id, position: fact.from_position }));
+      return { head, fact: from ? { ...fact, from_branch_id: from.branch_id, from_position: from.position } : fact };
+    }
     if (!("follows" in fact) || fact.follows === undefined) return { head, fact };
     const before = this.#places.get(keyOf({ branch_id: event.branch_id, position: fact.follows }));
     return { head, fact: { ...fact, follows: before?.position } };

@@ -8,6 +8,7 @@ import type { Redactor } from "@agent-continuity/core/redaction/redactor";
 import type { Branch } from "@agent-continuity/core/session/branch";
 import { assertUserMayWrite } from "@agent-continuity/core/session/lease";
 import type { Ledger } from "@agent-continuity/core/session/ledger";
+import { assertTakes } from "@agent-continuity/core/session/note";
 import type { Run } from "@agent-continuity/core/session/run";
 import { currentBranchId, mainBranchId, type Session } from "@agent-continuity/core/session/session";
 import type { Caller } from "../access/caller.ts";
@@ -165,6 +166,7 @@ export class SessionWriter {
   }
 
   #appendAfter(head: Head, given: Fact, stamp: Stamp): LogEvent {
+    if (given.type !== "session.created") assertTakes(this.session, given.type);
     const { origin } = this.#context;
     const fact = this.censored(given);
     const stored = { ...seal(origin, head, fact, stamp), recorded_at: this.now };

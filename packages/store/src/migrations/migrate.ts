@@ -6,6 +6,7 @@ import { access } from "./0002-access.ts";
 import { projections } from "./0003-projections.ts";
 import { search } from "./0004-search.ts";
 import { searchKinds } from "./0005-search-kinds.ts";
+import { notes } from "./0006-notes.ts";
 import { findSite, type Site } from "./site.ts";
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -14,6 +15,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "0003-projections": projections,
   "0004-search": search,
   "0005-search-kinds": searchKinds,
+  "0006-notes": notes,
 };
 
 export const OWN_SCHEMA_HINT =

@@ -1,4 +1,4 @@
-import type { Checkpoint } from "@agent-continuity/core/checkpoint/fold";
+import type { Checkpoint } from "@agent-continuity/core/checkpoint/checkpoint";
 import { eventsWantedFor, withLongerRecent } from "@agent-continuity/core/checkpoint/longer-recent";
 import { checkNote } from "@agent-continuity/core/checkpoint/notes";
 import type { Body } from "@agent-continuity/core/events/event";
@@ -9,10 +9,11 @@ import type { Handlers } from "../handlers.ts";
 import { PAGE_EVENTS } from "../log/event-rows.ts";
 import { type Line, openLine, readEvents } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
-import { currentCheckpoint } from "../projections/checkpoints.ts";
+import { readNotes } from "../notes/read.ts";
 import type { Db } from "../schema.ts";
 import { saveCursor } from "../search/cursors.ts";
 import type { Store } from "../store.ts";
+import { mergedCheckpoint } from "./merged-checkpoint.ts";
 import { situationOf } from "./situation.ts";
 
 export const packetOperations: Handlers<"getCheckpoint" | "noteCheckpoint" | "probe" | "resume"> = {
@@ -28,7 +29,7 @@ async function getCheckpoint(
   request: Request<"getCheckpoint">,
 ): Promise<Output<"getCheckpoint">> {
   const line = await openLine(store.db, caller, request);
-  const [checkpoint, situation] = await Promise.all([currentCheckpoint(store, line), situationOf(store.db, line)]);
+  const [checkpoint, situation] = await Promise.all([mergedCheckpoint(store, line), situationOf(store.db, line)]);
   const place = { session_id: situation.sessionId, branch_id: situation.branchId, position: checkpoint.position };
   return { ...place, ...viewCheckpoint(checkpoint, situation) };
 }
@@ -48,7 +49,7 @@ async function noteCheckpoint(
       .some((value) => value !== undefined)
   ) {
     const corrects = note.goal !== undefined || note.drop !== undefined || note.done !== undefined;
-    const before = corrects && (await currentCheckpoint(store, await openLine(store.db, caller, request)));
+    const before = corrects && (await mergedCheckpoint(store, await openLine(store.db, caller, request)));
     await writeSession(store, caller, session_id, async (writer) => {
       if (await writer.earlierAttempt(event_id, "checkpoint.noted")) return;
       const target = await writer.writableBranch(branch);
@@ -67,11 +68,15 @@ async function packet(
 ): Promise<Output<"resume">> {
   const { format, budget_tokens, max_bytes, since, head_commit, work_in_tree, notice } = request;
   const line = await openLine(store.db, caller, request);
-  const [folded, situation] = await Promise.all([currentCheckpoint(store, line), situationOf(store.db, line)]);
+  const [folded, situation, notes] = await Promise.all([
+    mergedCheckpoint(store, line),
+    situationOf(store.db, line),
+    readNotes(store.db, caller, line.session.project),
+  ]);
   const checkpoint = kind === "resume" ? await filledFor(budget_tokens, store.db, line, folded) : folded;
   const built = buildPacket(
     checkpoint,
-    { ...situation, since, headCommit: head_commit, workInTree: work_in_tree, notice },
+    { ...situation, notes, since, headCommit: head_commit, workInTree: work_in_tree, notice },
     { kind, format, budget: { tokens: budget_tokens, bytes: max_bytes } },
   );
   return built.withCursor(await saveCursor(store, caller, built.shown));

@@ -1,9 +1,5 @@
-import {
-  type Checkpoint,
-  CHECKPOINT_VERSION,
-  emptyCheckpoint,
-  foldEvents,
-} from "@agent-continuity/core/checkpoint/fold";
+import type { Checkpoint } from "@agent-continuity/core/checkpoint/checkpoint";
+import { CHECKPOINT_VERSION, emptyCheckpoint, foldEvents } from "@agent-continuity/core/checkpoint/fold";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { segmentsOf } from "@agent-continuity/core/log/ancestry";
 import { sql } from "kysely";

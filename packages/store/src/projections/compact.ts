@@ -1,5 +1,5 @@
 // Compaction summarises finished runs and thins old checkpoints. It deletes no event.
-import type { Checkpoint } from "@agent-continuity/core/checkpoint/fold";
+import type { Checkpoint } from "@agent-continuity/core/checkpoint/checkpoint";
 import { summariseRun } from "@agent-continuity/core/checkpoint/run-summary";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { sql, type SqlBool } from "kysely";

@@ -27,7 +27,7 @@ export async function prune(
   const expired = await describeRemovals(store.db, caller, isExpired);
   const spared = expired.filter(({ snapshots }) => snapshots > 0 && !include_snapshots);
   const doomed = expired.filter((removal) => !spared.includes(removal));
-  const isIdle = sql<SqlBool>`not sealed and ${untouchedFor("active", idle_archive_days)}`;
+  const isIdle = sql<SqlBool>`kind = 'task' and not sealed and ${untouchedFor("active", idle_archive_days)}`;
   const idle = await describeRemovals(store.db, caller, isIdle);
   if (!apply) return { applied: false, sessions: doomed, spared, archived: idle };
 

@@ -45,6 +45,7 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
   let query = db
     .selectFrom("sessions")
     .select([...SESSION_COLUMNS, DATABASE_NOW.as("now")])
+    .where("kind", "=", "task")
     .where(visibleTo(caller))
     .orderBy("updated_at", "desc")
     .orderBy("session_id", "desc");

@@ -30,6 +30,7 @@ export function sessionRow({ epoch, updated_at, ...state }: Session): NewRow<"se
     guests,
     visibility,
     status,
+    kind: state.kind ?? "task",
     sealed: moved_to !== null,
     awaits_user: handoff?.pending ? handoff.to : null,
     state: canonicalJson(state),

@@ -29,8 +29,8 @@ export async function saveLedger(db: Db, session: Session, branches: Branch[], r
     )
     insert into sessions select * from json_populate_record(null::sessions, ${JSON.stringify(sessionRow(session))}::json)
     on conflict (session_id) do update
-    set (epoch, updated_at, project, owner, guests, visibility, status, sealed, awaits_user, state) = (
+    set (epoch, updated_at, project, owner, guests, visibility, status, sealed, kind, awaits_user, state) = (
       excluded.epoch, excluded.updated_at, excluded.project, excluded.owner, excluded.guests, excluded.visibility,
-      excluded.status, excluded.sealed, excluded.awaits_user, excluded.state)
+      excluded.status, excluded.sealed, excluded.kind, excluded.awaits_user, excluded.state)
   `.execute(db);
 }

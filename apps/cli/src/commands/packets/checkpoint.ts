@@ -1,9 +1,9 @@
 import { LIMITS } from "@agent-continuity/core/limits";
 import { type Command, defineCommand } from "../../command.ts";
-import type { Context } from "../../context.ts";
 import { branchOption, id } from "../../id-parameters.ts";
 import { option, optionalArgument, repeated } from "../../parameters.ts";
 import { sessionOrOwn } from "../../session-choice.ts";
+import { writerOf } from "../../writer.ts";
 import { showPacket } from "./packet.ts";
 
 export const command: Command = defineCommand({
@@ -55,9 +55,4 @@ export const command: Command = defineCommand({
 /** Ids as a packet prints them, in brackets, or several with commas between. */
 function idsIn(typed: string[]): string[] {
   return typed.flatMap((list) => list.split(",")).map((each) => each.trim().replace(/^\[(.*)\]$/, "$1"));
-}
-
-async function writerOf({ home, env }: Context): Promise<{ by?: "agent" }> {
-  const { isRunByAgent } = await import("@agent-continuity/capture/live/own-conversation");
-  return isRunByAgent(home, env) ? { by: "agent" } : {};
 }
