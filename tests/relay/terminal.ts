@@ -16,8 +16,12 @@ export class Terminal {
     this.#tmux("start-server", ";", "set", "-g", "remain-on-exit", "on", ";", ...window);
   }
 
+  get text() {
+    return this.#tmux("capture-pane", "-p", "-J", "-S", "-");
+  }
+
   shows(text: string) {
-    return eventually(() => expect(this.#tmux("capture-pane", "-p", "-S", "-")).toContain(text), 60_000);
+    return eventually(() => expect(this.text).toContain(text), 60_000);
   }
 
   press(...keys: string[]) {

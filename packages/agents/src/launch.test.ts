@@ -65,3 +65,9 @@ test.each([
 ])("%s is not made to attach a file that a packet mentions", (agent, piped) => {
   expect(withoutMentions(requireAgent(agent, "launcher"), "see @.env, lodash@4")).toBe(piped);
 });
+
+test.each(["codex", "gemini"])("%s gets the words after a packet as typed, in its prompt", async (agent) => {
+  const { args } = await launch(agent, [], { packet: `${packet}\nMend @cart.ts.` });
+  expect(packetOrigin(args.at(-1))).toEqual(ORIGIN);
+  expect(stripPackets(args.at(-1))).toBe("Mend @cart.ts.");
+});

@@ -2,6 +2,7 @@ import { markPacket, packetOrigin } from "@agent-continuity/core/packet/marker";
 import type { Ending } from "./tools/stop.ts";
 
 export interface Start {
+  /** For `start`, the user's own words follow it. */
   packet: string;
   /** The user's own arguments. They decide whether the run is interactive. */
   args: readonly string[];
@@ -25,10 +26,10 @@ export interface Launch {
   /** Texts by their paths, all in the start's folder. */
   files?: Record<string, string>;
   /**
-   * For an agent whose transcript does not show a usage limit: asked every second, it gives the limit that the agent
-   * is stopped by now. An error that the agent is about to retry is none.
+   * For an agent whose transcript does not settle whether a usage limit has stopped it. This is asked every second, and
+   * has the last word. An error that the agent is about to retry is no limit.
    */
-  limit?(): Ending | undefined;
+  limit?(signs: { inTranscript: Ending | undefined; hasExited: boolean }): Ending | undefined;
 }
 
 export interface Launcher {

@@ -24,6 +24,7 @@ export const anthropic: Protocol = {
   usageLimit: (seconds) => ({
     headers: {
       "anthropic-ratelimit-unified-status": "rejected",
+      "anthropic-ratelimit-unified-representative-claim": "five_hour",
       "anthropic-ratelimit-unified-reset": epochSecondsIn(seconds),
       "retry-after": seconds,
     },

@@ -1,4 +1,4 @@
-// A language model that says what it is told to, in the protocols of all four agents.
+// A language model that says what it is told to, in the protocols of all the agents.
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -10,7 +10,8 @@ import { gemini } from "./gemini.ts";
 import type { Answer, Protocol } from "./protocol.ts";
 import { responses } from "./responses.ts";
 
-export type ScriptStep = Answer | "usage limit";
+/** The last two pass: an agent should try again by itself. */
+export type ScriptStep = Answer | "usage limit" | "too many requests" | "overloaded";
 
 const PROTOCOLS = [anthropic, responses, chat, gemini];
 const LIMIT_RESETS_IN_SECONDS = 3 * 3600;
@@ -53,6 +54,7 @@ export class ScriptedModel {
     const body = JSON.parse(text);
     const step = protocol.offersTools(body) ? this.#nextStep(text) : SIDE_ANSWER;
     if (step === "usage limit") return refuse(response, protocol);
+    if (typeof step === "string") return refuseBriefly(response, step);
     const whole = protocol.whole?.(step, body, path);
     return whole ? sendJson(response, 200, whole) : sendEvents(response, protocol.stream(step, body));
   }
@@ -66,6 +68,20 @@ export class ScriptedModel {
 function refuse(response: ServerResponse, protocol: Protocol) {
   const { headers, body } = protocol.usageLimit(LIMIT_RESETS_IN_SECONDS);
   sendJson(response, 429, body, headers);
+}
+
+/** The body has each provider's fields for it. */
+function refuseBriefly(response: ServerResponse, step: "too many requests" | "overloaded") {
+  const error =
+    step === "overloaded"
+      ? { code: 503, type: "overloaded_error", status: "UNAVAILABLE", message: "Overloaded." }
+      : {
+          code: 429,
+          type: "rate_limit_error",
+          status: "RESOURCE_EXHAUSTED",
+          message: "Rate limit. Please retry in 4s.",
+        };
+  sendJson(response, error.code, { type: "error", error }, { "retry-after": 4 });
 }
 
 function sendJson(response: ServerResponse, status: number, body: object, headers = {}) {

@@ -5,8 +5,8 @@ import { contentText, countBlocks } from "../transcript/content.ts";
 import type { Reading } from "../transcript/format.ts";
 import { asList, asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
 import { type Recent, remember, take } from "../transcript/recent.ts";
-import { isoTime } from "../transcript/time.ts";
 import { isInterruption, promptText, wordsInPrompt, wrappedWords } from "./prompt.ts";
+import { resetTime } from "./reset-time.ts";
 import { backgroundResult, claudeResult, wordsInResult } from "./result.ts";
 import { withSavedOutput } from "./saved-output.ts";
 import { claudeCall } from "./tools.ts";
@@ -70,8 +70,7 @@ function callFacts(block: Row, { calls }: Turn): RunFact[] {
 
 function errorEnding(row: Row, text: string): Ending {
   const ending = endingOnError(text, row.error, row.apiErrorStatus);
-  // Version 1 put the epoch of the reset after its notice.
-  return { ...ending, resets_at: isoTime(/limit reached\|(\d{10})$/.exec(text)?.[1]) };
+  return { ...ending, resets_at: ending.stop_reason === "usage_limit" ? resetTime(row, text) : undefined };
 }
 
 function userFacts(row: Row, content: unknown, reading: Reading<Turn>): RowFacts {

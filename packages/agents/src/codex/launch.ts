@@ -1,4 +1,5 @@
 import path from "node:path";
+import { stripPackets } from "@agent-continuity/core/packet/marker";
 import { hasOption, type Launcher, openingPrompt } from "../launch.ts";
 import { beginThread } from "./begin-thread.ts";
 
@@ -11,13 +12,17 @@ export const launcher: Launcher = {
   reopen: (id) => ["resume", id],
   async launch({ packet, args, cwd, folder, hasTerminal, dryRun }) {
     if (args.includes("exec") || args[0] === "e") return { args: [...args], input: packet };
+    // What `start` has put after the packet is the user's own prompt, and goes as one.
+    const words = stripPackets(packet);
+    const context = words === "" ? packet : packet.slice(0, packet.lastIndexOf(words));
     let thread: string | undefined;
-    if (hasTerminal && !hasOption(args, ...OWN_THREAD)) thread = dryRun ? "THREAD" : await beginThread(packet, cwd);
+    if (hasTerminal && !hasOption(args, ...OWN_THREAD)) thread = dryRun ? "THREAD" : await beginThread(context, cwd);
     const file = path.join(folder, "packet.md");
+    const prompt = `${openingPrompt(packet, file)}\n\n${words}`.trim();
     return {
       // Without `--`, an option that takes many values would swallow the prompt.
-      args: [...(thread ? ["resume", thread] : []), ...args, "--", openingPrompt(packet, file)],
-      files: { [file]: packet },
+      args: [...(thread ? ["resume", thread] : []), ...args, "--", prompt],
+      files: { [file]: context },
     };
   },
 };

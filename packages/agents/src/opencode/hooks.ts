@@ -1,8 +1,6 @@
 // Reads what plugin.js sends: `{ hook, args, cwd }`, where `args` is the part of OpenCode's that we use.
 import { type AgentHooks, contextReply, type HookCall, type Moment, textAt, valueAt } from "../hook-payload.ts";
-
-/** A retry further off than this waits for a quota, not for a busy server. */
-const LONG_RETRY_MS = 120_000;
+import { limitOfRetry } from "./limit.ts";
 
 const MOMENTS = new Map<string | null, Moment>([
   ["session.created", "started"],
@@ -31,12 +29,7 @@ function read(payload: unknown): HookCall | null {
     transcript: null,
     contextEvent: takesContext ? event : null,
   };
-  return event === "session.status" ? limitCall(call, valueAt(details, "status", "next")) : call;
-}
-
-/** At a usage limit OpenCode only schedules a retry, hours ahead. Nothing else shows it. */
-function limitCall(call: HookCall, retryAtMs: unknown): HookCall | null {
-  if (typeof retryAtMs !== "number" || retryAtMs - Date.now() < LONG_RETRY_MS) return null;
-  const resets_at = new Date(retryAtMs).toISOString();
-  return { ...call, ending: { type: "run.finished", status: "partial", stop_reason: "usage_limit", resets_at } };
+  if (event !== "session.status") return call;
+  const ending = limitOfRetry(valueAt(details, "status", "next"));
+  return ending ? { ...call, ending } : null;
 }

@@ -7,13 +7,14 @@ import path from "node:path";
 
 const LAUNCHER = path.join(homedir(), ".agents/bin/agent-continuity");
 const TIMEOUT_MS = 10_000;
+const NOTICE_MS = 60_000;
 
-/** Resolves to the context that the hook gave, or to null. It never rejects: the turn goes on whatever happens. */
+/** Resolves to the reply that the hook gave, or to null. It never rejects: the turn goes on whatever happens. */
 function runHook(payload) {
   return new Promise((resolve) => {
     const child = execFile(LAUNCHER, ["hook", "opencode"], { timeout: TIMEOUT_MS }, (_error, stdout) => {
       try {
-        resolve(JSON.parse(stdout).hookSpecificOutput.additionalContext);
+        resolve(JSON.parse(stdout));
       } catch {
         resolve(null);
       }
@@ -23,12 +24,16 @@ function runHook(payload) {
   }).catch(() => null);
 }
 
+function showToUser(client, message) {
+  client.tui.showToast({ body: { message, variant: "warning", duration: NOTICE_MS } }).catch(() => {});
+}
+
 function isWanted({ type, properties }) {
   if (type === "session.status") return properties.status.type === "retry";
   return ["session.created", "session.compacted", "session.idle"].includes(type);
 }
 
-export const AgentContinuity = async ({ directory }) => {
+export const AgentContinuity = async ({ directory, client }) => {
   if (!existsSync(LAUNCHER)) return {};
   const parents = new Map();
   const lastCalls = new Map();
@@ -40,7 +45,11 @@ export const AgentContinuity = async ({ directory }) => {
     const parent = parents.get(sessionID);
     if (parent) return send(parent, "tool.execute.after", { input: { sessionID: parent } });
     const payload = { hook, args, cwd: directory };
-    const call = Promise.resolve(lastCalls.get(sessionID)).then(() => runHook(payload));
+    const call = Promise.resolve(lastCalls.get(sessionID)).then(async () => {
+      const reply = await runHook(payload);
+      if (reply?.systemMessage) showToUser(client, reply.systemMessage);
+      return reply?.hookSpecificOutput?.additionalContext ?? null;
+    });
     lastCalls.set(sessionID, call);
     return call;
   }

@@ -5,19 +5,14 @@ import type { Entry, Reading, TranscriptFormat } from "../transcript/format.ts";
 import { asId, asInteger, asList, asRow, asRows, asText, isRow, type Row } from "../transcript/loose-json.ts";
 import { isoTime } from "../transcript/time.ts";
 import { type CustomCommand, customCommands } from "./custom-commands.ts";
+import { STALLED } from "./limit.ts";
 import { commandWords, typedText } from "./prompt.ts";
 import { opencodeToolPart } from "./tools.ts";
 
 const READ_PART = /^(?:text|tool|file|subtask)$/;
 const QUIET_PART = /^(?:reasoning|step-start|step-finish|patch|compaction|snapshot|agent|retry)$/;
-/** On a usage limit OpenCode waits for the reset and writes nothing: a reply that stays empty is the only sign. */
+/** A reply that stays empty for this long is taken for a usage limit. */
 const STALLED_MS = 60_000;
-const STALLED: Ending = {
-  type: "run.finished",
-  status: "partial",
-  stop_reason: "usage_limit",
-  detail: "No reply came. OpenCode waits in silence when it meets a usage limit.",
-};
 
 /** A reply that never completed may have died with its process, so it is taken to be at work only this long. */
 const LONGEST_REPLY_MS = 10 * 60_000;
