@@ -14,6 +14,8 @@ export interface Binding {
 /** The settings in the home folder. At the top, `project` holds outside repositories and `server` in all unbound places. */
 export interface Config extends Binding {
   capture: { visibility: "project" | "private" };
+  /** By an agent's name: what `continue` and `start` pass to it. */
+  agents?: Record<string, { args?: string[] }>;
   /** By `repositoryKey`. */
   repositories: Record<string, Binding>;
 }
@@ -32,10 +34,16 @@ export function readConfig(home: string): Config {
   if (visibility !== "project" && visibility !== "private") {
     throw unusableFile(file, "capture.visibility must be project or private");
   }
+  if (!areAgentSettings(rest.agents ?? {})) throw unusableFile(file, "each agents.NAME.args must be a list of strings");
   if (!isBinding(rest) || !isObject(repositories) || !Object.values(repositories).every(isBinding)) {
     throw unusableFile(file, "each project and server must be a string");
   }
   return { ...rest, capture: { visibility }, repositories: repositories as Record<string, Binding> };
+}
+
+function areAgentSettings(agents: unknown): boolean {
+  const isList = (args: unknown = []) => Array.isArray(args) && args.every((arg) => typeof arg === "string");
+  return isObject(agents) && Object.values(agents).every((agent) => isObject(agent) && isList(agent.args));
 }
 
 function isBinding(value: unknown): value is Binding {

@@ -10,11 +10,13 @@ export async function allSettings(context: Context): Promise<object> {
     if (!isContinuityError(error)) throw error;
     return { store_error: error.toBody().error };
   });
+  const { capture, agents } = readConfig(home);
   return {
     home,
     store: client.store.address,
     project: projectAt(home, cwd),
-    capture: readConfig(home).capture,
+    capture,
+    agents,
     ...ofStore,
   };
 }
