@@ -25,10 +25,17 @@ export async function findCandidates(client: Client, project: string): Promise<S
 }
 
 /** The session that a limit has just stopped or that was just handed over, else the latest. It refuses to guess among equals. */
-export function chooseSession<C extends Candidate>(
+export function chooseSession<C extends Candidate>(candidates: C[], nearness?: (candidate: C) => number): Choice<C> {
+  const [choice, ...others] = likeliestSessions(candidates, nearness);
+  if (others.length > 0) throw unclear([choice, ...others]);
+  return choice;
+}
+
+/** What `chooseSession` gives, or all the equals, for a caller that can ask the user. */
+export function likeliestSessions<C extends Candidate>(
   candidates: C[],
   nearness: (candidate: C) => number = () => 0,
-): Choice<C> {
+): [Choice<C>, ...Choice<C>[]] {
   const byRecency = candidates.toSorted((a, b) => timeOf(b) - timeOf(a));
   const [latest] = byRecency;
   if (!latest) {
@@ -40,13 +47,13 @@ export function chooseSession<C extends Candidate>(
   const recent = byRecency.filter((session) => timeOf(latest) - timeOf(session) < IN_HAND_MS);
   const [session = latest] = waiting.length > 0 ? waiting : recent.toSorted((a, b) => nearness(b) - nearness(a));
   const rivals = waiting.filter((other) => timeOf(session) - timeOf(other) < SIDE_BY_SIDE_MS);
-  if (rivals.length > 1) throw unclear(rivals);
-  return {
-    session,
+  const asChoice = (one: C): Choice<C> => ({
+    session: one,
     reason:
-      waitReason(session) ??
-      (session === latest ? "it is the latest here" : "it is the latest in this folder and on this git branch"),
-  };
+      waitReason(one) ??
+      (one === latest ? "it is the latest here" : "it is the latest in this folder and on this git branch"),
+  });
+  return [asChoice(session), ...rivals.slice(1).map(asChoice)];
 }
 
 export function timeOf({ updated_at }: Candidate): number {
@@ -59,9 +66,9 @@ function waitReason({ handoff, stop_reason }: Candidate): string | undefined {
   return stop_reason === "context_full" ? "a full context stopped it" : undefined;
 }
 
-function unclear(rivals: Candidate[]): ContinuityError {
+function unclear(rivals: Choice<Candidate>[]): ContinuityError {
   const listed = rivals.map(
-    (session) => `${session.session_id} ${JSON.stringify(session.title.slice(0, 60))} (${waitReason(session)})`,
+    ({ session, reason }) => `${session.session_id} ${JSON.stringify(session.title.slice(0, 60))} (${reason})`,
   );
   return new ContinuityError("invalid_input", `${rivals.length} sessions are waiting here: ${listed.join("; ")}.`, {
     hint: "Name the one that you mean.",

@@ -1,4 +1,6 @@
 import path from "node:path";
+import { limitAdvice } from "@agent-continuity/capture/limit-words";
+import { forTerminal } from "@agent-continuity/core/text/terminal";
 import type { LeaseView } from "@agent-continuity/core/wire/branches";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { clip, table } from "./table.ts";
@@ -27,6 +29,13 @@ export function sessionTable(sessions: SessionView[]): string {
     relativeTime(session.updated_at),
   ]);
   return table(["SESSION", "TITLE", "STATE", "PROJECT", "PLACE", "OWNER", "AGENT", "UPDATED"], rows, "No sessions.");
+}
+
+/** For each session that waits at a usage limit: when that resets, and what to type. */
+export function limitLines(sessions: SessionView[]): string[] {
+  return sessions.flatMap(({ session_id, agent, resets_at, continue_command, lease }) =>
+    continue_command && !lease ? forTerminal(limitAdvice(agent ?? "Its agent", resets_at, shortId(session_id))) : [],
+  );
 }
 
 /** The work tree by its own name, the folder within it, and the git branch. */

@@ -89,6 +89,8 @@ export interface Conversation extends ConversationName, Terms {
   midTurn?: boolean | undefined;
   /** Why its run ended, if the run's last event is a `run.finished`. */
   finished?: StopReason | "completed" | undefined;
+  /** When the limit that `finished` it resets, where that is not in its transcript. */
+  resetsAt?: string | undefined;
   /** When another agent, or a handoff, last took the session on from it. */
   leftAtMs?: number | undefined;
   /** A lease was taken in its name, which nothing else will give up. */

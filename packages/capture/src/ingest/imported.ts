@@ -24,6 +24,7 @@ export interface ImportOptions {
 export interface RunEnding {
   status: RunStatus;
   stop_reason?: StopReason | undefined;
+  resets_at?: string | undefined;
 }
 
 /** What became of one conversation. The counts are of this import, and include its subagents. */

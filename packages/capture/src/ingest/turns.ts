@@ -33,7 +33,8 @@ export function endingAfter(step: Step, before: RunEnding | null): RunEnding | n
   const fact = "fact" in step ? step.fact : undefined;
   // These can still arrive after their turn has ended.
   if (!isOnMainLine(step) || fact?.type === "tool.returned" || fact?.type === "usage.reported") return before;
-  return fact?.type === "run.finished" ? { status: fact.status, stop_reason: fact.stop_reason } : null;
+  if (fact?.type !== "run.finished") return null;
+  return { status: fact.status, stop_reason: fact.stop_reason, resets_at: fact.resets_at };
 }
 
 export function promptIn(step: Step): string | undefined {

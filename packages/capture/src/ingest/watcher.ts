@@ -71,5 +71,5 @@ export async function finishRun(
     // Another agent has the branch. That this one has stopped is not worth a side branch.
     if (!isContinuityError(error, "lease_held", "fenced")) throw error;
   }
-  return updateConversation(client.home, conversation, { finished: reasonOf(ending) });
+  return updateConversation(client.home, conversation, { finished: reasonOf(ending), resetsAt: ending.resets_at });
 }

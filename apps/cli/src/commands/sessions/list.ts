@@ -2,10 +2,11 @@ import { type Command, defineCommand } from "../../command.ts";
 import { choice, flag, integer, option } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
 import { listSessions, storesInView } from "../../stores-in-view.ts";
-import { sessionTable, shortId } from "../../views/session.ts";
+import { limitLines, sessionTable, shortId } from "../../views/session.ts";
 import { whenOption } from "../../when-parameter.ts";
 
 const DEFAULT_LIMIT = 50;
+const MAX_LIMIT_LINES = 5;
 
 export const command: Command = defineCommand({
   summary: "List sessions, the most recently active first",
@@ -28,6 +29,7 @@ export const command: Command = defineCommand({
     });
     const kept = data.sessions.filter(({ store }) => store !== context.client.store.address);
     const remarks = [
+      limitLines(data.sessions).slice(0, MAX_LIMIT_LINES).join("\n"),
       kept.length > 0 &&
         `Only on this machine, until \`push\` or \`handoff\`: ${kept.map(({ session_id }) => shortId(session_id)).join(", ")}`,
       data.next !== null && `There are more: add --after ${data.next}`,

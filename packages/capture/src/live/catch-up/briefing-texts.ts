@@ -5,6 +5,7 @@ import { cutText, oneLine } from "@agent-continuity/core/text/cut";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { MAX_BRIEFING_BYTES, postBriefing } from "../hook/outbox.ts";
 import { projectAt } from "@agent-continuity/client/project";
+import { resetClause } from "../../limit-words.ts";
 import { textPacket } from "../../text-packet.ts";
 import type { Conversation } from "../../ingest/conversations.ts";
 import { storeForNewWork } from "../../ingest/where.ts";
@@ -28,11 +29,12 @@ export async function briefOnOpenTasks(client: Client, conversation: Conversatio
   postBriefing(client.home, conversation, markAsOurs(lines.join("\n")));
 }
 
-function taskLine({ session_id, title, owner, agent, stop_reason, handoff, updated_at }: SessionView): string {
+function taskLine(session: SessionView): string {
+  const { session_id, title, owner, agent, resets_at, continue_command, handoff, updated_at } = session;
   const facts = [
     owner,
     agent,
-    stop_reason === "usage_limit" && "stopped by a usage limit",
+    continue_command && `stopped by a usage limit${resetClause(resets_at)}; the user can type \`${continue_command}\``,
     handoff && `handed over to ${handoff.to ?? "anyone"}`,
     `last active ${updated_at.slice(0, 10)}`,
   ];

@@ -10,6 +10,7 @@ import { conversationFile } from "../../layout.ts";
 import { isInsideWrapper } from "../wrapped/wrapper-mark.ts";
 import { isClaimed } from "./claim.ts";
 import { type Inbox, inboxOf, leaveNote, type Note, noteFiles, type StoreChoice } from "./inbox.ts";
+import { limitNotice } from "./limit-notice.ts";
 import { awaitAnswer, briefingWaitMs, hasNews, takeBriefing } from "./outbox.ts";
 import { reportProblem } from "./problems.ts";
 
@@ -52,14 +53,16 @@ async function answer(
     stamp: call.transcript && fileStamp(call.transcript),
   };
   const isExpected = expectsBriefing(inbox, note);
+  const { noticeField } = agent.hooks;
+  const notice = noticeField && limitNotice(inbox.home, agent, note);
   leaveNote(inbox, note);
   // In this order: a process that is about to end gives up its claim, and then looks for notes once more.
   if (!isClaimed(inbox)) (await import("./start-catch-up.ts")).startCatchUp(inbox);
 
-  if (contextEvent === null) return null;
-  if (isExpected) awaitAnswer(inbox, note, briefingWaitMs());
-  const briefing = takeBriefing(inbox.home, note);
-  return briefing === null ? null : agent.hooks.reply(contextEvent, briefing);
+  if (contextEvent !== null && isExpected) awaitAnswer(inbox, note, briefingWaitMs());
+  const briefing = contextEvent && takeBriefing(inbox.home, note);
+  const reply = contextEvent && briefing ? agent.hooks.reply(contextEvent, briefing) : null;
+  return notice ? JSON.stringify({ ...JSON.parse(reply ?? "{}"), [noticeField]: notice }) : reply;
 }
 
 function expectsBriefing(inbox: Inbox, note: Note): boolean {
