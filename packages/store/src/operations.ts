@@ -10,6 +10,7 @@ import { leaseOperations } from "./branches/leases.ts";
 import { branchOperations } from "./branches/operations.ts";
 import { erasureOperations } from "./erasure/operations.ts";
 import type { Handlers } from "./handlers.ts";
+import { activityOperations } from "./history/activity.ts";
 import { ingestOperations } from "./ingest/operations.ts";
 import { logOperations } from "./log/operations.ts";
 import { noteOperations } from "./notes/operations.ts";
@@ -42,6 +43,7 @@ export const operations: Handlers<Operation> = {
   ...noteOperations,
   ...packetOperations,
   ...searchOperations,
+  ...activityOperations,
   ...artifactOperations,
   ...snapshotOperations,
   ...workspaceOperations,

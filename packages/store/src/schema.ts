@@ -2,6 +2,7 @@
 import type { BranchReason, Role, SessionStatus, Visibility } from "@agent-continuity/core/events/fields";
 import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import type { ColumnType, Generated, Kysely } from "kysely";
+import type { HistoryTables } from "./history/tables.ts";
 import type { SearchTables } from "./search/tables.ts";
 
 type Time = ColumnType<Date, string, string>;
@@ -103,7 +104,8 @@ interface ProjectionTables {
   run_summaries: { session_id: string; run_id: string; summary: Json };
 }
 
-export interface Database extends LogTables, AccessTables, LedgerTables, ProjectionTables, SearchTables {}
+export interface Database
+  extends LogTables, AccessTables, LedgerTables, ProjectionTables, SearchTables, HistoryTables {}
 
 /** The database, or a transaction on it. */
 export type Db = Kysely<Database>;

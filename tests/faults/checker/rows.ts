@@ -32,6 +32,8 @@ const PROJECTIONS = {
   projections: "session_id, branch_id, position, indexed_position, compacted_position, md5(checkpoint)",
   checkpoints: "session_id, branch_id, position, md5(checkpoint)",
   run_summaries: "*",
+  activity: "*",
+  edit_keys: "*",
   passages: "session_id, branch_id, position, start, length, md5(terms::text)",
 };
 

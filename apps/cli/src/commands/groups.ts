@@ -22,6 +22,9 @@ export const GROUPS: Record<string, CommandList> = {
     notes: () => import("./notes/notes.ts"),
     forget: () => import("./notes/forget.ts"),
   },
+  "Who did what": {
+    activity: () => import("./history/activity.ts"),
+  },
   "Set up": {
     install: () => import("./install/install.ts"),
     uninstall: () => import("./install/uninstall.ts"),

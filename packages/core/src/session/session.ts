@@ -66,7 +66,7 @@ export function startSession(event: LogEvent<"session.created">, sessionId: stri
 }
 
 /** An imported event keeps its age, and a client whose clock runs fast cannot stay on top of the list. */
-function activityTime({ at, recorded_at }: LogEvent): string {
+export function activityTime({ at, recorded_at }: LogEvent): string {
   return at < recorded_at ? at : recorded_at;
 }
 

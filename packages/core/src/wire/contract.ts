@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { activityOperations } from "./activity.ts";
 import { adminOperations } from "./admin.ts";
 import { attachmentOperations } from "./attachments.ts";
 import { branchComparisonOperations } from "./branch-comparison.ts";
@@ -25,6 +26,7 @@ export const contract = {
   ...noteOperations,
   ...packetOperations,
   ...searchOperations,
+  ...activityOperations,
   ...attachmentOperations,
   ...workspaceOperations,
   ...workDiffOperations,

@@ -36,6 +36,7 @@ export const ENDPOINTS = {
   expand: "GET /v1/sessions/{session_id}/expand",
   expandCursor: "GET /v1/cursors/{cursor}/expand",
   search: "GET /v1/search",
+  activity: "GET /v1/activity",
 
   listNotes: "GET /v1/notes",
   addNote: "POST /v1/notes",

@@ -7,6 +7,7 @@ import { projections } from "./0003-projections.ts";
 import { search } from "./0004-search.ts";
 import { searchKinds } from "./0005-search-kinds.ts";
 import { notes } from "./0006-notes.ts";
+import { history } from "./0007-history.ts";
 import { findSite, type Site } from "./site.ts";
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -16,6 +17,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "0004-search": search,
   "0005-search-kinds": searchKinds,
   "0006-notes": notes,
+  "0007-history": history,
 };
 
 export const OWN_SCHEMA_HINT =

@@ -2,6 +2,7 @@ import { Ledger, PLAIN_TYPES } from "@agent-continuity/core/session/ledger";
 import { WORKING_TYPES } from "@agent-continuity/core/session/run";
 import type { Session } from "@agent-continuity/core/session/session";
 import { sql, type SqlBool } from "kysely";
+import { dropHistory } from "../history/index-history.ts";
 import { IS_LATE, ofType, selectEvents, toLogEvent } from "../log/event-rows.ts";
 import type { Db } from "../schema.ts";
 import { dropIndex } from "../search/drop.ts";
@@ -50,6 +51,7 @@ export async function resetProjections(db: Db, sessionId: string): Promise<void>
   await db.deleteFrom("checkpoints").where("session_id", "=", sessionId).execute();
   await db.deleteFrom("run_summaries").where("session_id", "=", sessionId).execute();
   await dropIndex(db, sessionId);
+  await dropHistory(db, sessionId);
 }
 
 async function lastArrival(db: Db, sessionId: string): Promise<Session["arrival"]> {

@@ -1,6 +1,7 @@
 import type { LogEvent } from "@agent-continuity/core/events/event";
 import { type Passage, passagesOf } from "@agent-continuity/core/search/passages";
 import { sql } from "kysely";
+import { historyInserts } from "../history/index-history.ts";
 import { findLine, readEvents } from "../log/read.ts";
 import type { Db } from "../schema.ts";
 import type { BranchRef, Store } from "../store.ts";
@@ -16,6 +17,7 @@ interface Progress {
 }
 
 interface Batch {
+  events: LogEvent[];
   passages: Passage[];
   through: number;
   isLast: boolean;
@@ -53,12 +55,12 @@ function batchOf(events: LogEvent[], head: number): Batch {
     for (const passage of passagesOf(event)) passages.push(passage);
     through = event.position;
   }
-  return { passages, through, isLast: through === head };
+  return { events: events.filter(({ position }) => position <= through), passages, through, isLast: through === head };
 }
 
 /** A crash can lose the commit only whole, and then the batch is done again, so it need not wait for the disk. */
 async function commit(db: Db, { session_id, branch_id }: BranchRef, read: Progress, batch: Batch): Promise<boolean> {
-  const { passages, through, isLast } = batch;
+  const { events, passages, through, isLast } = batch;
   const scope = sessionTerm(session_id);
   const { rows } = await sql`
     with moved as (
@@ -75,7 +77,7 @@ async function commit(db: Db, { session_id, branch_id }: BranchRef, read: Progre
         unnest(${passages.map(({ length }) => length)}::integer[]),
         string_to_table(${passages.map(({ terms }) => `{${terms.join()},${scope}}`).join(" ")}::text, ' ')
       ) as batch (position, start, length, terms)
-    )
+    )${historyInserts([{ session_id, branch_id, events }])}
     select set_config('synchronous_commit', 'off', true) from moved
   `.execute(db);
   return rows.length > 0;

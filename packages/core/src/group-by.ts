@@ -1,0 +1,11 @@
+/** The groups are in the order of their first items. */
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown[]): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
