@@ -3,5 +3,7 @@ import { claude } from "./claude/agent.ts";
 import { codex } from "./codex/agent.ts";
 import { gemini } from "./gemini/agent.ts";
 import { opencode } from "./opencode/agent.ts";
+import { pi } from "./pi/agent.ts";
+import { qwen } from "./qwen/agent.ts";
 
-export const agents: readonly Agent[] = [claude, codex, opencode, gemini];
+export const agents: readonly Agent[] = [claude, codex, opencode, gemini, pi, qwen];

@@ -31,6 +31,8 @@ type Place = Omit<Entry, "fact">;
 export const claudeFormat: TranscriptFormat<State> = {
   name: "claude",
   recognises(row) {
+    // Other agents have borrowed its envelope, but not what is in it.
+    if ("systemPayload" in row || "parts" in asRow(row.message)) return false;
     const type = asText(row.type) ?? "";
     if ((type === "user" || type === "assistant") && isRow(row.message)) return "uuid" in row || "sessionId" in row;
     if (CONVERSATION_ROW.test(type)) return "parentUuid" in row && "sessionId" in row;

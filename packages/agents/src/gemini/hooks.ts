@@ -1,6 +1,6 @@
 import { type AgentHooks, contextReply, commandCall, commandPayload, type HookCall } from "../hook-payload.ts";
 
-export const hooks: AgentHooks = { read, reply: contextReply, compactsSilently: true };
+export const hooks: AgentHooks = { read, reply: contextReply, compactsSilently: true, noticeField: "systemMessage" };
 
 function read(input: unknown): HookCall | null {
   const payload = commandPayload(input);

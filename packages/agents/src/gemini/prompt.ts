@@ -9,7 +9,7 @@ const HARNESS_TEXT =
 const HARNESS_PROMPT = /^(?:System: Potential loop|Background execution update:)/;
 const STEERING = /^User (?:steering update|hints?):\s*<user_input>/;
 const INIT_TEMPLATE = /^You are an AI agent that brings the power of Gemini directly into the terminal/;
-const REFERENCED_FILES = "--- Content from referenced files ---";
+export const REFERENCED_FILES = "--- Content from referenced files ---";
 
 /** A fact, and its name within its message. Null is a prompt that no person wrote. */
 export type Part = [name: string, fact: RunFact | null, at?: string | undefined];

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
-import { ContinuityError } from "@agent-continuity/core/errors";
-import { installedPath } from "@agent-continuity/home/installation";
-import type { AgentSettings, Scope, SettingsFile } from "../settings/agent-settings.ts";
+import type { AgentSettings, Scope } from "../settings/agent-settings.ts";
 import { mcpCommand, OUR_NAME } from "../settings/commands.ts";
 import { jsonFile, serverPart } from "../settings/json-file.ts";
+import { pluginFile } from "../settings/plugin-file.ts";
 
 const FOLDER = ".opencode";
 
@@ -22,27 +21,12 @@ function configFile(scope: Scope): string {
   return !existsSync(plain) && existsSync(commented) ? commented : plain;
 }
 
-function pluginFile(file: string): SettingsFile {
-  const isOurs = (text: string) => text.startsWith(`// ${OUR_NAME}:`);
-  return {
-    path: file,
-    holds: "plugin",
-    has: isOurs,
-    add(text) {
-      if (text === "" || isOurs(text))
-        return readFileSync(installedPath("packages/agents/src/opencode/plugin.js"), "utf8");
-      throw new ContinuityError("conflict", `${file} is another plugin with our name.`, { hint: "Rename it." });
-    },
-    remove: (text) => (isOurs(text) ? "" : text),
-  };
-}
-
 export const settings: AgentSettings = {
   folder,
   files(scope) {
     const { command, args } = mcpCommand(scope.project && FOLDER);
     return [
-      pluginFile(path.join(folder(scope), "plugins", `${OUR_NAME}.js`)),
+      pluginFile(path.join(folder(scope), "plugins", `${OUR_NAME}.js`), "packages/agents/src/opencode/plugin.js"),
       jsonFile(configFile(scope), "mcp", serverPart("mcp", { type: "local", command: [command, ...args] })),
     ];
   },

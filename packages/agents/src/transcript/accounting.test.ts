@@ -53,6 +53,21 @@ const WRITERS: Record<string, TranscriptWriter> = {
     reasoning,
     strangeRecord: { info: { role: "novelty" } },
   },
+  pi: {
+    header: { type: "session", version: 3, id: "s", cwd: "/shop" },
+    message: (role, id, content) => [{ type: "message", id, message: { role, content } }],
+    text,
+    reasoning: { type: "thinking", thinking: "Hm." },
+    strangeRecord: { type: "novelty" },
+  },
+  qwen: {
+    header: { type: "system", subtype: "session_model", uuid: "h", sessionId: "s", systemPayload: {} },
+    message: (type, uuid, parts) => [{ type, uuid, sessionId: "s", message: { parts } }],
+    text: (words) => ({ text: words }),
+    reasoning: { text: "Hm.", thought: true },
+    strangeRecord: { type: "system", subtype: "novelty" },
+    rewrites: true,
+  },
   atif: {
     header: { schema_version: "ATIF-v1.7" },
     message: (source, step_id, message) => [{ step_id, source, message }],

@@ -13,6 +13,12 @@ export interface LivePath {
   leftOut: number;
 }
 
+/** A rewind may lead into a branch that an earlier one left, so every branch is kept. */
+interface Link {
+  entry: Entry;
+  previous: Link | undefined;
+}
+
 /** What a transcript's live branch would hold, read into memory with no store: for tests, benchmarks and tuning. */
 export async function readLivePath(ref: TranscriptRef): Promise<LivePath> {
   const found = await withTranscript(ref, livePathOf);
@@ -21,15 +27,18 @@ export async function readLivePath(ref: TranscriptRef): Promise<LivePath> {
 
 async function livePathOf(transcript: OpenTranscript): Promise<LivePath> {
   const reader = await TranscriptReader.start(transcript, plainHash);
-  const entries: Entry[] = [];
+  const links = new Map<string, Link>();
   const seen = new Set<string>();
+  let last: Link | undefined;
   for await (const step of reader.steps()) {
     if (seen.has(step.key)) continue;
     seen.add(step.key);
-    if ("fact" in step && step.subagent === undefined) entries.push(step);
-    const abandoned = "before" in step ? entries.findIndex(({ key }) => key === step.before) : -1;
-    if (abandoned >= 0) entries.length = abandoned;
+    if ("fact" in step && step.subagent === undefined) links.set(step.key, (last = { entry: step, previous: last }));
+    if ("before" in step && links.has(step.before)) last = links.get(step.before)?.previous;
   }
+  const entries: Entry[] = [];
+  for (let link = last; link; link = link.previous) entries.push(link.entry);
+  entries.reverse();
   const { conversation, flaws, unknown, leftOut } = reader;
   return {
     format: transcript.format.name,

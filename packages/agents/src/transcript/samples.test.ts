@@ -48,6 +48,9 @@ test.each([
   ["09-51-52", { stop_reason: "usage_limit", resets_at: "2026-12-25T12:51:52.000Z" }],
   ["09-53-04", { stop_reason: "usage_limit" }],
   ["export/rate", { stop_reason: "usage_limit" }],
+  ["07-19-03-668", { stop_reason: "usage_limit" }],
+  ["07-31-11", { stop_reason: "usage_limit", resets_at: "2026-12-30T10:31:26.369Z" }],
+  ["e4e4b562", { stop_reason: "usage_limit" }],
   ["export/tui", { stop_reason: "interrupted" }],
 ])("%s ends as partial, with its reason", async (name, reason) => {
   expect((await factsIn(sampleFile(name))).at(-1)).toMatchObject({
@@ -62,12 +65,14 @@ test.each([
   ["09-51-48", 3],
   ["aaaaaaa3.jsonl", 2],
   ["subagent-parent", 2],
+  ["07-19-02", 7],
+  ["bb463bce", 9],
 ])("%s has each reply's usage once", async (name, replies) => {
   const usage = { input_tokens: 1000, output_tokens: 50, cache_read_tokens: 200, model: expect.any(String) };
   expect(ofType(await factsIn(sampleFile(name)), "usage.reported")).toMatchObject(Array(replies).fill(usage));
 });
 
-test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9"])(
+test.each(["11111111111a.jsonl", "09-52-38", "09-51-29", "aaaaaaa9", "07-19-03-440", "07-31-11", "bb172e7b"])(
   "%s, read while it grows and cut at any byte, gives the same steps as read whole",
   async (name) => {
     // A file that is still growing has not gone quiet.
@@ -105,7 +110,15 @@ function withValuesReplaced(value: any, next: () => unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withValuesReplaced(item, next)]));
 }
 
-describe.each(["111111111119.jsonl", "09-51-29", "09-57-00", "aaaaaaa9", "export/main"])("fuzzing %s", (name) => {
+describe.each([
+  "111111111119.jsonl",
+  "09-51-29",
+  "09-57-00",
+  "aaaaaaa9",
+  "export/main",
+  "07-19-03-440",
+  "chats/8510b750",
+])("fuzzing %s", (name) => {
   const bytes = readFileSync(sampleFile(name));
 
   test("with values of the wrong type", async () => {
