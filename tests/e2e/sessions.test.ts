@@ -118,7 +118,9 @@ test("a text file reads the same as people really save it", async () => {
   const { session, run } = await beginSession(product);
   await cli("append-user", run, "--input-file", product.write("utf16.txt", Buffer.from("\ufeff你好", "utf16le")));
   await cli("append-user", run, "--input-file", product.write("bom.txt", "\ufeff你好"));
-  await cli("append-user", run, "--input-file", product.write("ansi.txt", Buffer.from("caf\xe9 \x80", "latin1")));
+  const ansi = product.write("ansi.txt", Buffer.from("caf\xe9 \x80", "latin1"));
+  expect((await product.run(["append-user", run, "--input-file", ansi])).stderr).toMatch(/not valid UTF-8.*--encoding/);
+  await cli("append-user", run, "--input-file", ansi, "--encoding", "windows-1252");
   expect(await messagesOf(product, session)).toEqual(["你好", "你好", "café €"]);
 });
 

@@ -1,21 +1,36 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream, statSync } from "node:fs";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import { decodeText } from "@agent-continuity/home/text-file";
-import { choice, option } from "./parameters.ts";
+import { choice, option, type Parameter, parsed } from "./parameters.ts";
+
+export const encodingOption: Parameter<string | undefined> = parsed(
+  "NAME",
+  "How the file was saved, if not as UTF-8 or with a byte order mark: gbk, shift_jis, windows-1252, utf-16le…",
+  (name) => {
+    try {
+      return new TextDecoder(name).encoding;
+    } catch {
+      throw new ContinuityError("invalid_input", `There is no encoding ${JSON.stringify(name)}.`, {
+        hint: "Give a name such as gbk, big5, shift_jis, euc-kr, windows-1252 or utf-16le.",
+      });
+    }
+  },
+);
 
 /** The three ways to give a command its text. Spread them into its parameters, and call `readText`. */
 export const textParameters = {
   text: option("T", "The text"),
   inputFile: option("F", "Read the text from a file"),
   input: choice("-", "Read the text from standard input", ["-"]),
+  encoding: encodingOption,
 };
 
 interface TextSources {
   text: string | undefined;
   inputFile: string | undefined;
   input: "-" | undefined;
+  encoding: string | undefined;
 }
 
 const HINT = "Give one of --text T, --input-file F and --input -.";
@@ -26,22 +41,16 @@ export async function readText(sources: TextSources): Promise<string> {
   return text;
 }
 
-export async function readOptionalText({ text, inputFile, input }: TextSources): Promise<string | undefined> {
+export async function readOptionalText({ text, inputFile, input, encoding }: TextSources): Promise<string | undefined> {
   if ([text, inputFile, input].filter((source) => source !== undefined).length > 1) {
     throw new ContinuityError("invalid_input", "The text was given in more than one way.", { hint: HINT });
   }
   const file = inputFile ?? input;
+  if (file === undefined && encoding)
+    throw new ContinuityError("invalid_input", "--encoding needs --input-file or --input.");
   if (file === undefined) return text;
   const bytes = await readBytes(file, "A message", LIMITS.messageBytes);
-  return file === "-" ? decodeText(bytes) : decodeSavedFile(bytes);
-}
-
-/** A file in which nothing beyond ASCII is valid UTF-8 was saved in Windows' own encoding. */
-function decodeSavedFile(bytes: Buffer): string {
-  const text = decodeText(bytes);
-  const isAnsi = text.includes("\ufffd") && !/[^\x00-\x7f\ufffd]/.test(text) && !isUtf8(bytes);
-  // Without `stream`, some releases of Node read it as Latin-1, which has no euro sign or curly quotes.
-  return isAnsi ? new TextDecoder("windows-1252").decode(bytes, { stream: true }) : text;
+  return decodeText(bytes, { name: file === "-" ? "Standard input" : file, encoding });
 }
 
 /** Reads a file, or standard input for `-`, and stops as soon as it is over the limit. */

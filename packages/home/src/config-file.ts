@@ -22,7 +22,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 
 /** The object in a versioned JSON file. A missing file reads as an empty one. */
 export function readConfigFile(file: string): Record<string, unknown> {
-  const text = unlessMissing(() => decodeText(readFileSync(file))) ?? "{}";
+  const text = unlessMissing(() => decodeText(readFileSync(file), { name: file })) ?? "{}";
   // We never write a blank one, and what it held may have kept something private.
   if (text.trim() === "") throw unusableFile(file, "it is empty");
   const content = parse(file, text);

@@ -1,26 +1,42 @@
-export type TextEncoding = "utf-8" | "utf-16le" | "utf-16be";
+import { TextDecoder } from "node:util";
+import { ContinuityError } from "@agent-continuity/core/errors";
 
-/** How a text file was saved, from its first bytes. `bomBytes` is the length of its byte order mark, if it has one. */
-export function detectEncoding(bytes: Uint8Array): { encoding: TextEncoding; bomBytes: number } {
-  const [first, second, third] = bytes;
-  if (first === 0xef && second === 0xbb && third === 0xbf) return { encoding: "utf-8", bomBytes: 3 };
-  if (first === 0xff && second === 0xfe) return { encoding: "utf-16le", bomBytes: 2 };
-  if (first === 0xfe && second === 0xff) return { encoding: "utf-16be", bomBytes: 2 };
-  if (isWideAscii(bytes, 1)) return { encoding: "utf-16le", bomBytes: 0 };
-  if (isWideAscii(bytes, 0)) return { encoding: "utf-16be", bomBytes: 0 };
-  return { encoding: "utf-8", bomBytes: 0 };
+const BYTE_ORDER_MARKS = { "utf-8": "efbbbf", "utf-16le": "fffe", "utf-16be": "feff" };
+
+/** A byte order mark decides how bytes are read, else the encoding that the user `named`. Nothing is guessed. */
+export function encodingOf(bytes: Buffer, named = "utf-8"): { encoding: string; bomBytes: number } {
+  const start = bytes.toString("hex", 0, 3);
+  const [encoding = named, mark = ""] = Object.entries(BYTE_ORDER_MARKS).find(([, hex]) => start.startsWith(hex)) ?? [];
+  return { encoding, bomBytes: mark.length / 2 };
 }
 
-/** A file's text, however an editor saved it: UTF-8 or UTF-16, with or without a byte order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const { encoding, bomBytes } = detectEncoding(bytes);
-  return new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes.subarray(bomBytes));
+export interface TextOrigin {
+  /** The file, as an error names it. */
+  name: string;
+  /** Given where the command has `--encoding`. */
+  encoding?: string | undefined;
 }
 
-/** Eight characters, so that UTF-8 text with a stray NUL is not taken for UTF-16. */
-const WIDE_SAMPLE_BYTES = 16;
+/** Decodes one text, piece after piece. A piece may end inside a character, unless it `isLast`. */
+export function textDecoder(head: Buffer, origin: TextOrigin): (piece: Buffer, isLast?: boolean) => string {
+  const { encoding } = encodingOf(head, origin.encoding);
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  return (piece, isLast) => {
+    try {
+      return decoder.decode(piece, { stream: true }) + (isLast ? decoder.decode() : "");
+    } catch (cause) {
+      const option = "encoding" in origin ? ", or name its encoding with --encoding, such as gbk or windows-1252" : "";
+      const message = `${origin.name} is not valid ${encoding.toUpperCase()} text.`;
+      throw new ContinuityError("invalid_input", message, { hint: `Save it as UTF-8${option}.`, cause });
+    }
+  };
+}
 
-function isWideAscii(bytes: Uint8Array, zeroAt: 0 | 1): boolean {
-  const sample = bytes.subarray(0, WIDE_SAMPLE_BYTES);
-  return sample.length === WIDE_SAMPLE_BYTES && sample.every((byte, index) => (byte === 0) === (index % 2 === zeroAt));
+export function decodeText(bytes: Buffer, origin: TextOrigin): string {
+  return textDecoder(bytes, origin)(bytes, true);
+}
+
+/** For bytes that are only searched or compared, and need not be text. */
+export function decodeLeniently(bytes: Buffer): string {
+  return new TextDecoder(encodingOf(bytes).encoding).decode(bytes);
 }

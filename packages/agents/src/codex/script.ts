@@ -1,11 +1,8 @@
 // In code mode the model calls its tools from JavaScript. The script is never run: only literal arguments are read.
-import { parseJson } from "../transcript/loose-json.ts";
+import { type AnyNode, parse } from "acorn";
 
 const MAX_SCRIPT_LENGTH = 512 * 1024;
-const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60(?:[^\x60\\]|\\.)*\x60`;
-const CALL = new RegExp(String.raw`\/\/[^\n]*|\/\*.*?(?:\*\/|$)|${STRING}|\btools\.(\w+)\(|["'\x60].*`, "gs");
-const TOKEN = new RegExp(String.raw`\s*(${STRING}|[\w$.+-]+|[{}[\]:,])`, "ys");
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\n": "" };
+const COMPUTED = Symbol("computed");
 
 export interface ScriptedCall {
   name: string;
@@ -13,33 +10,49 @@ export interface ScriptedCall {
   input: unknown;
 }
 
+/** A script that does not parse called nothing. */
 export function scriptedCalls(script: string): ScriptedCall[] {
   if (script.length > MAX_SCRIPT_LENGTH) return [];
-  return Array.from(script.matchAll(CALL)).flatMap(({ 0: opening, 1: name, index }) =>
-    name === undefined ? [] : [{ name, input: literalAt(script, index + opening.length) }],
-  );
-}
-
-function literalAt(script: string, start: number): unknown {
-  const json: string[] = [];
-  let end = start;
-  for (;;) {
-    TOKEN.lastIndex = end;
-    const token = TOKEN.exec(script)?.[1];
-    if (token === undefined) break;
-    end = TOKEN.lastIndex;
-    const previous = json.at(-1) ?? "";
-    if (token === ":" && !previous.startsWith('"')) json.splice(-1, 1, JSON.stringify(previous));
-    if ((token === "}" || token === "]") && previous === ",") json.pop();
-    json.push(/^["'`]/.test(token) ? stringToJson(token) : token);
+  try {
+    const options = {
+      ecmaVersion: "latest",
+      allowAwaitOutsideFunction: true,
+      allowReturnOutsideFunction: true,
+    } as const;
+    return callsIn(parse(script, { ...options, allowImportExportEverywhere: true }));
+  } catch {
+    return [];
   }
-  return script.slice(end).trimStart().startsWith(")") ? parseJson(json.join(" ")) : undefined;
 }
 
-function stringToJson(token: string): string {
-  if (token.startsWith("`") && token.includes("${")) return "undefined";
-  const text = token.slice(1, -1).replace(/\\(?:u([0-9a-f]{4})|(.))/gis, (_, code?: string, letter: string = "") => {
-    return code === undefined ? (ESCAPES[letter] ?? letter) : String.fromCharCode(parseInt(code, 16));
-  });
-  return JSON.stringify(text);
+function callsIn(tree: unknown): ScriptedCall[] {
+  if (typeof tree !== "object" || tree === null) return [];
+  return [...callAt(tree as AnyNode), ...Object.values(tree).flatMap(callsIn)];
+}
+
+function callAt(node: AnyNode): ScriptedCall[] {
+  if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return [];
+  const { object, property, computed } = node.callee;
+  if (computed || object.type !== "Identifier" || object.name !== "tools" || property.type !== "Identifier") return [];
+  const input = node.arguments.length === 1 ? literalOf(node.arguments[0]) : COMPUTED;
+  return [{ name: property.name, input: input === COMPUTED ? undefined : input }];
+}
+
+function literalOf(node: AnyNode | null | undefined): unknown {
+  if (node?.type === "Literal") return node.regex || node.bigint ? COMPUTED : node.value;
+  if (node?.type === "TemplateLiteral" && node.expressions.length === 0) return node.quasis[0]?.value.cooked;
+  if (node?.type === "UnaryExpression" && node.operator === "-" && node.argument.type === "Literal") {
+    return -Number(node.argument.value);
+  }
+  if (node?.type === "ArrayExpression") {
+    const items = node.elements.map(literalOf);
+    return items.includes(COMPUTED) ? COMPUTED : items;
+  }
+  if (node?.type !== "ObjectExpression") return COMPUTED;
+  const fields = node.properties.map((field) =>
+    field.type === "Property" && !field.computed
+      ? [field.key.type === "Identifier" ? field.key.name : literalOf(field.key), literalOf(field.value)]
+      : [COMPUTED],
+  );
+  return fields.flat().includes(COMPUTED) ? COMPUTED : Object.fromEntries(fields);
 }

@@ -62,7 +62,7 @@ function projectRoot(project: string): string | undefined {
 
 function textOrBlank(file: string): string {
   try {
-    return decodeText(readFileSync(file));
+    return decodeText(readFileSync(file), { name: file });
   } catch {
     return "";
   }

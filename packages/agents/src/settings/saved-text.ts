@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { decodeText, detectEncoding } from "@agent-continuity/home/text-file";
+import { decodeLeniently, encodingOf } from "@agent-continuity/home/text-file";
 
 export interface SavedText {
   exists: boolean;
@@ -13,12 +13,12 @@ export function readSavedText(file: string): SavedText {
   const bytes = readIfPresent(file);
   if (bytes === null) return { exists: false, text: "", encode: (text) => Buffer.from(text) };
 
-  const { encoding, bomBytes } = detectEncoding(bytes);
+  const { encoding, bomBytes } = encodingOf(bytes);
   const encode = (text: string): Buffer => {
     const body = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
     return Buffer.concat([bytes.subarray(0, bomBytes), encoding === "utf-16be" ? body.swap16() : body]);
   };
-  const text = decodeText(bytes);
+  const text = decodeLeniently(bytes);
   if (encode(text).equals(bytes)) return { exists: true, text, encode };
   // Some older encoding. Latin-1 keeps every byte, and all that we add is ASCII.
   return { exists: true, text: bytes.toString("latin1"), encode: (edited) => Buffer.from(edited, "latin1") };

@@ -98,6 +98,8 @@ export interface TranscriptFormat<State = unknown> {
 export interface TranscriptRef {
   file: string;
   conversationId?: string | undefined;
+  /** As the user named it, for a file that is not UTF-8. */
+  encoding?: string | undefined;
 }
 
 export interface FoundTranscript extends TranscriptRef {

@@ -33,7 +33,7 @@ export async function conversationsIn(given: string, conversationId?: string): P
 /** Knows a transcript by its content. Undefined for a file that has no whole record yet. The caller closes `source`. */
 export async function openTranscript(ref: TranscriptRef): Promise<OpenTranscript | undefined> {
   const file = path.resolve(ref.file);
-  const bytes = await TextBytes.open(file);
+  const bytes = await TextBytes.open(file, ref.encoding);
   let opened: OpenTranscript | undefined;
   try {
     if (!isDatabase(bytes)) return (opened = await recognise(file, bytes));
@@ -73,9 +73,12 @@ async function recognise(file: string, bytes: TextBytes): Promise<OpenTranscript
   for await (const row of source.rows(flaws)) {
     const format = formats.find((candidate) => candidate.recognises(row));
     const owner = owners.find((candidate) => candidate.format === format);
+    // An agent writes UTF-8, so a bad byte is damage. Other files were saved by people, in any encoding.
+    if (format && !owner) bytes.assertText();
     if (format) return { file, source: (await owner?.spread?.open(file, source)) ?? source, format, owner };
     if ((rows += 1) > MAX_PROBED_ROWS) break;
   }
+  if (/^\s*[{[]/.test(bytes.head.toString())) bytes.assertText();
   const begun = !flaws.unfinished || /^\W*\{/.test(bytes.head.toString());
   if (rows + flaws.damaged === 0 && begun) return undefined;
   throw new ContinuityError("invalid_input", `${file} is not a transcript in any format that we read.`, {

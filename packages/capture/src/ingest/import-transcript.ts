@@ -19,11 +19,11 @@ const MAX_DEPTH = 6;
  */
 export async function importTranscript(client: Client, file: string, options: ImportOptions): Promise<Imported[]> {
   const results: Imported[] = [];
-  const { conversationId } = options;
+  const { conversationId, encoding } = options;
   const refs = await conversationsIn(file, conversationId);
   for (const ref of refs) {
     try {
-      const recorded = await importUnderParent(client, { conversationId, ...ref }, options, 0);
+      const recorded = await importUnderParent(client, { conversationId, encoding, ...ref }, options, 0);
       if (recorded?.imported) results.unshift(recorded.imported);
     } catch (error) {
       // One deleted session must not keep the rest of a database out.

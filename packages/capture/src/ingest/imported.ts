@@ -9,6 +9,7 @@ export interface ImportOptions {
   heldIn?: string | undefined;
   /** The id that the agent knows it by, which picks it out of a database. */
   conversationId?: string | undefined;
+  encoding?: string | undefined;
   project?: string | undefined;
   /** Record into this session, and on this branch of it, now and on later imports. */
   sessionId?: string | undefined;

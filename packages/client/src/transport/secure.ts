@@ -5,7 +5,7 @@ import http from "node:http";
 import https from "node:https";
 import { checkServerIdentity, type PeerCertificate, rootCertificates } from "node:tls";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { decodeText } from "@agent-continuity/home/text-file";
+import { decodeLeniently } from "@agent-continuity/home/text-file";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
@@ -40,7 +40,7 @@ function proxyFor(address: string): string {
 
 function readCertificates(file: string): string {
   try {
-    return decodeText(readFileSync(file));
+    return decodeLeniently(readFileSync(file));
   } catch (cause) {
     throw new ContinuityError("unreachable", `Cannot read the certificate authority's file, ${file}.`, { cause });
   }

@@ -5,7 +5,7 @@ import { LIMITS } from "@agent-continuity/core/limits";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { whyCredential } from "@agent-continuity/core/redaction/files/credential-file";
 import { createRedactor, type Redactor } from "@agent-continuity/core/redaction/redactor";
-import { decodeText } from "@agent-continuity/home/text-file";
+import { decodeLeniently } from "@agent-continuity/home/text-file";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { branchOption, sessionArgument } from "../../id-parameters.ts";
@@ -54,6 +54,6 @@ async function readCopy(file: string, allowSecrets: boolean, { client }: Context
 
 /** Stricter than for recorded work, which lets likely examples pass: here one option overrules a false alarm. */
 function whyRefused(file: string, content: Buffer, redactor: Redactor): string | null {
-  if (redactor.findsSecret(decodeText(content))) return "seems to hold a secret";
+  if (redactor.findsSecret(decodeLeniently(content))) return "seems to hold a secret";
   return whyCredential({ path: realpathSync(file), content }, redactor);
 }

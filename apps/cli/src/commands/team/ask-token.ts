@@ -9,7 +9,7 @@ const MAX_INPUT_BYTES = 1024 * 1024;
 export async function askToken(server: string): Promise<string> {
   const typed = process.stdin.isTTY
     ? await prompt(`Token for ${server}: `)
-    : decodeText(await readBytes("-", "A token", MAX_INPUT_BYTES));
+    : decodeText(await readBytes("-", "A token", MAX_INPUT_BYTES), { name: "The token" });
   const token = typed.trim() || process.env.AGENT_CONTINUITY_TOKEN;
   if (token) return token;
   throw new ContinuityError("invalid_input", "No token was given.", {

@@ -11,6 +11,7 @@ import type { Context } from "../../context.ts";
 import { id } from "../../id-parameters.ts";
 import { flag, option, optionalArgument, repeated } from "../../parameters.ts";
 import { projectOption } from "../../project-parameter.ts";
+import { encodingOption } from "../../text-input.ts";
 import { oneLine, table } from "../../views/table.ts";
 
 interface Report {
@@ -32,6 +33,7 @@ export const command: Command = defineCommand({
     sessionId: id("sess", "Record into this session, now and on later imports"),
     branch: option("BR", "With --session-id, the branch to record on"),
     project: projectOption("The project of new sessions; by default the transcript's repository, else this one"),
+    encoding: encodingOption,
     includePaused: flag("Record what was said while capture was paused or uninstalled too"),
     revive: flag("Import a transcript although its session was deleted or pruned"),
   },

@@ -1,132 +1,121 @@
 // Reads one JSON document of any size as rows: its own fields first, then each item of its list of messages.
+import { StringDecoder } from "node:string_decoder";
 import { LIMITS } from "@agent-continuity/core/limits";
-import { asRow, isRow, parseJson, type Row } from "../loose-json.ts";
-import { countDamage, type Flaws, noFlaws } from "../row-source.ts";
-import { QUOTE, StringScanner } from "./json-string.ts";
-import { RecordBuffer } from "./record-buffer.ts";
+import type { Token } from "stream-json/core/parser.js";
+import { isRow, type Row } from "../loose-json.ts";
+import { countDamage, type Flaws } from "../row-source.ts";
+import { jsonTokenizer, ValueBuilder } from "./json-stream.ts";
 
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT, COMMA] = Buffer.from("[]{},");
-const LIST_KEY = /^\s*"(?:messages|steps)"\s*:\s*$/i;
-const MAX_KEY_BYTES = 256;
+const LIST_KEY = /^(?:messages|steps)$/i;
 const MAX_FIELDS = 100;
-const MAX_FIELD_LENGTH = 1024 * 1024;
 /** A tool may print a status line before the document. */
 const START = /^(?:[^{[\n][^\n]{0,200}\n)?\s*(?=\{|\[\s*[{\]])/;
 
-type Piece = { kind: "field" | "item"; text: string | undefined } | { kind: "list" } | { kind: "end"; alone: boolean };
+type Piece =
+  | { kind: "field" | "item"; key: string; built: ValueBuilder }
+  | { kind: "list" }
+  | { kind: "end"; alone: boolean };
 
-/** The fields around a document's list; undefined when the bytes are no such document. */
+/** The fields around a document's list; undefined when the bytes are no such document. Bad syntax is a `SyntaxError`. */
 export function documentHeader(chunks: Iterable<Buffer>): Row | undefined {
   const fields: [string, unknown][] = [];
   let hasList = false;
-  for (const piece of split(chunks, noFlaws())) {
+  for (const piece of split(chunks)) {
     hasList ||= piece.kind === "list";
-    if (piece.kind !== "field" || piece.text === undefined) continue;
-    if (fields.length >= MAX_FIELDS || piece.text.length > MAX_FIELD_LENGTH) continue;
-    fields.push(...Object.entries(asRow(parseJson(`{${piece.text}}`))));
+    if (piece.kind === "field" && fields.length < MAX_FIELDS && piece.built.isSmall) {
+      fields.push([piece.key, piece.built.value]);
+    }
   }
   return hasList ? Object.fromEntries(fields) : undefined;
 }
 
 export function* documentItems(chunks: Iterable<Buffer>, flaws: Flaws): Generator<Row> {
   let whole = false;
-  for (const piece of split(chunks, flaws)) {
+  for (const piece of split(chunks)) {
     if (piece.kind === "end") whole = piece.alone;
-    if (piece.kind !== "item" || piece.text?.trim() === "") continue;
-    const item = parseJson(piece.text ?? "");
-    if (isRow(item)) yield item;
+    if (piece.kind !== "item") continue;
+    const { value, clipped } = piece.built;
+    flaws.clipped += clipped;
+    if (isRow(value)) yield value;
     else countDamage(flaws);
   }
   if (!whole) countDamage(flaws);
 }
 
-function* split(chunks: Iterable<Buffer>, flaws: Flaws): Generator<Piece> {
-  const splitter = new Splitter(flaws);
-  let bytes = 0;
-  let alone = true;
-  for (const chunk of chunks) {
-    const start = bytes === 0 ? START.exec(chunk.toString("latin1", 0, 4096))?.[0].length : 0;
-    if (start === undefined) return;
-    bytes += chunk.length;
-    const rest = splitter.ended ? chunk : yield* splitter.read(chunk.subarray(start));
+function* split(chunks: Iterable<Buffer>): Generator<Piece> {
+  const [splitter, tokenize] = [new Splitter(), jsonTokenizer()];
+  let chars = 0;
+  for (const { text, line } of linesOf(chunks)) {
+    if (splitter.ended) {
+      if (/[^\s\0\x1a]/.test(text)) return yield { kind: "end", alone: false };
+      continue;
+    }
+    let tokens: Token[];
+    try {
+      tokens = tokenize(text);
+    } catch {
+      if (splitter.hasList) throw new SyntaxError(`line ${line} is not valid JSON`);
+      return;
+    }
+    for (const token of tokens) {
+      const piece = splitter.read(token);
+      if (piece) yield piece;
+    }
     // JSON Lines start like a document, so one with no list near its top is given up early.
-    if (!splitter.hasList && (splitter.ended || bytes > LIMITS.messageBytes)) return;
-    alone = !/[^\s\0\x1a]/.test(rest.toString("latin1"));
-    if (!alone) break;
+    if (!splitter.hasList && (splitter.ended || (chars += text.length) > LIMITS.messageBytes)) return;
   }
-  if (splitter.ended) yield { kind: "end", alone };
+  if (splitter.ended) yield { kind: "end", alone: true };
 }
 
-/** Cuts at the commas of the outermost object and of its list, knowing no more of JSON than strings and brackets. */
+/** From the document's start, in pieces that end with a line, or before what editors and crashes leave at the end. */
+function* linesOf(chunks: Iterable<Buffer>): Generator<{ text: string; line: number }> {
+  const decoder = new StringDecoder();
+  let line = 0;
+  for (const chunk of chunks) {
+    let text = decoder.write(chunk);
+    if (line === 0) {
+      const [before] = START.exec(text.slice(0, 4096)) ?? [];
+      if (before === undefined) return;
+      line = before.split("\n").length;
+      text = text.slice(before.length);
+    }
+    for (const [piece] of text.matchAll(/[^\n\0\x1a]*\n|[^\n\0\x1a]+|./gs)) {
+      yield { text: piece, line };
+      if (piece.endsWith("\n")) line += 1;
+    }
+  }
+}
+
+/** Tells the outermost object's fields from the items of its list. */
 class Splitter {
   ended = false;
   hasList = false;
-  readonly #flaws: Flaws;
-  readonly #record = new RecordBuffer();
-  readonly #strings = new StringScanner();
-  #inString = false;
-  #depth = 0;
-  /** The depth of the list's items, while inside the list. */
-  #listDepth: number | undefined;
+  #inList = false;
+  #inObject = false;
+  #key = "";
+  #built: ValueBuilder | undefined;
 
-  constructor(flaws: Flaws) {
-    this.#flaws = flaws;
-  }
-
-  /** Returns what follows the document's end. */
-  *read(chunk: Buffer): Generator<Piece, Buffer> {
-    let from = 0;
-    for (let index = this.#nextCut(chunk, 0); index >= 0; index = this.#nextCut(chunk, index + 1)) {
-      this.#record.push(chunk.subarray(from, index));
-      const byte = chunk[index];
-      const opens = byte === OPEN_LIST || byte === OPEN_OBJECT;
-      const consumed = opens ? yield* this.#open(byte) : yield* this.#cut(byte);
-      from = consumed ? index + 1 : index;
-      if (this.ended) return chunk.subarray(from);
+  read(token: Token): Piece | undefined {
+    if (this.#built) return this.#build(this.#built, token);
+    if (token.name === "keyValue") {
+      this.#key = token.value;
+    } else if (token.name === "endArray" || token.name === "endObject") {
+      this.ended = !(this.#inList && this.#inObject);
+      this.#inList = false;
+    } else if (token.name === "startArray" && !this.hasList && (!this.#inObject || LIST_KEY.test(this.#key))) {
+      this.hasList = this.#inList = true;
+      return { kind: "list" };
+    } else if (this.#inList || this.#inObject) {
+      return this.#build(new ValueBuilder(), token);
+    } else {
+      this.#inObject = true;
     }
-    this.#record.push(chunk.subarray(from));
-    return Buffer.alloc(0);
+    return undefined;
   }
 
-  /** The next bracket or comma that is not inside a piece. */
-  #nextCut(chunk: Buffer, from: number): number {
-    const pieceDepth = this.#listDepth ?? 1;
-    for (let index = from; index < chunk.length; index += 1) {
-      if (this.#inString) {
-        index = this.#strings.end(chunk, index);
-        if (index < 0) break;
-        this.#inString = false;
-        continue;
-      }
-      const byte = chunk[index];
-      const opens = byte === OPEN_LIST || byte === OPEN_OBJECT;
-      const closes = byte === CLOSE_LIST || byte === CLOSE_OBJECT;
-      if (byte === QUOTE) this.#inString = true;
-      else if (this.#depth <= pieceDepth && (opens || closes || byte === COMMA)) return index;
-      else if (opens) this.#depth += 1;
-      else if (closes) this.#depth -= 1;
-    }
-    return -1;
-  }
-
-  *#open(bracket: number | undefined): Generator<Piece, boolean> {
-    this.#depth += 1;
-    const outermost = this.#depth === 1;
-    if (bracket !== OPEN_LIST || this.hasList) return outermost;
-    if (!outermost && (this.#record.bytes > MAX_KEY_BYTES || !LIST_KEY.test(this.#record.peek()))) return false;
-    this.#record.take(this.#flaws);
-    this.#listDepth = this.#depth;
-    this.hasList = true;
-    yield { kind: "list" };
-    return true;
-  }
-
-  *#cut(byte: number | undefined): Generator<Piece, boolean> {
-    yield { kind: this.#listDepth === undefined ? "field" : "item", text: this.#record.take(this.#flaws) };
-    if (byte === COMMA) return true;
-    this.#depth -= 1;
-    this.#listDepth = undefined;
-    this.ended = this.#depth <= 0;
-    return true;
+  #build(built: ValueBuilder, token: Token): Piece | undefined {
+    built.add(token);
+    this.#built = built.isWhole ? undefined : built;
+    return built.isWhole ? { kind: this.#inList ? "item" : "field", key: this.#key, built } : undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Row } from "../loose-json.ts";
 import { type Flaws, type Mark, noFlaws, type RowSource } from "../row-source.ts";
 import { documentHeader, documentItems } from "./document.ts";
@@ -9,7 +10,7 @@ const PROOF_BYTES = 16 * 1024;
 
 /** The rows of a file, which holds either JSON Lines or one JSON document, whatever its name says. */
 export function fileSource(bytes: TextBytes): RowSource {
-  const header = documentHeader(bytes.chunks());
+  const header = headerOf(bytes);
   const resumable = bytes.seekable && header === undefined;
   let place: LinePlace = { offset: 0, line: 0 };
 
@@ -39,6 +40,20 @@ export function fileSource(bytes: TextBytes): RowSource {
     progress: () => bytes.position / Math.max(bytes.size, 1),
     close: () => bytes.close(),
   };
+}
+
+function headerOf(bytes: TextBytes): Row | undefined {
+  try {
+    const header = documentHeader(bytes.chunks());
+    if (header) bytes.assertText();
+    return header;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    bytes.assertText();
+    throw new ContinuityError("invalid_input", `${bytes.file} cannot be read: ${error.message}.`, {
+      hint: "Correct the file. Nothing of it was recorded.",
+    });
+  }
 }
 
 function proof(bytes: TextBytes, offset: number, thorough: boolean): string {

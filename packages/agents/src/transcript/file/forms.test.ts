@@ -22,7 +22,7 @@ test.each<[string, string | Buffer]>([
   ["carriage returns alone", lines.replaceAll("\n", "\r")],
   ["UTF-16", utf16(`\uFEFF${lines}`)],
   ["big-endian UTF-16", utf16(`\uFEFF${lines}`).swap16()],
-  ["UTF-16 without a mark", utf16(lines)],
+  ["a document with a trailing comma and an end-of-file mark", `${JSON.stringify(entries).slice(0, -1)},]\r\n\x1a`],
   ["an array", JSON.stringify(entries)],
   ["an indented document", JSON.stringify({ title: "t", messages: entries, more: [{ messages: [] }] }, null, 2)],
   ["a document after a status line", `Exporting\n${JSON.stringify({ messages: entries })}`],
@@ -34,9 +34,38 @@ test.each<[string, string | Buffer]>([
   expect({ flaws, unknown }).toEqual({ flaws: noFlaws(), unknown: {} });
 });
 
-test("Windows' Western code page is decoded", async () => {
-  const file = write(Buffer.from('{"role":"user","text":"caf\xe9 \x80"}\n', "latin1"));
-  expect(textsOf(await factsIn(file), "user")).toEqual(["café €"]);
+describe.each([
+  ["gbk", "c4e3bac3", "你好"],
+  ["windows-1252", "636166e92080", "café €"],
+])("a file saved as %s", (encoding, hex, text) => {
+  const saved = (json: string) =>
+    write(Buffer.from(json.replace("@", Buffer.from(hex, "hex").toString("latin1")), "latin1"));
+  const [ascii, other] = ["hi", "@"].map((said) => JSON.stringify({ role: "user", text: said }));
+
+  test.each([`${other}\n`, `${ascii}\n${other}\n`, `[${other}]`])(
+    "is refused until its encoding is named",
+    async (json) => {
+      const file = saved(json);
+      await expect(factsIn(file)).rejects.toMatchObject({
+        message: `${file} is not valid UTF-8 text.`,
+        hint: expect.stringContaining("--encoding"),
+      });
+      expect((await readLivePath({ file, encoding })).entries.at(-1)?.fact).toMatchObject({ text });
+    },
+  );
+
+  test("in an agent's transcript is one damaged record", async () => {
+    const whole = readFileSync(sampleFile("09-57-00"), "latin1");
+    const { entries: read, flaws } = await readLivePath({
+      file: write(Buffer.concat([Buffer.from(whole, "latin1"), readFileSync(saved(`${other}\n`))])),
+    });
+    expect([read.length > 0, flaws.damaged]).toEqual([true, 1]);
+  });
+});
+
+test("a document with bad syntax is refused with the line", async () => {
+  const broken = JSON.stringify({ messages: entries }, null, 2).replace('"role":', '"role"');
+  await expect(factsIn(write(broken))).rejects.toThrow("line 4 is not valid JSON");
 });
 
 test("a damaged line is counted with its number, an unknown one by its kind, and an unfinished one waits", async () => {

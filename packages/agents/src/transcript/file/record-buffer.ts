@@ -1,46 +1,56 @@
 import { isUtf8 } from "node:buffer";
 import { LIMITS } from "@agent-continuity/core/limits";
+import { textDecoder } from "@agent-continuity/home/text-file";
 import type { Flaws } from "../row-source.ts";
-import { Clipper } from "./clipper.ts";
+import { jsonTokenizer, ValueBuilder } from "./json-stream.ts";
 
 /** Gathers the bytes of one JSON record, in bounded memory however long the record is. */
 export class RecordBuffer {
   bytes = 0;
   #pieces: Buffer[] = [];
-  #clipper: Clipper | undefined;
+  #oversized: OversizedRecord | undefined;
 
   push(piece: Buffer): void {
     if (piece.length === 0) return;
     this.bytes += piece.length;
     this.#pieces.push(piece);
     if (this.bytes <= LIMITS.messageBytes) return;
-    this.#clipper ??= new Clipper();
-    for (const held of this.#pieces.splice(0)) this.#clipper.push(held);
+    this.#oversized ??= new OversizedRecord();
+    for (const held of this.#pieces.splice(0)) this.#oversized.push(held);
   }
 
-  /** The record's text, after which the buffer is empty. Undefined when it could not be made small enough. */
+  /** The record's text, after which the buffer is empty. Undefined when it is no UTF-8, or cannot be made small enough. */
   take(flaws: Flaws): string | undefined {
-    const bytes = this.#clipper ? this.#clipper.finish() : joined(this.#pieces);
-    flaws.clipped += this.#clipper?.clipped ?? 0;
+    const [oversized, pieces] = [this.#oversized, this.#pieces];
     this.bytes = 0;
     this.#pieces = [];
-    this.#clipper = undefined;
-    return bytes && decode(bytes);
-  }
-
-  peek(): string {
-    return joined(this.#pieces).toString();
+    this.#oversized = undefined;
+    if (oversized) return oversized.finish(flaws);
+    const bytes = pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
+    return isUtf8(bytes) ? bytes.toString() : undefined;
   }
 }
 
-function joined(pieces: Buffer[]): Buffer {
-  return pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
-}
+class OversizedRecord {
+  readonly #decode = textDecoder(Buffer.alloc(0), { name: "A record" });
+  readonly #tokenize = jsonTokenizer();
+  #builder: ValueBuilder | undefined = new ValueBuilder();
 
-/** A record in which no byte above ASCII is valid UTF-8 was saved in Windows' Western code page. */
-function decode(bytes: Buffer): string {
-  const text = bytes.toString();
-  if (isUtf8(bytes) || /[^\0-\x7f\uFFFD]/.test(text)) return text;
-  // Without `stream`, some versions of Node decode this code page as Latin-1.
-  return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  push(piece: Buffer): void {
+    try {
+      if (this.#builder) for (const token of this.#tokenize(this.#decode(piece))) this.#builder.add(token);
+    } catch {
+      this.#builder = undefined;
+    }
+  }
+
+  finish(flaws: Flaws): string | undefined {
+    flaws.clipped += this.#builder?.clipped ?? 0;
+    try {
+      return JSON.stringify(this.#builder?.value);
+    } catch {
+      // It is nested too deeply to write.
+      return undefined;
+    }
+  }
 }

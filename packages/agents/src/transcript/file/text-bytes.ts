@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { detectEncoding } from "@agent-continuity/home/text-file";
+import { encodingOf, textDecoder, type TextOrigin } from "@agent-continuity/home/text-file";
 import { type Expander, findExpander } from "./decompress.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -12,29 +12,41 @@ export class TextBytes {
   /** How far into the file the latest read went. */
   position = 0;
   readonly #descriptor: number;
+  readonly #origin: TextOrigin;
   #expand: Expander | undefined;
 
-  static async open(file: string): Promise<TextBytes> {
-    const bytes = new TextBytes(openFile(file));
+  static async open(file: string, encoding?: string): Promise<TextBytes> {
+    const bytes = new TextBytes(openFile(file), { name: file, encoding });
     bytes.#expand = await findExpander(file, bytes.head);
     return bytes;
   }
 
-  private constructor(descriptor: number) {
+  private constructor(descriptor: number, origin: TextOrigin) {
+    this.#origin = origin;
     this.#descriptor = descriptor;
     this.size = fstatSync(descriptor).size;
     this.head = Buffer.concat([...this.stored(0, 16)]);
   }
 
+  get file(): string {
+    return this.#origin.name;
+  }
+
   /** Whether the text is in the file as it is, so that reading can start in the middle. */
   get seekable(): boolean {
-    return !this.#expand && detectEncoding(this.head).encoding === "utf-8";
+    return !this.#expand && encodingOf(this.head, this.#origin.encoding).encoding === "utf-8";
   }
 
   /** `from` counts the text's bytes, without a byte order mark. */
   chunks(from = 0): Iterable<Buffer> {
-    if (this.seekable) return this.stored(from + detectEncoding(this.head).bomBytes);
-    return asUtf8(this.#expand?.(this.stored(0)) ?? this.stored(0));
+    if (this.seekable) return this.stored(from + encodingOf(this.head).bomBytes);
+    return asUtf8(this.#expand?.(this.stored(0)) ?? this.stored(0), this.#origin);
+  }
+
+  /** Refuses a file with any bytes that are not text. It may end inside a character, while it is being written. */
+  assertText(): void {
+    const decode = textDecoder(Buffer.alloc(0), { ...this.#origin, encoding: undefined });
+    for (const chunk of this.chunks()) decode(chunk);
   }
 
   /** Unpacks a compressed file into nothing, so that a damaged or endless one is refused before any of it is used. */
@@ -58,16 +70,17 @@ export class TextBytes {
   }
 }
 
-function* asUtf8(chunks: Iterable<Buffer>): Generator<Buffer> {
+/** UTF-8 is passed on unchecked, so that a bad byte damages only its own record. */
+function* asUtf8(chunks: Iterable<Buffer>, origin: TextOrigin): Generator<Buffer> {
   let convert: ((chunk: Buffer) => Buffer) | undefined;
   for (const chunk of chunks) {
     if (convert) {
       yield convert(chunk);
       continue;
     }
-    const { encoding, bomBytes } = detectEncoding(chunk);
-    const decoder = new TextDecoder(encoding);
-    convert = (bytes) => (encoding === "utf-8" ? bytes : Buffer.from(decoder.decode(bytes, { stream: true })));
+    const { encoding, bomBytes } = encodingOf(chunk, origin.encoding);
+    const decode = textDecoder(chunk, origin);
+    convert = (bytes) => (encoding === "utf-8" ? bytes : Buffer.from(decode(bytes)));
     yield convert(chunk.subarray(bomBytes));
   }
 }
