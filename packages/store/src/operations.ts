@@ -1,5 +1,6 @@
 import type { Operation } from "@agent-continuity/core/wire/endpoints";
 import { identityOperations } from "./access/identity.ts";
+import { peopleOperations } from "./access/people.ts";
 import { tokenOperations } from "./access/tokens.ts";
 import { sealOperations } from "./archive/move.ts";
 import { artifactOperations } from "./attachments/artifacts.ts";
@@ -54,5 +55,6 @@ export const operations: Handlers<Operation> = {
   ...sealOperations,
   ...rebuildOperations,
   ...tokenOperations,
+  ...peopleOperations,
   ...settingsOperations,
 };

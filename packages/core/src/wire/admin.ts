@@ -15,7 +15,19 @@ export const tokenView = z.object({
   revoked_at: timestamp.nullable(),
 });
 
+const userView = z.object({
+  user: z.string(),
+  /** They have no token that works, and so no role. */
+  disabled: z.boolean(),
+  /** The highest of their tokens', and the projects in which they have it: null for all. */
+  role: role.nullable(),
+  projects: z.array(z.string()).nullable(),
+  /** Those that work. */
+  tokens: z.array(tokenView),
+});
+
 export type TokenView = z.infer<typeof tokenView>;
+export type UserView = z.infer<typeof userView>;
 
 export const adminOperations = {
   createToken: {
@@ -40,6 +52,18 @@ export const adminOperations = {
     role: "admin",
     input: z.strictObject({ token_id: id("tok") }),
     output: tokenView,
+  },
+  listUsers: {
+    summary: "List users, with their roles, projects and working tokens",
+    role: "admin",
+    input: z.strictObject({}),
+    output: z.object({ users: z.array(userView) }),
+  },
+  setUser: {
+    summary: "Change a user's role or projects, on the tokens that they have. Null is every project",
+    role: "admin",
+    input: z.strictObject({ user: name, role: role.optional(), projects: z.array(name).min(1).nullable().optional() }),
+    output: userView,
   },
   disableUser: {
     summary: "Revoke all of a user's tokens",

@@ -72,6 +72,8 @@ export const ENDPOINTS = {
   createToken: "POST /v1/admin/tokens",
   listTokens: "GET /v1/admin/tokens",
   revokeToken: "POST /v1/admin/tokens/{token_id}/revoke",
+  listUsers: "GET /v1/admin/users",
+  setUser: "POST /v1/admin/users/set",
   disableUser: "POST /v1/admin/users/disable",
   transferSession: "POST /v1/admin/sessions/{session_id}/transfer",
   getSettings: "GET /v1/settings",

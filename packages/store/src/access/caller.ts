@@ -1,5 +1,6 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Role } from "@agent-continuity/core/events/fields";
+import { isAtLeast } from "@agent-continuity/core/session/access";
 import type { Session } from "@agent-continuity/core/session/session";
 import { type Expression, sql, type SqlBool } from "kysely";
 
@@ -14,10 +15,8 @@ export interface Caller {
   direct: boolean;
 }
 
-const RANK: Record<Role, number> = { reader: 0, writer: 1, admin: 2 };
-
 export function assertRole(caller: Caller, needed: Role): void {
-  if (RANK[caller.role] < RANK[needed]) {
+  if (!isAtLeast(caller.role, needed)) {
     throw new ContinuityError(
       "denied",
       `This needs the role ${needed}, and ${caller.user}'s token is a ${caller.role}'s.`,

@@ -32,12 +32,18 @@ export async function assertCanCarryOn(db: Db, caller: Caller, user: string, pro
   if (inProject.every(({ role }) => role === "reader")) throw refusal(`they may only read the project ${project}`);
 }
 
-/** Runs a revocation, and undoes it if nobody could make tokens afterwards. Who holds the database always can. */
-export function keepingAnAdmin<T>(db: Db, caller: Caller, revoke: (db: Db) => Promise<T>): Promise<T> {
+/** Changes to tokens take turns: two admins who disable each other at once must not each count on the other. */
+export function changingTokens<T>(db: Db, change: (db: Db) => Promise<T>): Promise<T> {
   return db.transaction().execute(async (transaction) => {
-    // Two admins who disable each other at once must not each count on the other.
     await sql`lock table tokens in share row exclusive mode`.execute(transaction);
-    const result = await revoke(transaction);
+    return change(transaction);
+  });
+}
+
+/** Runs a change to tokens, and undoes it if nobody could make tokens afterwards. Who holds the database always can. */
+export function keepingAnAdmin<T>(db: Db, caller: Caller, change: (db: Db) => Promise<T>): Promise<T> {
+  return changingTokens(db, async (transaction) => {
+    const result = await change(transaction);
     const admin = await transaction
       .selectFrom("tokens")
       .select("token_id")
@@ -46,7 +52,7 @@ export function keepingAnAdmin<T>(db: Db, caller: Caller, revoke: (db: Db) => Pr
       .where(IS_LIVE)
       .executeTakeFirst();
     if (admin || caller.direct) return result;
-    throw new ContinuityError("conflict", "This would revoke the last admin's token, so nothing was revoked.", {
+    throw new ContinuityError("conflict", "This would take the last admin's rights away, so nothing was changed.", {
       hint: "Make another first: agent-continuity admin token-create --user NAME --role admin",
     });
   });

@@ -1,3 +1,6 @@
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { isSameName } from "@agent-continuity/core/session/access";
+import { sql, type SqlBool } from "kysely";
 import { randomId } from "../random.ts";
 import type { Db } from "../schema.ts";
 import type { Store } from "../store.ts";
@@ -18,7 +21,37 @@ export async function ensureUser(db: Db, name: string): Promise<string> {
 }
 
 export async function assertUserExists(db: Db, name: string): Promise<void> {
-  if (!(await findUser(db, name))) throw notFound(`User ${name}`, "A user exists once an admin has made them a token.");
+  if (await findUser(db, name)) return;
+  const meant = (await namesOfPeople(db)).find((known) => isSameName(known, name));
+  if (meant === undefined) throw notFound(`User ${name}`, "A user exists once an admin has made them a token.");
+  throw new ContinuityError(
+    "not_found",
+    `User ${JSON.stringify(name)} was not found, but ${JSON.stringify(meant)} exists.`,
+  );
+}
+
+/** Whoever was given a token or owns a session. An account that only ran commands on the database is nobody here. */
+export async function namesOfPeople(db: Db): Promise<string[]> {
+  const rows = await db
+    .selectFrom("users")
+    .select("name")
+    .distinct()
+    .where(sql<SqlBool>`user_id in (select user_id from tokens) or name in (select owner from sessions)`)
+    .execute();
+  return rows.map(({ name }) => name).sort((one, other) => one.localeCompare(other, "en"));
+}
+
+/** Whom a token is made for. A near miss is refused: it may be the same person, or someone who must not get their sessions. */
+export async function nameForToken(db: Db, given: string): Promise<string> {
+  const people = await namesOfPeople(db);
+  if (people.includes(given)) return given;
+  if (isSameName(given, "")) throw new ContinuityError("invalid_input", "A user's name must not be blank.");
+  const known = people.find((name) => isSameName(name, given));
+  if (known === undefined) return given.trim();
+  const message = `There is already a user ${JSON.stringify(known)}, and ${JSON.stringify(given)} would be mistaken for them.`;
+  throw new ContinuityError("conflict", message, {
+    hint: "For that person, spell the name the same way. For someone else, choose another.",
+  });
 }
 
 async function findUser(db: Db, name: string): Promise<string | undefined> {

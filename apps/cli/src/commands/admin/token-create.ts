@@ -1,3 +1,4 @@
+import { allowsMore } from "@agent-continuity/core/session/access";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { type Command, defineCommand } from "../../command.ts";
 import { choice, integer, option, repeated, required } from "../../parameters.ts";
@@ -16,10 +17,16 @@ export const command: Command = defineCommand({
   examples: ["agent-continuity admin token-create --user ana --role writer --project git@github.com:acme/shop.git"],
   async run({ user, role, project, expiresDays }, context) {
     const projects = project.length > 0 ? project.map(normaliseProject) : undefined;
+    const { users } = await context.client.listUsers();
     const data = await context.client.createToken({ user, role, projects, expires_days: expiresDays });
     if (context.client.store.address === "embedded") {
       context.warn(
         "Warning: this token is for the embedded store. For a server's, set AGENT_CONTINUITY_DATABASE_URL or log in first.",
+      );
+    }
+    if (users.some((each) => each.user === data.user && each.tokens.some((older) => allowsMore(older, data)))) {
+      context.warn(
+        `Warning: an older token of ${data.user} allows more, and still works. \`admin user-set\` changes all of them.`,
       );
     }
     return { data, text: () => `${fields(data)}\n\nThe token will not be shown again.` };
