@@ -47,6 +47,7 @@ function placeOf({ work_tree, folder, git_branch }: SessionView): string | null 
 function stateOf({ status, moved_to, handoff, stop_reason, lease }: SessionView): string {
   if (moved_to) return "moved";
   if (status !== "active") return status;
+  if (handoff?.answer) return `${handoff.answer} by ${handoff.answer === "declined" ? handoff.from : handoff.to}`;
   if (handoff) return handoff.to ? `handed to ${handoff.to}` : "handed off";
   if (lease) return `held by ${lease.user}`;
   return stop_reason ? `stopped: ${stop_reason.replace("_", " ")}` : status;

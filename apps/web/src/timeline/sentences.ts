@@ -38,6 +38,7 @@ const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "lease.ended": ({ reason }) => `The lease ${LEASE_ENDINGS[reason]}`,
   "checkpoint.noted": ({ author }) => `${author} noted a checkpoint`,
   "handoff.offered": ({ author, to }) => `${author} handed off${to ? ` to ${to}` : ""}`,
+  "handoff.answered": ({ author, answer }) => `${author} ${answer} the handoff`,
   "artifact.added": ({ author, kind, path }) => `${author} added the artifact ${path} (${kind})`,
   "snapshot.saved": ({ author, profile }) => `${author} saved a snapshot of ${profile}`,
   "snapshot.granted": ({ author, user }) => `${author} let ${user} load a snapshot`,
@@ -56,6 +57,7 @@ export function sentenceOf(event: PlainEvent): string {
 export function detailOf(event: PlainEvent): string | undefined {
   if (event.type === "context.compacted") return event.summary;
   if (event.type === "plan.approved") return event.text;
-  if (event.type === "handoff.offered" || event.type === "branch.merged") return event.note;
+  if (event.type === "handoff.offered" || event.type === "handoff.answered" || event.type === "branch.merged")
+    return event.note;
   return event.type === "checkpoint.noted" ? noteLines(event).join("\n") : undefined;
 }

@@ -22,6 +22,8 @@ export function describeEvent(event: LogEvent): string | undefined {
       return lines(`${event.author} merged the branch ${event.from_branch_id}.`, event.note);
     case "handoff.offered":
       return lines(`Handed off by ${event.author}${event.to ? ` to ${event.to}` : ""}.`, event.note);
+    case "handoff.answered":
+      return lines(`The handoff was ${event.answer} by ${event.author}.`, event.note);
     case "artifact.added":
       return `Artifact (${event.kind}): ${event.path}`;
     case "branch.created":

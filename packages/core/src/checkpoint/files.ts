@@ -1,13 +1,19 @@
 // Files, as far as the transcript tells.
+import { sha256Hex } from "../log/chain.ts";
 
 export interface Files {
   /** Oldest first, each with the position of its last change. */
   changed: { path: string; position: number }[];
   /** Oldest first: those that were read, and not changed. */
   read: string[];
+  /** The changed files that there was no room for, by a hash of the path: enough to count each once. */
+  forgotten: [hash: string, position: number][];
+  /** How many came before even those. A file that was changed again since counts twice. */
+  earlier: number;
 }
 
 const MAX_CHANGED = 60;
+const MAX_FORGOTTEN = 300;
 const MAX_READ = 10;
 
 const FILE = /^[\p{L}\p{N}_@~./-]{1,200}\.[a-z]\w{0,9}$/u;
@@ -17,8 +23,22 @@ const SCRATCH = /^(?:\/private)?\/(?:tmp|dev)\//;
 
 export function noteChanged(files: Files, paths: readonly string[], position: number): void {
   const others = files.changed.filter(({ path }) => !paths.includes(path));
-  files.changed = [...others, ...[...new Set(paths)].map((path) => ({ path, position }))].slice(-MAX_CHANGED);
+  const changed = [...others, ...[...new Set(paths)].map((path) => ({ path, position }))];
+  files.changed = changed.slice(-MAX_CHANGED);
+  if (changed.length > MAX_CHANGED) {
+    const again = new Set(paths.map(hashOf));
+    const forgotten = [
+      ...files.forgotten.filter(([hash]) => !again.has(hash)),
+      ...changed.slice(0, -MAX_CHANGED).map((file): [string, number] => [hashOf(file.path), file.position]),
+    ];
+    files.forgotten = forgotten.slice(-MAX_FORGOTTEN);
+    files.earlier += forgotten.length - files.forgotten.length;
+  }
   files.read = files.read.filter((path) => !paths.includes(path));
+}
+
+function hashOf(path: string): string {
+  return sha256Hex(path).slice(0, 6);
 }
 
 export function noteRead(files: Files, paths: readonly string[]): void {

@@ -34,7 +34,7 @@ export function emptyCheckpoint(): Checkpoint {
     compaction: null,
     handoff: null,
     checks: { failures: [], unexplained: null, lessons: [], refused: [], deadEnd: null, passed: null, alsoPassed: [] },
-    files: { changed: [], read: [] },
+    files: { changed: [], read: [], forgotten: [], earlier: 0 },
     git: { branch: null, commits: [], pullRequests: [] },
     steps: [],
     openCalls: [],
@@ -109,6 +109,7 @@ function foldAside(state: Checkpoint, event: LogEvent, { root, place }: FoldCont
   const isFresh =
     event.type === "run.started" || (event.type === "workspace.captured" && state.work?.position === event.position);
   if (isFresh && event.git_branch) state.git.branch = nameOf(event.git_branch);
+  if (event.type === "handoff.answered" && event.answer !== "accepted") state.handoff = null;
   if (event.type === "handoff.offered") {
     const text = cutMiddle(readable(event.note ?? "", root), SUMMARY_CHARS);
     state.handoff = {

@@ -71,4 +71,9 @@ export const sessionBodies = {
     by: z.literal("agent").optional(),
   }),
   "handoff.offered": z.strictObject({ to: name.optional(), note: z.string().max(20_000).optional() }),
+  /** An accepted handoff waits for its author alone, a declined one for its sender, and a dismissed one for nobody. */
+  "handoff.answered": z.strictObject({
+    answer: z.enum(["accepted", "declined", "dismissed"]),
+    note: z.string().max(20_000).optional(),
+  }),
 };

@@ -30,6 +30,7 @@ export const TEXT_FIELDS = {
   "lease.ended": [],
   "checkpoint.noted": ["summary", "decisions", "next_actions", "goal", "rules"],
   "handoff.offered": ["note"],
+  "handoff.answered": ["note"],
   "artifact.added": ["kind", "path", "meta"],
   "snapshot.saved": ["profile", "profile_version"],
   "snapshot.granted": [],

@@ -26,6 +26,7 @@ const LABELS: Partial<Record<EventType, string>> = {
   "usage.reported": "usage",
   "checkpoint.noted": "checkpoint",
   "handoff.offered": "handoff",
+  "handoff.answered": "handoff",
   "branch.merged": "merge",
   "artifact.added": "artifact",
 };

@@ -9,7 +9,9 @@ type FileParts = "files_changed" | "files_from" | "files_deleted" | "files_renam
 export function filesOf({ files, work }: Checkpoint, since: number): Lists<FileParts> {
   const recorded = work?.changes && work.position > since ? work.changes : { list: [], count: 0 };
   const recordedAt = work?.changes ? work.position : 0;
-  const edited = files.changed.filter(({ position }) => position > Math.max(since, recordedAt)).map(({ path }) => path);
+  const isNew = (position: number): boolean => position > Math.max(since, recordedAt);
+  const forgotten = files.forgotten.filter(([, position]) => isNew(position)).length + (isNew(1) ? files.earlier : 0);
+  const edited = files.changed.filter(({ position }) => isNew(position)).map(({ path }) => path);
   const changed = new Set([...edited.toReversed(), ...recorded.list.map(({ path }) => path)]);
   const untouched = recorded.list.filter(({ path }) => !edited.includes(path));
   return {
@@ -18,7 +20,7 @@ export function filesOf({ files, work }: Checkpoint, since: number): Lists<FileP
     files_deleted: untouched.filter(({ deleted }) => deleted).map(({ path }) => path),
     files_renamed: recorded.list.flatMap(({ from, path }) => (from === null ? [] : { from, to: path })),
     files_in_use: files.read.filter((path) => !changed.has(path)).reverse(),
-    omitted: [{ files_changed: recorded.count - recorded.list.length }],
+    omitted: [{ files_changed: recorded.count - recorded.list.length + forgotten }],
   };
 }
 

@@ -82,6 +82,6 @@ export function viewCheckpoint(
   const everything = Object.values(contents).flatMap((entries) =>
     entries.map((entry) => ({ entry, item: entry.item })),
   );
-  const selection = selectionOf(contents, everything);
+  const selection = withOmissions(selectionOf(contents, everything), contents);
   return { checkpoint: viewOf(selection), next_actions: selection.next_actions ?? [] };
 }

@@ -21,6 +21,8 @@ export function eventText(event: LogEvent): string {
     case "branch.merged":
     case "handoff.offered":
       return event.note ?? "";
+    case "handoff.answered":
+      return lines([`The handoff was ${event.answer}.`, event.note]);
     case "run.finished":
       return event.detail ?? "";
     case "artifact.added":

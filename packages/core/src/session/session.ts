@@ -98,6 +98,8 @@ function changesFrom(session: Session, event: LogEvent, branch: Branch): Partial
       return visit(session, event.author, event.branch_id);
     case "handoff.offered":
       return handOff(session, event);
+    case "handoff.answered":
+      return answerHandoff(session, event);
     case "run.started":
       return isSideBranch(branch) ? {} : { ...takeUp(session, event), ...placeOfRun(session, event) };
     case "workspace.captured":
@@ -129,6 +131,14 @@ function handOff(session: Session, event: LogEvent<"handoff.offered">): Partial<
   return to === null
     ? { handoff }
     : { handoff, guests: [...new Set([...session.guests, to])], ...visit(session, to, branch_id) };
+}
+
+function answerHandoff(session: Session, event: LogEvent<"handoff.answered">): Partial<Session> {
+  const { handoff } = session;
+  const { author, answer, note = null, at } = event;
+  if (!handoff || answer === "dismissed") return { handoff: settled(session) };
+  if (answer === "declined") return { handoff: { ...handoff, from: author, to: handoff.from, note, at, answer } };
+  return { handoff: { ...handoff, to: author, answer }, ...visit(session, author, handoff.branch_id) };
 }
 
 function takeUp(session: Session, event: LogEvent<"run.started">): Partial<Session> {

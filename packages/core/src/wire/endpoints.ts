@@ -10,6 +10,7 @@ export const ENDPOINTS = {
   getSession: "GET /v1/sessions/{session_id}",
   updateSession: "POST /v1/sessions/{session_id}/update",
   handOff: "POST /v1/sessions/{session_id}/handoff",
+  answerHandoff: "POST /v1/sessions/{session_id}/handoff/answer",
   checkRecipient: "GET /v1/recipients/check",
   completeId: "GET /v1/ids",
 

@@ -41,6 +41,8 @@ const branchCheckpoint = z.object({
   position,
   checkpoint: checkpointView,
   next_actions: z.array(z.string()),
+  /** Where the agent last edited each of the files that the checkpoint still has. */
+  edited_files: z.array(z.object({ path: z.string(), position })),
 });
 
 export const packetOperations = {

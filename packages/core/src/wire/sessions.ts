@@ -34,6 +34,8 @@ export const sessionView = z.object({
       note: z.string().nullable(),
       branch_id: id("br"),
       at: timestamp,
+      /** A declined handoff has come back: it is `from` whoever declined it, and its `note` is their reason. */
+      answer: z.enum(["accepted", "declined"]).optional(),
     })
     .nullable(),
   /** Where the session went, if it was pushed to another store. */
@@ -118,6 +120,17 @@ export const sessionOperations = {
       ...sessionBodies["handoff.offered"].shape,
       /** Only refuse what would be refused, and change nothing. */
       dry_run: z.boolean().default(false),
+    }),
+    output: sessionView,
+  },
+  answerHandoff: {
+    summary: "Accept, decline or dismiss the handoff that is waiting",
+    role: "writer",
+    input: inSession.extend({
+      ...stamp,
+      ...sessionBodies["handoff.answered"].shape,
+      /** The `at` of the handoff that is meant. The answer is refused if another has taken its place. */
+      offered_at: timestamp.optional(),
     }),
     output: sessionView,
   },

@@ -31,7 +31,7 @@ async function getCheckpoint(
   const line = await openLine(store.db, caller, request);
   const [checkpoint, situation] = await Promise.all([mergedCheckpoint(store, line), situationOf(store.db, line)]);
   const place = { session_id: situation.sessionId, branch_id: situation.branchId, position: checkpoint.position };
-  return { ...place, ...viewCheckpoint(checkpoint, situation) };
+  return { ...place, ...viewCheckpoint(checkpoint, situation), edited_files: checkpoint.files.changed };
 }
 
 async function noteCheckpoint(

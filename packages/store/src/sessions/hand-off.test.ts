@@ -9,6 +9,43 @@ describeStore((t) => {
     return isListed;
   }
 
+  test("a handoff that is declined goes back to its sender, who can dismiss it", async () => {
+    const [bob, carol] = [await t.user("bob"), await t.user("carol")];
+    const { session_id } = await startTask(t.alice);
+    const { handoff } = await t.alice.handOff({ session_id, to: "bob", note: "One test fails" });
+    await carol.acquireLease({ session_id, agent: "codex" });
+    for (const answer of ["accepted", "declined", "dismissed"] as const) {
+      await expect(carol.answerHandoff({ session_id, answer })).rejects.toMatchObject({ code: "denied" });
+    }
+
+    await bob.answerHandoff({ session_id, answer: "declined", note: "On holiday", offered_at: handoff!.at });
+    await t.user("operator", { role: "admin" }).then((admin) => admin.rebuild({}));
+    expect((await t.alice.listSessions({ for_me: true })).sessions).toMatchObject([
+      { session_id, handoff: { from: "bob", to: "alice", note: "On holiday", answer: "declined" } },
+    ]);
+    expect((await bob.listSessions({ for_me: true })).sessions).toEqual([]);
+    expect((await bob.getCheckpoint({ session_id })).checkpoint.handoff).toBeUndefined();
+
+    const late = { session_id, answer: "dismissed", offered_at: "2020-01-01T00:00:00Z" } as const;
+    await expect(t.alice.answerHandoff(late)).rejects.toThrow("no longer waiting");
+    await t.alice.answerHandoff({ session_id, answer: "dismissed" });
+    expect(await waits(t.alice, session_id)).toBe(false);
+  });
+
+  test("an open handoff is the first taker's, and waits for them until they begin", async () => {
+    const [bob, carol] = [await t.user("bob"), await t.user("carol")];
+    const { session_id } = await startTask(t.alice);
+    await t.alice.handOff({ session_id });
+    const accept = (user: User) => user.answerHandoff({ session_id, answer: "accepted" });
+
+    await Promise.all([accept(bob), accept(bob)]);
+    await expect(accept(carol)).rejects.toMatchObject({ code: "denied" });
+    expect((await logOf(bob, session_id)).filter(({ type }) => type === "handoff.answered")).toHaveLength(1);
+    expect(await waits(bob, session_id)).toBe(true);
+    await startTask(bob, { session_id });
+    expect(await waits(bob, session_id)).toBe(false);
+  });
+
   test("someone who could not carry the task on is refused, and nothing changes", async () => {
     const admin = await t.user("root", { role: "admin" });
     await t.user("reader", { role: "reader" });

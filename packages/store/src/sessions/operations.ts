@@ -10,7 +10,7 @@ import { findSession, loadBranches } from "./load.ts";
 import { viewSession } from "./view.ts";
 
 export const sessionOperations: Handlers<
-  "getSession" | "updateSession" | "handOff" | "checkRecipient" | "transferSession"
+  "getSession" | "updateSession" | "handOff" | "answerHandoff" | "checkRecipient" | "transferSession"
 > = {
   ...handOffOperations,
 

@@ -36,6 +36,6 @@ export function viewSession({ session, branch, now }: { session: Session; branch
 function pendingHandoff({ handoff, status }: Session): SessionView["handoff"] {
   // Rows of format version 1 stay pending when their session ends.
   if (!handoff?.pending || status !== "active") return null;
-  const { from, to, note, branch_id, at } = handoff;
-  return { from, to, note, branch_id, at };
+  const { from, to, note, branch_id, at, answer } = handoff;
+  return { from, to, note, branch_id, at, ...(answer && { answer }) };
 }
