@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { redeemLink } from "./api/link.ts";
+import { ignoreRepeatedPresses } from "./api/use-action.ts";
 import { App } from "./shell/app.tsx";
 import { listenForShortcuts } from "./shell/shortcuts.ts";
 
@@ -7,4 +8,5 @@ await redeemLink();
 // A new link, pasted into a tab that is already here, changes only the fragment.
 addEventListener("hashchange", () => void redeemLink());
 listenForShortcuts();
+ignoreRepeatedPresses();
 render(<App />, document.body);

@@ -1,5 +1,5 @@
 import { isContinuityError } from "@agent-continuity/core/errors";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 export interface Query<T> {
   /** The last answer. It stays while the next is on its way, and through an outage. */
@@ -7,7 +7,8 @@ export interface Query<T> {
   error?: Error;
   /** Whether `data` answers earlier inputs than the present ones. */
   isStale: boolean;
-  reload: () => void;
+  /** Asks again, and ends when the answer or the failure is in. */
+  reload: () => Promise<void>;
 }
 
 interface Pace {
@@ -23,10 +24,12 @@ const RETRY_MS = 5000;
 export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[], pace: Pace = {}): Query<T> {
   const [state, setState] = useState<{ data?: T; error?: Error; key?: string }>({});
   const [reloads, setReloads] = useState(0);
+  const waiting = useRef<(() => void)[]>([]);
   const key = JSON.stringify(inputs);
 
   useEffect(() => {
     const stop = new AbortController();
+    const waitingForThis = [...waiting.current];
     let timer = setTimeout(() => void ask(), pace.delayMs);
 
     function askAgainIn(ms: number) {
@@ -45,6 +48,8 @@ export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: u
         setState((last) => ({ data: mayPass && last.key === key ? last.data : undefined, error: error as Error, key }));
         if (mayPass) askAgainIn(RETRY_MS);
       }
+      waiting.current = waiting.current.filter((waiter) => !waitingForThis.includes(waiter));
+      for (const waiter of waitingForThis) waiter();
     }
 
     return () => {
@@ -53,6 +58,10 @@ export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: u
     };
   }, [key, reloads]);
 
-  const reload = () => setReloads((count) => count + 1);
+  const reload = () =>
+    new Promise<void>((resolve) => {
+      waiting.current.push(resolve);
+      setReloads((count) => count + 1);
+    });
   return { data: state.data, error: state.error, isStale: state.key !== key, reload };
 }

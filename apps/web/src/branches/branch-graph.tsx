@@ -42,7 +42,10 @@ function Head({ branch }: { branch: BranchView }): VNode {
   const { place, session, line } = useScope();
   const { branch_id, name, reason, lease, head_position, fork_position } = branch;
   return (
-    <a href={hrefOf({ ...place, branch: branch_id, at: undefined })} aria-current={branch_id === line.branch}>
+    <a
+      href={hrefOf({ ...place, branch: branch_id, at: undefined, work: undefined, file: undefined })}
+      aria-current={branch_id === line.branch}
+    >
       <span class="session-name">
         <span class="session-title">{name}</span>
         {branch_id === session.branch_id && <Badge tone="accent">Your current</Badge>}

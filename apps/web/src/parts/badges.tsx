@@ -16,11 +16,7 @@ export function SessionBadges({ session, user }: { session: SessionView; user: s
   const { status, stop_reason, handoff, visibility, moved_to } = session;
   return (
     <>
-      {handoff && (
-        <Badge tone={handoff.to === user ? "accent" : "plain"}>
-          {handoff.to ? `Handed to ${handoff.to === user ? "you" : handoff.to}` : "Handed off"}
-        </Badge>
-      )}
+      {handoff && <Badge tone={handoff.to === user ? "accent" : "plain"}>{handoffWords(handoff, user)}</Badge>}
       {status === "active" && stop_reason && (
         <Badge tone={isLimit(stop_reason) ? "warning" : "plain"}>{STOP_REASONS[stop_reason]}</Badge>
       )}
@@ -30,6 +26,13 @@ export function SessionBadges({ session, user }: { session: SessionView; user: s
       {moved_to && <Badge>Moved</Badge>}
     </>
   );
+}
+
+function handoffWords({ from, to, answer }: NonNullable<SessionView["handoff"]>, user: string): string {
+  const nameOf = (name: string) => (name === user ? "you" : name);
+  if (to === null) return "Handed off";
+  if (answer === "declined") return `Declined by ${nameOf(from)}`;
+  return `${answer ? "Accepted by" : "Handed to"} ${nameOf(to)}`;
 }
 
 export function Lease({ lease }: { lease: LeaseView }): VNode {

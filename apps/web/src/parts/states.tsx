@@ -1,13 +1,14 @@
 // What a view shows in place of its content: loading, empty and failed.
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { ComponentChildren, VNode } from "preact";
+import { explain } from "../api/explain.ts";
 import type { Query } from "../api/use-query.ts";
 import { WithCode } from "../text/with-code.tsx";
 
 /** A query's data, or why there is none. Data that could not be refreshed stays, under a warning. */
 export function Loaded<T>({ query, children }: { query: Query<T>; children: (data: T) => ComponentChildren }): VNode {
   const { data, error, reload } = query;
-  if (data === undefined) return error ? <Failure error={error} retry={reload} /> : <Loading />;
+  if (data === undefined) return error ? <Failure error={error} retry={() => void reload()} /> : <Loading />;
   return (
     <>
       {error && (
@@ -53,15 +54,17 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
 }
 
 /** Why something that the user asked for did not happen. */
-export function Problem({ message }: { message?: string }): VNode | null {
+export function Problem({
+  error,
+  message = error && explain(error),
+}: {
+  error?: Error;
+  message?: string;
+}): VNode | null {
   if (!message) return null;
   return (
     <p class="problem" role="alert">
       <WithCode text={message} />
     </p>
   );
-}
-
-export function explain(error: Error): string {
-  return isContinuityError(error) && error.hint ? `${error.message} ${error.hint}` : error.message;
 }

@@ -19,3 +19,8 @@ export function grouped(number: number): string {
 export function counted(number: number, noun: string): string {
   return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
+
+/** Such as "1.2M". */
+export function compact(number: number): string {
+  return number.toLocaleString("en", { notation: "compact", maximumFractionDigits: 1 });
+}

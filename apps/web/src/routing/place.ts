@@ -1,7 +1,7 @@
 // Every view as a URL. It is in the fragment, so it needs nothing of a proxy, and searches stay out of access logs.
 
 export const FILTERS = ["active", "for-me", "limit", "completed", "archived"] as const;
-export const PANELS = ["checkpoint", "packet", "branches"] as const;
+export const PANELS = ["checkpoint", "work", "packet", "branches"] as const;
 
 export type Filter = (typeof FILTERS)[number];
 export type Panel = (typeof PANELS)[number];

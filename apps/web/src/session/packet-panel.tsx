@@ -9,6 +9,7 @@ import { CommandLine, CopyButton } from "../parts/copy.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { counted } from "../parts/wording.ts";
 import { replacePlace } from "../routing/location.ts";
+import { mayCarryOn } from "./permissions.ts";
 import { useScope } from "./scope.ts";
 
 const DEFAULT_BUDGET = 1600;
@@ -17,21 +18,24 @@ const BUDGETS = [minBudgetTokens, 300, 400, 600, 800, 1200, 1600, 2400, 4000, 80
 const SETTLE_MS = 120;
 
 export function PacketPanel(): VNode {
-  const { place, line, branch } = useScope();
+  const scope = useScope();
+  const { place, line, version } = scope;
   const budget = Math.min(Math.max(place.budget ?? DEFAULT_BUDGET, minBudgetTokens), maxBudgetTokens);
   const text = useRef<HTMLPreElement>(null);
   const query = useQuery(
     (signal) => call("resume", { ...line, budget_tokens: budget, format: "text" }, { signal }),
-    [line, branch.head_position, budget],
+    [line, version, budget],
     { delayMs: SETTLE_MS },
   );
   return (
     <>
-      <ContinueCommand budget={budget} />
+      {mayCarryOn(scope) && <ContinueCommand budget={budget} />}
       <section class="part stack">
         <div class="spread">
           <h2>What the next agent gets</h2>
-          <CopyButton source={text} label="Copy the packet" />
+          <fieldset disabled={query.isStale || query.error !== undefined}>
+            <CopyButton source={text} label="Copy the packet" />
+          </fieldset>
         </div>
         <label class="budget">
           Budget
@@ -57,9 +61,11 @@ export function PacketPanel(): VNode {
 }
 
 function ContinueCommand({ budget }: { budget: number }): VNode {
-  const { session, line, branches } = useScope();
+  const { session, line, branches, work, me } = useScope();
   const [agent, setAgent] = useState(startableAgents().find((name) => name !== session.agent));
-  const [apply, setApply] = useState(!IS_LOCAL && session.handoff !== null);
+  const [chosen, setApply] = useState<boolean>();
+  const hasWork = work !== null && (work.sha256 !== null || Boolean(work.changes?.length));
+  const apply = hasWork && (chosen ?? (!IS_LOCAL && work.author !== me.user));
   // Ids and fixed words only: nothing that someone recorded may reach a shell.
   const words = [
     `agent-continuity continue ${line.session_id} --with ${agent}`,
@@ -78,10 +84,12 @@ function ContinueCommand({ budget }: { budget: number }): VNode {
         ))}
       </div>
       <CommandLine command={words.filter(Boolean).join(" ")} />
-      <label class="check">
-        <input type="checkbox" checked={apply} onChange={() => setApply(!apply)} />
-        Apply the recorded work to my clone
-      </label>
+      {hasWork && (
+        <label class="check">
+          <input type="checkbox" checked={apply} onChange={() => setApply(!apply)} />
+          Apply the recorded work to my clone
+        </label>
+      )}
     </section>
   );
 }

@@ -4,9 +4,11 @@ import { call } from "../api/call.ts";
 import { useAction } from "../api/use-action.ts";
 import { Lease, SessionBadges } from "../parts/badges.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { explain, Problem } from "../parts/states.tsx";
+import { Problem } from "../parts/states.tsx";
 import { Time } from "../parts/time.tsx";
 import { hrefOf } from "../routing/place.ts";
+import { LimitNotice } from "./limit-notice.tsx";
+import { colleagueHolding, mayCarryOn } from "./permissions.ts";
 import { useScope } from "./scope.ts";
 
 const NEXT_STATUSES: Record<SessionStatus, SessionStatus[]> = {
@@ -16,8 +18,12 @@ const NEXT_STATUSES: Record<SessionStatus, SessionStatus[]> = {
 };
 const VERBS: Record<SessionStatus, string> = { active: "Reopen", completed: "Complete", archived: "Archive" };
 
-export function SessionHeading({ user }: { user: string }): VNode {
-  const { place, session, branch, mayWrite, reload } = useScope();
+export function SessionHeading(): VNode {
+  const scope = useScope();
+  const { place, session, branch, branches, me, mayWrite, reload } = scope;
+  const { handoff } = session;
+  // To complete or archive a session would end the work on all of its branches.
+  const holder = colleagueHolding(scope, branches);
   const change = useAction();
   const setStatus = (status: SessionStatus) =>
     change.run(() => call("updateSession", { session_id: session.session_id, status }).then(reload));
@@ -26,7 +32,7 @@ export function SessionHeading({ user }: { user: string }): VNode {
     <header class="session-heading">
       <div class="session-name">
         <h1 title={session.title}>{session.title}</h1>
-        <SessionBadges session={session} user={user} />
+        <SessionBadges session={session} user={me.user} />
       </div>
       <div class="session-facts">
         <a href={hrefOf({ view: "sessions", project: session.project })}>
@@ -47,15 +53,29 @@ export function SessionHeading({ user }: { user: string }): VNode {
       <div class="session-actions">
         {mayWrite &&
           NEXT_STATUSES[session.status].map((status, index) => (
-            <button key={index} class="button" aria-busy={change.isBusy} onClick={() => setStatus(status)}>
+            <button
+              key={index}
+              class="button"
+              aria-busy={change.isBusy}
+              {...(holder && status !== "active" && { disabled: true, title: `${holder} is working on it` })}
+              onClick={() => setStatus(status)}
+            >
               {VERBS[status]}
             </button>
           ))}
-        <a class="button primary" href={hrefOf({ ...place, panel: "packet" })}>
-          Continue
-        </a>
+        {handoff && (
+          <a class="button" href={hrefOf({ view: "session", id: place.id, branch: handoff.branch_id, panel: "work" })}>
+            Review handoff
+          </a>
+        )}
+        {mayCarryOn(scope) && (
+          <a class="button primary" href={hrefOf({ ...place, panel: "packet" })}>
+            Continue
+          </a>
+        )}
       </div>
-      <Problem message={change.error && explain(change.error)} />
+      <Problem error={change.error} />
+      <LimitNotice />
     </header>
   );
 }

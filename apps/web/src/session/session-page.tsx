@@ -18,8 +18,7 @@ const NO_RUNS: RunView[] = [];
 
 interface Props {
   place: SessionPlace;
-  user: string;
-  mayWrite: boolean;
+  me: SessionScope["me"];
 }
 
 export function SessionPage(props: Props): VNode {
@@ -42,8 +41,8 @@ export function SessionPage(props: Props): VNode {
   );
 }
 
-function OpenSession({ user, ...given }: Props & Omit<SessionScope, "line" | "runs" | "timeline">): VNode {
-  const { place, branch } = given;
+function OpenSession(given: Props & Pick<SessionScope, "session" | "branches" | "branch" | "reload">): VNode {
+  const { place, session, branch, me } = given;
   const line = { session_id: place.id, branch: branch.branch_id };
   const runs = useQuery(
     (signal) => call("listRuns", { session_id: place.id }, { signal }),
@@ -53,17 +52,24 @@ function OpenSession({ user, ...given }: Props & Omit<SessionScope, "line" | "ru
     () => new EventWindow((after, limit) => call("readLog", { ...line, after, limit }), branch.head_position),
     [branch.branch_id],
   );
-  const mayWrite = given.mayWrite && given.session.moved_to === null;
+  const recorded = useQuery((signal) => call("getWorkspace", line, { signal }), [line, branch.head_position]).data;
+  const work = recorded?.workspace ?? null;
+  const version = JSON.stringify([session, branch]);
+  const mayWrite = me.role !== "reader" && session.moved_to === null;
   return (
-    <Scope value={{ ...given, line, runs: runs.data?.runs ?? NO_RUNS, timeline, mayWrite }}>
-      <div class="session" data-panel={place.panel}>
-        <SessionHeading user={user} />
+    <Scope value={{ ...given, line, runs: runs.data?.runs ?? NO_RUNS, timeline, work, version, mayWrite }}>
+      <div class="session" data-panel={place.panel} data-wide={showsDiffs(place)}>
+        <SessionHeading />
         {/* Before the timeline, so that the keyboard reaches it without passing every event. */}
         <SidePanel />
         <Timeline key={branch.branch_id} />
       </div>
     </Scope>
   );
+}
+
+function showsDiffs({ panel, compare }: SessionPlace): boolean {
+  return panel === "work" || (panel === "branches" && compare !== undefined);
 }
 
 async function loadSession(session_id: string, signal: AbortSignal) {

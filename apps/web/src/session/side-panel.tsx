@@ -1,15 +1,17 @@
 import type { VNode } from "preact";
-import { BranchGraph } from "../branches/branch-graph.tsx";
+import { BranchesPanel } from "../branches/branches-panel.tsx";
+import { CheckpointPanel } from "../checkpoint/checkpoint-panel.tsx";
 import { Badge } from "../parts/badges.tsx";
 import { hrefOf, type Panel, PANELS } from "../routing/place.ts";
-import { CheckpointPanel } from "./checkpoint-panel.tsx";
+import { WorkPanel } from "../work/work-panel.tsx";
 import { PacketPanel } from "./packet-panel.tsx";
 import { useScope } from "./scope.ts";
 
 const CONTENTS: Record<Panel, { title: string; Content: () => VNode }> = {
   checkpoint: { title: "Checkpoint", Content: CheckpointPanel },
+  work: { title: "Work", Content: WorkPanel },
   packet: { title: "Packet", Content: PacketPanel },
-  branches: { title: "Branches", Content: BranchGraph },
+  branches: { title: "Branches", Content: BranchesPanel },
 };
 
 /** Beside the timeline on a wide screen. On a narrow one, a chosen panel takes the timeline's place. */

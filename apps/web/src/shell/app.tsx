@@ -1,13 +1,16 @@
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { VNode } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
+import { ActivityView } from "../activity/activity-view.tsx";
 import { call } from "../api/call.ts";
 import { credential } from "../api/credential.ts";
 import { keepDaemonAwake } from "../api/link.ts";
 import { IS_LOCAL } from "../api/server.ts";
 import { useQuery } from "../api/use-query.ts";
 import { InviteView } from "../invite/invite-view.tsx";
+import { NotesView } from "../notes/notes-view.tsx";
 import { Empty, Failure, Loaded } from "../parts/states.tsx";
+import { PeopleView } from "../people/people-view.tsx";
 import { currentPlace } from "../routing/location.ts";
 import type { Place } from "../routing/place.ts";
 import { SearchView } from "../search/search-view.tsx";
@@ -17,6 +20,9 @@ import { useWatched } from "../watched.ts";
 import { SignIn } from "./sign-in.tsx";
 import { TopBar } from "./top-bar.tsx";
 
+/** An admin may change a role while the page is open. */
+const ROLE_REFRESH_MS = 10_000;
+
 export function App(): VNode {
   const { token, refusal } = useWatched(credential);
   return token === null ? <SignIn refusal={refusal} /> : <SignedIn key={token} />;
@@ -24,13 +30,18 @@ export function App(): VNode {
 
 function SignedIn(): VNode {
   const place = useWatched(currentPlace);
-  const me = useQuery((signal) => call("whoami", {}, { signal }), []);
+  const me = useQuery((signal) => call("whoami", {}, { signal }), [], {
+    refreshMs: IS_LOCAL ? undefined : ROLE_REFRESH_MS,
+  });
   useEffect(() => (IS_LOCAL ? keepDaemonAwake() : undefined), []);
   return (
     <>
       <TopBar place={place} me={me.data} />
       <main key={place.view === "session" ? place.id : place.view}>
-        <Loaded query={me}>{(caller) => <View place={place} me={caller} />}</Loaded>
+        {/* Each view tells of an outage itself. */}
+        <Loaded query={me.data ? { ...me, error: undefined } : me}>
+          {(caller) => <View place={place} me={caller} />}
+        </Loaded>
       </main>
     </>
   );
@@ -40,8 +51,11 @@ function View({ place, me }: { place: Place; me: Output<"whoami"> }): VNode {
   const [crash, retry] = useErrorBoundary();
   if (crash) return <Failure error={crash as Error} retry={retry} />;
   if (place.view === "sessions") return <SessionsView place={place} user={me.user} />;
-  if (place.view === "session") return <SessionPage place={place} user={me.user} mayWrite={me.role !== "reader"} />;
+  if (place.view === "session") return <SessionPage place={place} me={me} />;
   if (place.view === "search") return <SearchView place={place} />;
+  if (place.view === "activity") return <ActivityView place={place} />;
+  if (place.view === "notes") return <NotesView place={place} mayWrite={me.role !== "reader"} />;
+  if (place.view === "people" && !IS_LOCAL) return <PeopleView me={me} />;
   if (place.view === "invite" && !IS_LOCAL) return <InviteView version={me.version} />;
   return (
     <Empty title="There is no such page">

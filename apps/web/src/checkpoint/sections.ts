@@ -1,0 +1,22 @@
+// The checkpoint under the headings, and in the order, of a packet.
+import { describePart, type Items, type Part, PART_NAMES } from "@agent-continuity/core/packet/parts";
+import type { Output } from "@agent-continuity/core/wire/contract";
+
+export type Shown = Pick<Output<"getCheckpoint">, "checkpoint" | "next_actions">;
+
+export interface Section {
+  heading: string;
+  parts: Part[];
+}
+
+export const SECTIONS: Section[] = [...new Set(PART_NAMES.flatMap((part) => describePart(part).heading ?? []))].map(
+  (heading) => ({ heading, parts: PART_NAMES.filter((part) => describePart(part).heading === heading) }),
+);
+
+export function itemsOf<P extends Part>({ checkpoint, next_actions }: Shown, part: P): Items[P][] {
+  // What was stated is among the next actions too, but only as an item has it an id to correct it by.
+  const isStated = (action: string) =>
+    checkpoint.noted_actions?.some(({ text, outdated_at }) => (outdated_at ? action.endsWith(text) : action === text));
+  const all = { ...checkpoint, next_actions: next_actions.filter((action) => !isStated(action)) };
+  return [Reflect.get(all, part) ?? []].flat() as Items[P][];
+}
