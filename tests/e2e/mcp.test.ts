@@ -35,12 +35,21 @@ beforeAll(async () => {
 
 afterAll(() => void server.child.kill());
 
-test("the instructions name every tool, and only checkpoint writes", async () => {
+test("the instructions name every tool, and say which of them write", async () => {
   const { tools } = await ask("tools/list");
-  expect(tools.map(({ name }: any) => name)).toEqual(["list", "resume", "expand", "search", "checkpoint"]);
+  expect(tools.map(({ name }: any) => name)).toEqual([
+    "list",
+    "resume",
+    "expand",
+    "search",
+    "checkpoint",
+    "notes",
+    "remember",
+    "activity",
+  ]);
   for (const { name, annotations } of tools) {
     expect(greeting.instructions).toContain(name);
-    expect(annotations.readOnlyHint).toBe(name !== "checkpoint");
+    expect(annotations.readOnlyHint).toBe(name !== "checkpoint" && name !== "remember");
   }
 });
 
@@ -78,10 +87,21 @@ test("list, search and expand find the task and its history", async () => {
   ]);
   expect(JSON.parse((await call("list", { project: "another" })).text).sessions).toEqual([]);
   expect(JSON.parse((await call("search", { query: "voucher" })).text).hits).toMatchObject([{ session_id: sessionId }]);
+  expect(JSON.parse((await call("search", { query: "voucher", kind: "request", since: "3d" })).text).hits).toEqual([]);
+  expect((await call("activity", {})).text).toContain("Fix the cart");
 
   const [cursor] = /cur_[\w-]+/.exec((await call("resume", { brief: true })).text)!;
   expect((await call("expand", { cursor, query: "voucher" })).text).toContain("legacy.sql");
   expect((await call("expand", { session_id: sessionId, query: "voucher" })).text).toContain("legacy.sql");
+});
+
+test("an agent reads the project's notes, and its own is marked until a person confirms it", async () => {
+  const { id } = JSON.parse((await call("remember", { text: "Vouchers live in legacy.sql" })).text);
+  await product.json(["remember", "Deploy on Tuesdays"]);
+  expect((await call("notes", { files: ["db/legacy.sql"] })).text).toMatch(/not confirmed\) Vouchers.*\n.*: Deploy/);
+
+  await product.json(["remember", "--confirm", id]);
+  expect((await call("resume", {})).text).toMatch(/\n- \S+: Vouchers live in legacy.sql/);
 });
 
 test("no tool shows a snapshot's content", async () => {

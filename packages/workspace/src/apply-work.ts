@@ -21,6 +21,8 @@ import { realPath } from "./work-tree.ts";
 export interface ApplyOptions extends Arrival {
   /** A folder in which to make a new work tree for the work. */
   worktree?: string | undefined;
+  /** A new git branch for that tree, in case `branch` cannot be checked out there. */
+  spareBranch?: string | undefined;
   dryRun?: boolean | undefined;
   /** Called once nothing stands in the way, and before anything changes. It may still refuse. */
   beforeChanging?: (() => Promise<void>) | undefined;
@@ -148,7 +150,7 @@ async function applyInNewTree(
       await keepContent(repository, git, lfs);
       await keepObjects(git.fetchingLazily(), [head], state.base_commit === null ? [] : [state.base_commit]);
     }
-    return freeBranch(git, head, options);
+    return (await freeBranch(git, head, options)) ?? options.spareBranch ?? null;
   });
   const brought = {
     root: folder,
@@ -163,7 +165,7 @@ async function applyInNewTree(
   return { report: { ...report, ...brought }, outcome };
 }
 
-/** The wanted git branch, unless it is checked out or has commits of its own. The new tree's HEAD then stays detached. */
+/** The wanted git branch, unless it is checked out or has commits of its own. */
 async function freeBranch(git: Git, head: string, { branch = null, earlier = [] }: Arrival): Promise<string | null> {
   if (branch === null || (await treeOnBranch(git, branch))) return null;
   const tip = await tipOf(git, branch);

@@ -5,6 +5,7 @@ import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { LeftOut } from "@agent-continuity/core/events/attachment-bodies";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
+import type { BranchView } from "@agent-continuity/core/wire/branches";
 import type { Input } from "@agent-continuity/core/wire/contract";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
 import { type AppliedWork, type ApplyOptions, applyWork } from "@agent-continuity/workspace/apply-work";
@@ -14,6 +15,7 @@ import { Git } from "@agent-continuity/workspace/git";
 import { CannotApply, DirtyTree } from "@agent-continuity/workspace/refusals";
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
 import { applicationsOf, noteApplication, workTreeId } from "./applications.ts";
+import { gitBranchFor, isMadeForFork, sharesGitBranch, workSharedWith } from "./forks.ts";
 import { commonWork, heldIn, type WorkHistory } from "./history.ts";
 import { installedFileTest } from "./installed-files.ts";
 
@@ -91,7 +93,10 @@ export async function bringWork(
   if (work === null) return null;
   const { home, session_id, records } = history;
   const { event_id, position, withheld_files, left_out = [] } = work.state;
-  const { repository, branch } = await destinationOf(history, work.state, here, delivery);
+  const { branches, current_branch_id } = await client.listBranches({ session_id });
+  const fork = branches.find(({ branch_id, parent_branch_id }) => branch_id === history.branch_id && parent_branch_id);
+  const { repository, ...gitBranches } = await destinationOf(history, fork, work.state, here, delivery);
+  const { branch } = gitBranches;
 
   const id = workTreeId(home, repository);
   const outcomes = applicationsOf(home, session_id).flatMap((each) => (each.workTreeId === id && each.outcome) || []);
@@ -101,13 +106,23 @@ export async function bringWork(
     ...records.filter(({ stale, unrecorded }) => !unrecorded && (!stale || delivery.at !== undefined)),
   ];
   const held = heldIn(history, repository, repository.branch)?.work;
-  const since = held && commonWork(history, held, work.state);
+  // The caller's tree holds the work of the branch that they are on, whatever it held before.
+  const since =
+    delivery.merge && current_branch_id !== history.branch_id
+      ? await workSharedWith(client, history, current_branch_id)
+      : held && commonWork(history, held, work.state);
   const merge = delivery.merge
     ? { since: since ? await fetchWork(client, { ...onBranch, at: since.position }) : null }
     : undefined;
   // Changes on top of the task's earlier work are the task's too, and a stash would part them from it.
   const canMerge = !merge && held !== undefined && held.event_id !== event_id && branch === repository.branch;
-  const options = { ...delivery, branch, earlier, merge, mergeCommand: canMerge ? delivery.mergeCommand : undefined };
+  const options = {
+    ...delivery,
+    ...gitBranches,
+    earlier,
+    merge,
+    mergeCommand: canMerge ? delivery.mergeCommand : undefined,
+  };
   const { report, outcome } = await applyHere(home, repository, work, options);
 
   const tree = delivery.dryRun ? null : findRepository(report.root);
@@ -172,18 +187,28 @@ function vacantFolder({ root }: Repository, branch: string | null | undefined): 
 
 /** The git branch that the work belongs on, and the work tree in which that can be checked out. */
 async function destinationOf(
-  { session_id, records }: WorkHistory,
+  history: WorkHistory,
+  fork: BranchView | undefined,
   work: WorkspaceView,
   repository: Repository,
-  { worktree }: Delivery,
-): Promise<{ repository: Repository; branch: string | null }> {
+  { worktree, merge }: Delivery,
+): Promise<{ repository: Repository; branch: string | null; spareBranch?: string }> {
+  const { session_id, records } = history;
   const git = new Git(repository.root);
+  if (merge) return { repository, branch: repository.branch };
+  if (fork && worktree === undefined && isMadeForFork(history, work, repository)) {
+    return { repository, branch: repository.branch };
+  }
   // Work from a detached HEAD belongs where the task last had a branch.
   const named =
     work.git_branch ??
     records.find((each) => !each.stale && each.position < work.position && each.git_branch)?.git_branch;
   const madeUp = work.unpushed_commits > 0 ? `task-${session_id.slice("sess_".length, "sess_".length + 8)}` : null;
   const branch = named && (await isUsableName(git, named)) ? named : madeUp;
+  if (fork && worktree !== undefined) {
+    const spareBranch = await gitBranchFor(git, fork);
+    return { repository, branch: sharesGitBranch(history, fork, work) ? spareBranch : branch, spareBranch };
+  }
   if (branch === null || branch === repository.branch || worktree !== undefined) return { repository, branch };
 
   const holder = await treeOnBranch(git, branch);

@@ -18,7 +18,7 @@ export interface BranchState extends BranchRef {
   runs: RunView[];
 }
 
-/** `branch` is an id or a name. Without it, the caller's current branch is meant. */
+/** `branch` is a name, an id or the start of one. Without it, the caller's current branch is meant. */
 export async function branchState(client: Client, session_id: string, branch?: string): Promise<BranchState> {
   const [{ user }, { branches, current_branch_id }, { runs }] = await Promise.all([
     client.whoami(),
@@ -26,7 +26,8 @@ export async function branchState(client: Client, session_id: string, branch?: s
     client.listRuns({ session_id }),
   ]);
   const wanted = branch ?? current_branch_id;
-  const found = branches.find(({ branch_id, name }) => branch_id === wanted || name === wanted);
+  const begun = branches.filter(({ branch_id }) => wanted.startsWith("br_") && branch_id.startsWith(wanted));
+  const found = branches.find(({ name }) => name === wanted) ?? (begun.length === 1 ? begun[0] : undefined);
   if (!found) {
     throw new ContinuityError("not_found", `The session has no branch ${JSON.stringify(wanted)}.`, {
       hint: `See \`agent-continuity branch-list ${session_id}\`.`,

@@ -4,6 +4,7 @@ import type { Item } from "../checkpoint/item.ts";
 import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { segmentsOf } from "../log/ancestry.ts";
 import { assertionsOf, decisionsOf, viewOfItem } from "../packet/assertions.ts";
+import { placeOf } from "../packet/entries.ts";
 import { filesOf } from "../packet/files.ts";
 import type { Branch } from "../session/branch.ts";
 import type { BranchSide } from "../wire/branch-comparison.ts";
@@ -22,7 +23,7 @@ export function sinceFork(
 ): BranchSide {
   const { task, notes, steps, checks, git, work } = checkpoint;
   const own = <T extends Quote>(quotes: readonly T[]): T[] =>
-    quotes.filter(({ position }) => position > shared).toSorted((one, other) => one.position - other.position);
+    quotes.filter(({ position }) => position > shared).toSorted((one, other) => placeOf(one) - placeOf(other));
   const ownQuote = (quote: Quote | null | undefined): Quote | null =>
     quote && quote.position > shared ? quoteOf(quote) : null;
   const view = (item: Item) => viewOfItem(item, item.branchId);

@@ -28,6 +28,6 @@ export function entriesOf<P extends Part>(lists: Lists<P>): Pick<Contents, P> {
 /** Items from one event keep the order of their ids. */
 export function placeOf(item: Items[Part]): number {
   if (typeof item !== "object" || !("position" in item)) return 0;
-  const index = "id" in item ? Number(item.id?.split(".")[1] ?? 0) : 0;
-  return item.position + index / (index + 1);
+  const indexes = "id" in item ? (item.id?.split(".").slice(1).map(Number) ?? []) : [];
+  return item.position + indexes.reduceRight((rest, index) => (index + rest) / (index + rest + 1), 0);
 }

@@ -22,12 +22,7 @@ export const noteOperations: Handlers<NoteOperation> = {
   listNotes: async ({ db }, caller, { project }) => ({ project, notes: await readNotes(db, caller, project) }),
   addNote,
   updateNote,
-
-  forgetNote: (store, caller, request) =>
-    changeNote(store, caller, request, async (writer) => {
-      if (writer.session.status !== "active") return;
-      writer.append(await writer.mainBranch(), { type: "session.status_changed", status: "archived" });
-    }),
+  forgetNote,
 
   listOfferedRules: async (store, caller, { project }) => ({
     project,
@@ -79,19 +74,35 @@ function assertRoom(notes: NoteView[], { user }: Caller, by: "agent" | undefined
   }
 }
 
-function updateNote(store: Store, caller: Caller, request: Request<"updateNote">): Promise<NoteView> {
+async function updateNote(store: Store, caller: Caller, request: Request<"updateNote">): Promise<NoteView> {
   const { note_id, text, by } = request;
   if (by && text === undefined) {
     throw new ContinuityError("denied", "Only a person can confirm a note.", {
       hint: `The user can, in their own terminal: agent-continuity remember --confirm ${note_id}`,
     });
   }
-  return changeNote(store, caller, request, async (writer, note) => {
+  const note = await changeNote(store, caller, request, async (writer, before) => {
     if (writer.session.status !== "active") throw noSuchNote(note_id);
     const main = await writer.mainBranch();
-    if (text !== undefined && text !== note.text) writer.append(main, { type: "note.written", text, by });
-    else if (note.proposed && !by) writer.append(main, { type: "note.confirmed" });
-    if (note.private && !by) writer.append(main, { type: "session.visibility_changed", visibility: "project" });
+    if (text !== undefined && text !== before.text) {
+      if (by || !before.private) writer.append(main, { type: "note.written", text, by });
+    } else if (!by) {
+      if (before.proposed) writer.append(main, { type: "note.confirmed" });
+      if (before.private) writer.append(main, { type: "session.visibility_changed", visibility: "project" });
+    }
+  });
+  if (!note.private || by || text === undefined) return note;
+
+  // The log of a note that is shared shows its earlier words, which may be the very ones that were taken out.
+  const shared = await addNote(store, caller, { project: note.project, text, private: false });
+  if (shared.id !== note_id) await forgetNote(store, caller, request);
+  return shared;
+}
+
+function forgetNote(store: Store, caller: Caller, request: Request<"forgetNote">): Promise<NoteView> {
+  return changeNote(store, caller, request, async (writer) => {
+    if (writer.session.status !== "active") return;
+    writer.append(await writer.mainBranch(), { type: "session.status_changed", status: "archived" });
   });
 }
 

@@ -13,7 +13,8 @@ import type { Context } from "../../context.ts";
 /** A login for every folder does not make a personal project the team's. A project or server that is named is meant. */
 export async function storeForNote({ client, home, cwd, globals }: Context, namesProject: boolean): Promise<Client> {
   const isMeant = namesProject || globals.server !== undefined || !loginAt(home, cwd, client.store.address);
-  return isMeant ? client : storeForNewWork(client, cwd);
+  const hasNotes = async () => (await client.listNotes({ project: projectAt(home, cwd) })).notes.length > 0;
+  return isMeant || (await hasNotes()) ? client : storeForNewWork(client, cwd);
 }
 
 /** An agent's note comes out of its conversation, and so goes no further than that does. */

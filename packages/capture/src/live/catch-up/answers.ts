@@ -5,11 +5,11 @@ import { type Conversation, updateConversation } from "../../ingest/conversation
 import type { Inbox, Note } from "../hook/inbox.ts";
 import { briefingWaitMs, rememberSilence } from "../hook/outbox.ts";
 import { welcomeBack } from "../missed-work.ts";
-import { briefAfterCompaction, briefOnOpenTasks } from "./briefing-texts.ts";
+import { briefAfterCompaction, briefAtStart } from "./briefing-texts.ts";
 
 /** The moments at which a hook may be waiting for a briefing. */
 export const ANSWERS: Partial<Record<Moment, (client: Client, conversation: Conversation) => Promise<void>>> = {
-  started: briefOnOpenTasks,
+  started: briefAtStart,
   compacted: briefAfterCompaction,
   prompted: welcomeBack,
 };

@@ -9,24 +9,30 @@ import { resetClause } from "../../limit-words.ts";
 import { textPacket } from "../../text-packet.ts";
 import type { Conversation } from "../../ingest/conversations.ts";
 import { storeForNewWork } from "../../ingest/where.ts";
+import { notesBriefing } from "./notes-briefing.ts";
 
 const LISTED_TASKS = 5;
 const TITLE_CHARACTERS = 100;
 
+export async function briefAtStart(client: Client, conversation: Conversation): Promise<void> {
+  const parts = await Promise.all([notesBriefing(client, conversation.cwd), openTasks(client, conversation)]);
+  const lines = parts.flat();
+  if (lines.length > 0) postBriefing(client.home, conversation, markAsOurs(lines.join("\n")));
+}
+
 /** It only names the tasks: a new conversation stays a new session unless the user asks for one of them. */
-export async function briefOnOpenTasks(client: Client, conversation: Conversation): Promise<void> {
+async function openTasks(client: Client, conversation: Conversation): Promise<string[]> {
   const project = projectAt(client.home, conversation.cwd);
   const { sessions } = await (
     await storeForNewWork(client, conversation.cwd)
   ).listSessions({ project, status: "active", limit: LISTED_TASKS });
   const others = sessions.filter(({ session_id }) => session_id !== conversation.link?.session_id);
-  if (others.length === 0) return;
-  const lines = [
+  if (others.length === 0) return [];
+  return [
     "Open tasks in this repository, the latest first. They are background, not a request:",
     ...others.map(taskLine),
     "Only if the user asks to carry one on, call the agent-continuity `resume` tool or run `agent-continuity resume ID`.",
   ];
-  postBriefing(client.home, conversation, markAsOurs(lines.join("\n")));
 }
 
 function taskLine(session: SessionView): string {

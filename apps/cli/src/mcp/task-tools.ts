@@ -1,19 +1,20 @@
 import { projectAt } from "@agent-continuity/client/project";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
+import { searchKind } from "@agent-continuity/core/wire/search";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import * as z from "zod";
 import type { Context } from "../context.ts";
+import { parseWhen } from "../frame/when.ts";
 import { resolveId } from "../id-parameters.ts";
 import { sessionOrChosen, sessionOrOwn } from "../session-choice.ts";
 import { expandCursor, listSessions, searchIn, storesInView } from "../stores-in-view.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
+import { limit, project, since, user } from "./fields.ts";
 
 const branch = z.string().optional().describe("A branch's id or name; by default the current one");
-const project = z.string().optional().describe("A project's name or clone URL; by default this repository");
 const allProjects = z.boolean().optional().describe("Look in every project");
-const limit = z.number().int().min(1).max(100).default(10);
 const budget = z.number().int().min(LIMITS.minBudgetTokens).max(LIMITS.maxBudgetTokens).optional();
 const optionalSession = z.string().optional().describe("By default the task that stopped or was handed over here");
 
@@ -84,12 +85,21 @@ const expand = defineTool({
 const search = defineTool({
   name: "search",
   description: "Find words across tasks. Each hit has a session and a position, which `expand` opens with `at`.",
-  input: z.object({ query: z.string().min(1), project: project.describe("Only this project; by default all"), limit }),
-  async run({ project, ...request }, context) {
-    const stores = await storesInView(context, "agent");
-    return JSON.stringify(
-      await searchIn(stores, { ...request, project: project ? normaliseProject(project) : undefined }),
-    );
+  input: z.object({
+    query: z.string().min(1),
+    kind: searchKind.optional().describe("Only events of this kind"),
+    since,
+    user,
+    agent: z.string().optional().describe("Only conversations with this agent"),
+    project: project.describe("Only this project; by default all"),
+    limit,
+  }),
+  async run({ project, since, ...request }, context) {
+    const filters = {
+      project: project ? normaliseProject(project) : undefined,
+      since: since ? parseWhen(since, "since") : undefined,
+    };
+    return JSON.stringify(await searchIn(await storesInView(context, "agent"), { ...request, ...filters }));
   },
 });
 
@@ -127,7 +137,7 @@ const checkpoint = defineTool({
   },
 });
 
-export const tools: readonly RegisterTool[] = [list, resume, expand, search, checkpoint];
+export const taskTools: readonly RegisterTool[] = [list, resume, expand, search, checkpoint];
 
 function projectOf(where: { project?: string; all_projects?: boolean }, { home, cwd }: Context): string | undefined {
   if (where.project) return normaliseProject(where.project);
