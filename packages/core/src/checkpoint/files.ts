@@ -13,7 +13,7 @@ export interface Files {
 }
 
 const MAX_CHANGED = 60;
-const MAX_FORGOTTEN = 300;
+const MAX_FORGOTTEN = 140;
 const MAX_READ = 10;
 
 const FILE = /^[\p{L}\p{N}_@~./-]{1,200}\.[a-z]\w{0,9}$/u;
