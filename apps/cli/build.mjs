@@ -1,6 +1,7 @@
 // Each file in src/entries/ becomes dist/<name>.cjs. Each source file that is loaded with `import()` becomes a bundle of
 // its own in dist/lazy/, so that a command never parses code that it does not run.
-import { readdirSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { bundle } from "../../scripts/bundle.mjs";
 
@@ -57,4 +58,10 @@ while (built.size < lazy.size) {
   for (const [name] of wave) built.add(name);
   const plugins = [splitAtImports(lazy, "."), deferSlowModules];
   await bundle({ ...options, entryPoints: Object.fromEntries(wave), outdir: "dist/lazy", plugins });
+}
+
+// npm makes a command of each file in bin/, so a new agent's wrapper needs nothing but a copy under its name.
+for (const agent of createRequire(import.meta.url)("./dist/wrapper.cjs").wrappedAgents) {
+  const wrapper = path.join(root, "bin", `agent-continuity-${agent}`);
+  if (!existsSync(wrapper)) copyFileSync(path.join(root, "bin/agent-continuity-run"), wrapper);
 }

@@ -35,6 +35,8 @@ export interface Agent extends Partial<Abilities> {
   limitExitCode?: number;
   /** An environment variable that it sets for the commands that it runs. */
   shellVariable?: string;
+  /** For an agent that runs another's hooks too: a variable that it sets for hooks, and for no other command. */
+  hookVariable?: string;
   /** Matches each `@` in a prompt that would make it attach a file. */
   fileMention?: RegExp;
   /** Its colour on the page, in the light theme and in the dark. */

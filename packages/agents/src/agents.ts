@@ -27,6 +27,12 @@ export function agentAround(env: NodeJS.ProcessEnv): string | undefined {
   return agents.find(({ shellVariable }) => shellVariable !== undefined && env[shellVariable])?.name;
 }
 
+/** Whether a hook that was set up for `owner` is being run by some other agent. */
+export function isBorrowedHook(owner: Agent, env: NodeJS.ProcessEnv): boolean {
+  const runners = agents.filter(({ hookVariable }) => hookVariable !== undefined && env[hookVariable]);
+  return runners.length > 0 && !runners.includes(owner);
+}
+
 export function agentsWith<A extends Ability>(ability: A): AgentWith<A>[] {
   return agents.filter((agent) => has(agent, ability));
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { AgentSettings, Scope } from "../settings/agent-settings.ts";
 import { mcpCommand, OUR_NAME } from "../settings/commands.ts";
 import { jsonFile, serverPart } from "../settings/json-file.ts";
-import { pluginFile } from "../settings/plugin-file.ts";
+import { pluginFile } from "../settings/own-file.ts";
 
 const FOLDER = ".opencode";
 

@@ -3,7 +3,7 @@ import type { AgentSettings, Scope } from "../settings/agent-settings.ts";
 import { mcpCommand, OUR_NAME } from "../settings/commands.ts";
 import { jsonFile, serverPart } from "../settings/json-file.ts";
 import { valueAt } from "../settings/json-text.ts";
-import { pluginFile } from "../settings/plugin-file.ts";
+import { pluginFile } from "../settings/own-file.ts";
 import { withSettings } from "../settings/saved-text.ts";
 import { isWithin } from "../settings/within.ts";
 import { agentFolder } from "./folders.ts";

@@ -1,7 +1,7 @@
 // All that a hook does. It runs on every tool call, so it reads no transcript, opens no socket and loads very little.
 import { readFileSync, writeSync } from "node:fs";
 import type { AgentWith } from "@agent-continuity/agents/agent";
-import { requireAgent } from "@agent-continuity/agents/agents";
+import { isBorrowedHook, requireAgent } from "@agent-continuity/agents/agents";
 import type { HookCall } from "@agent-continuity/agents/hook-payload";
 import { fileStamp } from "@agent-continuity/home/file-stamp";
 import { ageMs, readJson } from "../../files.ts";
@@ -21,7 +21,8 @@ const LONG_PAUSE_MS = 120_000;
 export async function runHook(agentName: string, choice: StoreChoice): Promise<void> {
   try {
     const agent = requireAgent(agentName, "hooks");
-    const call = agent.hooks.read(readPayload());
+    const payload = readPayload();
+    const call = isBorrowedHook(agent, process.env) ? null : agent.hooks.read(payload);
     if (call === null || !isCaptureOn(choice.home, call.cwd, agent.name) || isInsideWrapper()) return;
     const reply = await answer(inboxOf(choice), agent, call);
     if (reply !== null) writeSync(1, `${reply}\n`);

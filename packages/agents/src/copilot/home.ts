@@ -1,0 +1,5 @@
+import path from "node:path";
+
+export function copilotHome(userHome: string, env: NodeJS.ProcessEnv): string {
+  return env.COPILOT_HOME || path.join(userHome, ".copilot");
+}
