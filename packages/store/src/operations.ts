@@ -25,6 +25,7 @@ import { createOperations } from "./sessions/create.ts";
 import { listOperations } from "./sessions/list.ts";
 import { sessionOperations } from "./sessions/operations.ts";
 import { settingsOperations } from "./settings.ts";
+import { timelineOperations } from "./timeline/operations.ts";
 import { verifyOperations } from "./verify/operations.ts";
 import { workDiffOperations } from "./work/diff.ts";
 
@@ -44,6 +45,7 @@ export const operations: Handlers<Operation> = {
   ...noteOperations,
   ...packetOperations,
   ...searchOperations,
+  ...timelineOperations,
   ...activityOperations,
   ...artifactOperations,
   ...snapshotOperations,

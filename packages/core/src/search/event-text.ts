@@ -42,7 +42,7 @@ export function isHistory(event: LogEvent): boolean {
 }
 
 /** JSON without its quotes and escapes, which would cost tokens and glue an `\n` to the next word. */
-function plainValue(value: unknown): string {
+export function plainValue(value: unknown): string {
   if (typeof value === "string") return value;
   if (Array.isArray(value)) return value.map(plainValue).join(" ");
   if (typeof value !== "object" || value === null) return JSON.stringify(value ?? null);

@@ -13,6 +13,7 @@ import { packetOperations } from "./packets.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
 import { sessionOperations } from "./sessions.ts";
+import { timelineOperations } from "./timeline.ts";
 import { workDiffOperations } from "./work-diff.ts";
 import { workspaceOperations } from "./workspace.ts";
 
@@ -26,6 +27,7 @@ export const contract = {
   ...noteOperations,
   ...packetOperations,
   ...searchOperations,
+  ...timelineOperations,
   ...activityOperations,
   ...attachmentOperations,
   ...workspaceOperations,

@@ -21,6 +21,8 @@ export const ENDPOINTS = {
   ingest: "POST /v1/sessions/{session_id}/ingest",
   readLog: "GET /v1/sessions/{session_id}/events",
   locateEvents: "POST /v1/sessions/{session_id}/events/locate",
+  getPlanTexts: "GET /v1/sessions/{session_id}/plan-texts",
+  getLatestStep: "GET /v1/sessions/{session_id}/latest-step",
 
   createBranch: "POST /v1/sessions/{session_id}/branches",
   listBranches: "GET /v1/sessions/{session_id}/branches",
