@@ -57,7 +57,7 @@ describeWithChromium("the page", () => {
       await eventually(async () => expect(await page.locator(".session-title").allTextContents()).toEqual(["Stopped"]));
       await page.keyboard.press("j");
       await page.keyboard.press("Enter");
-      await page.waitForURL(`**${stopped.session_id}`);
+      await page.waitForURL(`**${stopped.session_id}?branch=*`);
     });
 
     test("a session shows its checkpoint, Markdown, folded tools and diffs, and what is written meanwhile", async () => {

@@ -32,16 +32,19 @@ export function useTeamSite(visit: (url: string, options?: BrowserContextOptions
     return page;
   }
 
+  /** Gives a function that appends to a run of Ben's. */
+  const appenderTo = (eventsPath: string) => async (events: object[]) => {
+    const body = { events: events.map((event) => ({ event_id: newEventId(), ...event })) };
+    expect((await site.ben.post(eventsPath, body)).status).toBe(200);
+  };
+
   /** A session of Ben's, with a run. */
   async function task(session: object, events: object[] = []) {
     const started = await site.ben.startTask(session);
-    const append = async (more: object[]) => {
-      const body = { events: more.map((event) => ({ event_id: newEventId(), ...event })) };
-      expect((await site.ben.post(started.eventsPath, body)).status).toBe(200);
-    };
+    const append = appenderTo(started.eventsPath);
     if (events.length > 0) await append(events);
     return { ...started, append, fragment: `/sessions/${started.session_id}` };
   }
 
-  return Object.assign(site, { product, signIn, task });
+  return Object.assign(site, { product, signIn, task, appenderTo });
 }

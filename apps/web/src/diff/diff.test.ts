@@ -30,7 +30,7 @@ test("a diff ends where its counts say, whatever its lines look like and whateve
 
 test("a hunk that was cut short does not take in a test's verdict", () => {
   const [diff, rest] = splitAtDiffs("@@ -1,9 +1,9 @@\n-a\n+b\n--- FAIL: TestTotal\nFAIL");
-  expect([countLines(diff as FileDiff[], "removed"), rest]).toEqual([1, "--- FAIL: TestTotal\nFAIL"]);
+  expect([countLines(diff as FileDiff[]).removed, rest]).toEqual([1, "--- FAIL: TestTotal\nFAIL"]);
 });
 
 test("git's headings give each file's name and what became of it", () => {

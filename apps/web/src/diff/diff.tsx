@@ -1,10 +1,11 @@
 import { forTerminal } from "@agent-continuity/core/text/terminal";
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useContext, useMemo, useState } from "preact/hooks";
 import { Badge } from "../parts/badges.tsx";
 import { counted, grouped } from "../parts/wording.ts";
 import { FilePath } from "../text/file-path.tsx";
-import { countLines, type FileDiff, type Hunk } from "./file-diff.ts";
+import { Marked, Marking } from "../text/marked.tsx";
+import { countLines, type FileDiff, type Hunk, type LineCounts } from "./file-diff.ts";
 import { parseDiff } from "./unified.ts";
 
 const LINES_AT_ONCE = 1000;
@@ -30,34 +31,41 @@ export function Diff({ files }: { files: FileDiff[] }): VNode {
 }
 
 export function FileHeading({ file }: { file: FileDiff }): VNode {
-  const { path = "", renamedFrom, change, isBinary } = file;
+  const { path = "", renamedFrom, change, isBinary, hunks } = file;
   return (
     <header class="diff-heading">
       <FilePath path={path} />
       {renamedFrom !== undefined && <span class="muted">renamed from {forTerminal(renamedFrom)}</span>}
-      {change && <Badge>{CHANGES[change]}</Badge>}
+      {change && <Badge>{change === "written" && hunks.length === 0 ? "Deleted or empty" : CHANGES[change]}</Badge>}
       {isBinary && <Badge>Binary</Badge>}
       <DiffSize files={[file]} />
     </header>
   );
 }
 
-/** Claims no count of removed lines where a whole file was written, and what it replaced is not known. */
-export function DiffSize({ files }: { files: FileDiff[] }): VNode | null {
-  const [added, removed] = [countLines(files, "added"), countLines(files, "removed")];
+export function DiffSize({ files }: { files: FileDiff[] }): VNode {
+  return <Counts counts={countLines(files)} />;
+}
+
+/** Claims no count of removed lines that is not known. */
+export function Counts({ counts: { added, removed, mayRemoveMore } }: { counts: LineCounts }): VNode | null {
   if (added + removed === 0) return null;
-  const isKnown = files.every(({ change }) => change !== "written");
-  if (!isKnown && removed === 0) return <span class="diff-size muted">{counted(added, "line")} written</span>;
+  if (mayRemoveMore && removed === 0) return <span class="diff-size muted">{counted(added, "line")} written</span>;
   return (
     <span class="diff-size">
-      <ins>+{grouped(added)}</ins> <del>{`−${grouped(removed)}${isKnown ? "" : " or more"}`}</del>
+      <ins>+{grouped(added)}</ins> <del>{`−${grouped(removed)}${mayRemoveMore ? " or more" : ""}`}</del>
     </span>
   );
 }
 
 export function Hunks({ hunks }: { hunks: Hunk[] }): VNode {
-  const [shown, setShown] = useState(LINES_AT_ONCE);
-  let room = shown;
+  const marker = useContext(Marking);
+  const [pages, setPages] = useState(1);
+  const lastMarked = useMemo(
+    () => (marker ? hunks.flatMap(({ lines }) => lines).findLastIndex(({ text }) => marker(text).length > 0) : 0),
+    [hunks, marker],
+  );
+  let room = (pages + Math.floor(Math.max(lastMarked, 0) / LINES_AT_ONCE)) * LINES_AT_ONCE;
   const visible = hunks.flatMap((hunk) => {
     const lines = hunk.lines.slice(0, Math.max(room, 0));
     room -= hunk.lines.length;
@@ -69,7 +77,7 @@ export function Hunks({ hunks }: { hunks: Hunk[] }): VNode {
         <HunkLines key={index} hunk={hunk} />
       ))}
       {room < 0 && (
-        <button class="link" onClick={() => setShown(shown + LINES_AT_ONCE)}>
+        <button class="link" onClick={() => setPages(pages + 1)}>
           Show more ({counted(-room, "line")} left)
         </button>
       )}
@@ -88,7 +96,11 @@ function HunkLines({ hunk: { oldStart, newStart, heading, lines } }: { hunk: Hun
         const number = kind === "removed" ? oldNumber : newNumber;
         if (oldNumber !== undefined && kind !== "added") oldNumber++;
         if (newNumber !== undefined && kind !== "removed") newNumber++;
-        return <Line key={index} data-line={number}>{`${text}\n`}</Line>;
+        return (
+          <Line key={index} data-line={number}>
+            <Marked text={`${text}\n`} />
+          </Line>
+        );
       })}
     </pre>
   );

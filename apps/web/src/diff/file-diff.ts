@@ -21,8 +21,18 @@ export interface FileDiff {
   hunks: Hunk[];
 }
 
-export function countLines(files: readonly FileDiff[], kind: DiffLine["kind"]): number {
-  return files.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines)).filter((line) => line.kind === kind).length;
+export interface LineCounts {
+  added: number;
+  removed: number;
+  /** A whole file was written, so more may have been removed. */
+  mayRemoveMore: boolean;
+}
+
+export function countLines(files: readonly FileDiff[]): LineCounts {
+  const lines = files.flatMap(({ hunks }) => hunks).flatMap((hunk) => hunk.lines);
+  const count = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
+  const mayRemoveMore = files.some(({ change }) => change === "written");
+  return { added: count("added"), removed: count("removed"), mayRemoveMore };
 }
 
 export function linesOf(text: string): string[] {

@@ -3,6 +3,10 @@ import type { VNode } from "preact";
 /** Filled in by the build, from the list of agents. */
 declare const LISTED_AGENTS: readonly { name: string; title: string; canContinue: boolean }[];
 
+export function agentNames(): string[] {
+  return LISTED_AGENTS.map(({ name }) => name);
+}
+
 /** The agents that `continue` can start. */
 export function startableAgents(): string[] {
   return LISTED_AGENTS.filter(({ canContinue }) => canContinue).map(({ name }) => name);

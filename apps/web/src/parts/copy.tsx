@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { Command } from "../text/command.tsx";
 import { Icon } from "./icon.tsx";
 
 const CONFIRM_MS = 2000;
@@ -8,7 +9,9 @@ export function CommandLine({ command }: { command: string }): VNode {
   const code = useRef<HTMLElement>(null);
   return (
     <div class="command">
-      <code ref={code}>{command}</code>
+      <code ref={code}>
+        <Command text={command} />
+      </code>
       <CopyButton source={code} label="Copy the command" />
     </div>
   );

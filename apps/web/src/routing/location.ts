@@ -12,7 +12,7 @@ export function goTo(place: Place): void {
 
 /** Moves without a step in the history, as a slider does. */
 export function replacePlace(place: Place): void {
-  history.replaceState(null, "", hrefOf(place));
+  history.replaceState(history.state, "", hrefOf(place));
   currentPlace.set(place);
 }
 

@@ -1,16 +1,27 @@
 import fc from "fast-check";
-import { FILTERS, hrefOf, PANELS, parsePlace, type Place } from "./place.ts";
+import { FILTERS, hrefOf, KINDS, PANELS, parsePlace, PERIODS, type Place } from "./place.ts";
 
 const id = `sess_${"0a".repeat(16)}`;
 const text = fc.string({ unit: "grapheme", minLength: 1 });
 const number = fc.integer({ min: 1, max: 999_999_999 });
 const place: fc.Arbitrary<Place> = fc.oneof(
-  fc.record({ view: fc.constant("search"), q: text }),
+  fc.record(
+    {
+      view: fc.constant("search"),
+      q: text,
+      kind: fc.constantFrom(...KINDS),
+      past: fc.constantFrom(...PERIODS),
+      agent: text,
+      user: text,
+      project: text,
+    },
+    { requiredKeys: ["view", "q"] },
+  ),
   fc.record({ view: fc.constant("activity"), since: text, user: text, project: text }, { requiredKeys: ["view"] }),
   fc.record({ view: fc.constant("notes"), project: text }, { requiredKeys: ["view"] }),
   fc.record({ view: fc.constantFrom("people", "invite") }),
   fc.record(
-    { view: fc.constant("sessions"), filter: fc.constantFrom(...FILTERS), project: text },
+    { view: fc.constant("sessions"), filter: fc.constantFrom(...FILTERS), project: text, pages: number },
     { requiredKeys: ["view"] },
   ),
   fc.record(
@@ -19,6 +30,7 @@ const place: fc.Arbitrary<Place> = fc.oneof(
       id: fc.constant(id),
       branch: text,
       at: number,
+      q: text,
       panel: fc.constantFrom(...PANELS),
       budget: number,
       work: number,

@@ -1,8 +1,12 @@
 // Every view as a URL. It is in the fragment, so it needs nothing of a proxy, and searches stay out of access logs.
+import type { SearchKind } from "@agent-continuity/core/wire/search";
 
 export const FILTERS = ["active", "for-me", "limit", "completed", "archived"] as const;
 export const PANELS = ["checkpoint", "work", "packet", "branches"] as const;
+export const KINDS: readonly SearchKind[] = ["request", "decision", "edit", "failure"];
+export const PERIODS = ["day", "week", "month", "year"] as const;
 
+export type Period = (typeof PERIODS)[number];
 export type Filter = (typeof FILTERS)[number];
 export type Panel = (typeof PANELS)[number];
 
@@ -10,6 +14,8 @@ export interface SessionsPlace {
   view: "sessions";
   filter?: Filter;
   project?: string;
+  /** How far back the list goes. */
+  pages?: number;
 }
 
 export interface SessionPlace {
@@ -18,6 +24,8 @@ export interface SessionPlace {
   branch?: string;
   /** The position of the event to show. */
   at?: number;
+  /** The search that led to that event, whose words are marked in it. */
+  q?: string;
   panel?: Panel;
   budget?: number;
   /** The position of the recorded work to show, and the file of it. */
@@ -30,6 +38,11 @@ export interface SessionPlace {
 export interface SearchPlace {
   view: "search";
   q: string;
+  kind?: SearchKind;
+  past?: Period;
+  agent?: string;
+  user?: string;
+  project?: string;
 }
 
 export interface ActivityPlace {
@@ -59,8 +72,13 @@ export function parsePlace(fragment: string): Place {
   const number = (name: string) => (/^[1-9]\d{0,8}$/.test(text(name) ?? "") ? Number(text(name)) : undefined);
   const oneOf = <T>(name: string, values: readonly T[]) => values.find((value) => value === text(name));
 
-  if (path === "") return { view: "sessions", filter: oneOf("filter", FILTERS), project: text("project") };
-  if (path === "search") return { view: "search", q: text("q") ?? "" };
+  if (path === "") {
+    return { view: "sessions", filter: oneOf("filter", FILTERS), project: text("project"), pages: number("pages") };
+  }
+  if (path === "search") {
+    const filters = { kind: oneOf("kind", KINDS), past: oneOf("past", PERIODS), agent: text("agent") };
+    return { view: path, q: text("q") ?? "", ...filters, user: text("user"), project: text("project") };
+  }
   if (path === "activity") return { view: path, since: text("since"), user: text("user"), project: text("project") };
   if (path === "notes") return { view: path, project: text("project") };
   if (path === "people" || path === "invite") return { view: path };
@@ -71,6 +89,7 @@ export function parsePlace(fragment: string): Place {
     id,
     branch: text("branch"),
     at: number("at"),
+    q: text("q"),
     panel: oneOf("panel", PANELS),
     budget: number("budget"),
     work: number("work"),

@@ -1,15 +1,26 @@
+import { markerFor } from "@agent-continuity/core/search/marks";
+import { parseQuery } from "@agent-continuity/core/search/query";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
+import type { Output } from "@agent-continuity/core/wire/contract";
 import type { SearchHit } from "@agent-continuity/core/wire/search";
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { call } from "../api/call.ts";
-import { useQuery } from "../api/use-query.ts";
-import { Empty, Loaded } from "../parts/states.tsx";
+import { type Query, useQuery } from "../api/use-query.ts";
+import { Empty, Loaded, Loading } from "../parts/states.tsx";
 import { Time } from "../parts/time.tsx";
 import { counted } from "../parts/wording.ts";
 import { useTitle } from "../routing/location.ts";
 import { hrefOf, type SearchPlace } from "../routing/place.ts";
+import { Marked, Marking } from "../text/marked.tsx";
+import { useWatched } from "../watched.ts";
+import { Filters, isFiltered, startOf } from "./filters.tsx";
+import { repeats } from "./search-box.tsx";
 
 const MAX_HITS = 50;
+/** The filters offer the people and projects of this many sessions, and those of the hits. */
+const KNOWN_SESSIONS = 500;
+const NO_HITS: Output<"search"> = { hits: [], unindexed_events: 0 };
 
 const SOURCES: Record<string, string> = {
   "session.created": "Title",
@@ -25,20 +36,42 @@ const SOURCES: Record<string, string> = {
   "handoff.offered": "Handoff",
 };
 
-export function SearchView({ place: { q } }: { place: SearchPlace }): VNode {
-  useTitle("Search");
+export function SearchView({ place }: { place: SearchPlace }): VNode {
+  const { view: _view, q, past, ...filters } = place;
+  const query = useQuery(
+    async (signal) =>
+      q ? call("search", { query: q, ...filters, since: past && startOf(past), limit: MAX_HITS }, { signal }) : NO_HITS,
+    [place, useWatched(repeats)],
+  );
+  const sessions =
+    useQuery((signal) => call("listSessions", { all: true, limit: KNOWN_SESSIONS }, { signal }), []).data?.sessions ??
+    [];
+  const hits = query.data?.hits ?? [];
+  const known = {
+    users: sorted([
+      ...sessions.flatMap(({ owner, user }) => [owner, user ?? owner]),
+      ...hits.map(({ author }) => author),
+    ]),
+    projects: sorted([...sessions, ...hits].map(({ project }) => project)),
+  };
+  useTitle(q || "Search");
   return (
     <div class="page">
       <header class="page-heading">
         <h1>{q ? `Results for “${q}”` : "Search"}</h1>
       </header>
-      {q ? <Results key={q} words={q} /> : <Empty title="Search for a word, a name in the code or a path" />}
+      <Filters place={place} known={known} />
+      {!q && <Empty title="Search for a word, a name in the code or a path" />}
+      {q && (query.isStale ? <Loading /> : <Results query={query} place={place} />)}
     </div>
   );
 }
 
-function Results({ words }: { words: string }): VNode {
-  const query = useQuery((signal) => call("search", { query: words, limit: MAX_HITS }, { signal }), [words]);
+function sorted(names: string[]): string[] {
+  return [...new Set(names)].sort((one, other) => one.localeCompare(other));
+}
+
+function Results({ query, place }: { query: Query<Output<"search">>; place: SearchPlace }): VNode {
   return (
     <Loaded query={query}>
       {({ hits, unindexed_events }) => (
@@ -47,12 +80,16 @@ function Results({ words }: { words: string }): VNode {
             <p class="notice">{counted(unindexed_events, "event")} could not be searched yet: indexing is behind.</p>
           )}
           {hits.length === 0 ? (
-            <Empty title="Nothing was found">No session that you may read has these words.</Empty>
+            <Empty title="Nothing was found">
+              {isFiltered(place)
+                ? "Nothing that passes the filters has these words."
+                : "No session that you may read has these words."}
+            </Empty>
           ) : (
             <ul class="rows">
               {hits.map((hit) => (
                 <li key={`${hit.branch_id} ${hit.position}`}>
-                  <Hit hit={hit} words={words} />
+                  <Hit hit={hit} words={place.q} />
                 </li>
               ))}
             </ul>
@@ -67,21 +104,21 @@ function Results({ words }: { words: string }): VNode {
 }
 
 function Hit({ hit, words }: { hit: SearchHit; words: string }): VNode {
-  const href = hrefOf({ view: "session", id: hit.session_id, branch: hit.branch_id, at: hit.position });
+  const href = hrefOf({ view: "session", id: hit.session_id, branch: hit.branch_id, at: hit.position, q: words });
+  const text = forTerminal(hit.text).replace(/\n\s*\n/g, "\n");
+  const marker = useMemo(() => markerFor(parseQuery(words), text), [words, text]);
   return (
     <a class="hit" data-row href={href}>
       <span class="session-title">{hit.title}</span>
       <span class="muted small">
-        <bdi>{hit.project}</bdi> · {SOURCES[hit.type] ?? "Event"} #{hit.position} · <Time at={hit.at} />
+        <bdi>{hit.project}</bdi> · <bdi>{hit.author}</bdi> · {SOURCES[hit.type] ?? "Event"} #{hit.position} ·{" "}
+        <Time at={hit.at} />
       </span>
-      <span class="hit-text">{marked(forTerminal(hit.text), words)}</span>
+      <span class="hit-text">
+        <Marking value={marker}>
+          <Marked text={text} />
+        </Marking>
+      </span>
     </a>
   );
-}
-
-function marked(text: string, words: string): (string | VNode)[] {
-  const terms = words.match(/[\p{L}\p{N}_]+/gu);
-  if (!terms) return [text];
-  const pieces = text.split(new RegExp(`(${terms.join("|")})`, "iu"));
-  return pieces.map((piece, index) => (index % 2 === 1 ? <mark key={index}>{piece}</mark> : piece));
 }

@@ -20,9 +20,8 @@ export interface SessionList {
   hasOlder: boolean;
 }
 
-/** The latest `pages` of the sessions that a place shows. */
-export async function loadSessions(place: SessionsPlace, pages: number, signal: AbortSignal): Promise<SessionList> {
-  const { filter = "active", project } = place;
+export async function loadSessions(place: SessionsPlace, signal: AbortSignal): Promise<SessionList> {
+  const { filter = "active", project, pages = 1 } = place;
   const [listed, waiting] = await Promise.all([
     listPages({ ...REQUESTS[filter], project }, pages, signal),
     listPages(REQUESTS["for-me"], 1, signal),

@@ -2,7 +2,8 @@ import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import type { VNode } from "preact";
 import { Agent } from "../parts/agent.tsx";
 import { Lease, SessionBadges } from "../parts/badges.tsx";
-import { Time } from "../parts/time.tsx";
+import { CommandLine } from "../parts/copy.tsx";
+import { Reset, Time } from "../parts/time.tsx";
 import { hrefOf } from "../routing/place.ts";
 
 interface Props {
@@ -17,7 +18,11 @@ export function SessionRows({ sessions, user, withNotes }: Props): VNode {
     <ul class="rows">
       {sessions.map((session) => (
         <li key={session.session_id}>
-          <a class="session-row" data-row href={hrefOf({ view: "session", id: session.session_id })}>
+          <a
+            class="session-row"
+            data-row
+            href={hrefOf({ view: "session", id: session.session_id, branch: branchToOpen(session, user) })}
+          >
             <span class="session-name">
               <span class="session-title">{session.title}</span>
               <SessionBadges session={session} user={user} />
@@ -36,8 +41,19 @@ export function SessionRows({ sessions, user, withNotes }: Props): VNode {
               </span>
             )}
           </a>
+          {session.continue_command && (
+            <div class="session-limit">
+              <CommandLine command={session.continue_command} />
+              {session.resets_at && <Reset at={session.resets_at} />}
+            </div>
+          )}
         </li>
       ))}
     </ul>
   );
+}
+
+/** The note and the work of a handoff are on its own branch, wherever its receiver has gone since. */
+function branchToOpen({ handoff, branch_id }: SessionView, user: string): string {
+  return handoff?.to === user ? handoff.branch_id : branch_id;
 }

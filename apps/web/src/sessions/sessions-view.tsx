@@ -1,12 +1,11 @@
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { useQuery } from "../api/use-query.ts";
 import { Badge } from "../parts/badges.tsx";
 import { CommandLine } from "../parts/copy.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { useTitle } from "../routing/location.ts";
+import { replacePlace, useTitle } from "../routing/location.ts";
 import { type Filter, FILTERS, hrefOf, type SessionsPlace } from "../routing/place.ts";
 import { loadSessions, type SessionList } from "./load-sessions.ts";
 import { SessionRows } from "./session-rows.tsx";
@@ -27,20 +26,19 @@ interface Props {
 }
 
 export function SessionsView({ place, user }: Props): VNode {
-  const { filter = "active", project } = place;
-  const [pages, setPages] = useState(1);
-  const query = useQuery((signal) => loadSessions(place, pages, signal), [place, pages], { refreshMs: REFRESH_MS });
+  const { filter = "active", project, pages = 1 } = place;
+  const query = useQuery((signal) => loadSessions(place, signal), [place], { refreshMs: REFRESH_MS });
   const waitingCount = query.data?.waiting.length ?? 0;
   useTitle(project ?? "Sessions");
   return (
     <div class="page">
       <header class="page-heading">
         <h1>{project ?? "Sessions"}</h1>
-        {project && <a href={hrefOf({ ...place, project: undefined })}>All projects</a>}
+        {project && <a href={hrefOf({ view: "sessions", filter: place.filter })}>All projects</a>}
       </header>
       <nav class="tabs" aria-label="Filter">
         {FILTERS.map((each) => (
-          <a key={each} href={hrefOf({ ...place, filter: each })} aria-current={each === filter}>
+          <a key={each} href={hrefOf({ view: "sessions", filter: each, project })} aria-current={each === filter}>
             {WORDS[each].tab}
             {each === "for-me" && waitingCount > 0 && <Badge tone="accent">{waitingCount}</Badge>}
           </a>
@@ -51,7 +49,7 @@ export function SessionsView({ place, user }: Props): VNode {
           <div class="groups" aria-busy={query.isStale}>
             <Groups list={list} place={place} user={user} />
             {list.hasOlder && (
-              <button class="button" onClick={() => setPages(pages + 1)}>
+              <button class="button" onClick={() => replacePlace({ ...place, pages: pages + 1 })}>
                 Look further back
               </button>
             )}
@@ -77,7 +75,7 @@ function Groups({ list, place, user }: Props & { list: SessionList }): VNode {
         <section key={name} class="group" aria-label={name}>
           <h2>
             <Icon name="folder" />
-            <a href={hrefOf({ ...place, project: name })}>{name}</a>
+            <a href={hrefOf({ view: "sessions", filter: place.filter, project: name })}>{name}</a>
             <span class="muted">{sessions.length}</span>
           </h2>
           <SessionRows sessions={sessions} user={user} withNotes={filter === "for-me"} />

@@ -13,6 +13,7 @@ import { Empty, Failure, Loaded } from "../parts/states.tsx";
 import { PeopleView } from "../people/people-view.tsx";
 import { currentPlace } from "../routing/location.ts";
 import type { Place } from "../routing/place.ts";
+import { useKeptPlace } from "../routing/use-kept-place.ts";
 import { SearchView } from "../search/search-view.tsx";
 import { SessionPage } from "../session/session-page.tsx";
 import { SessionsView } from "../sessions/sessions-view.tsx";
@@ -30,6 +31,7 @@ export function App(): VNode {
 
 function SignedIn(): VNode {
   const place = useWatched(currentPlace);
+  const view = useKeptPlace();
   const me = useQuery((signal) => call("whoami", {}, { signal }), [], {
     refreshMs: IS_LOCAL ? undefined : ROLE_REFRESH_MS,
   });
@@ -37,7 +39,7 @@ function SignedIn(): VNode {
   return (
     <>
       <TopBar place={place} me={me.data} />
-      <main key={place.view === "session" ? place.id : place.view}>
+      <main ref={view} tabIndex={-1} key={place.view === "session" ? place.id : place.view}>
         {/* Each view tells of an outage itself. */}
         <Loaded query={me.data ? { ...me, error: undefined } : me}>
           {(caller) => <View place={place} me={caller} />}

@@ -1,11 +1,11 @@
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
 import { signOut } from "../api/credential.ts";
 import { IS_LOCAL } from "../api/server.ts";
-import { Icon, Logo } from "../parts/icon.tsx";
-import { goTo } from "../routing/location.ts";
+import { Logo } from "../parts/icon.tsx";
+import { looksAfterPeople } from "../people/people-view.tsx";
 import { hrefOf, type Place } from "../routing/place.ts";
+import { SearchBox } from "../search/search-box.tsx";
 
 type Me = Output<"whoami">;
 
@@ -17,7 +17,7 @@ export function TopBar({ place, me }: { place: Place; me?: Me }): VNode {
         <span class="wide-only">agent-continuity</span>
       </a>
       <Views place={place} me={me} />
-      <SearchBox query={place.view === "search" ? place.q : ""} />
+      <SearchBox place={place} />
       <nav class="account" aria-label="Account">
         {me && (
           <span class="muted">
@@ -42,7 +42,7 @@ function Views({ place, me }: { place: Place; me?: Me }): VNode {
     ["Sessions", { view: "sessions" }, true],
     ["Activity", { view: "activity", project }, true],
     ["Notes", { view: "notes", project }, true],
-    ["People", { view: "people" }, isTeam && me.role === "admin"],
+    ["People", { view: "people" }, isTeam && looksAfterPeople(me)],
     ["Invite", { view: "invite" }, isTeam && me.role !== "reader"],
   ];
   const shown = place.view === "session" ? "sessions" : place.view;
@@ -57,30 +57,5 @@ function Views({ place, me }: { place: Place; me?: Me }): VNode {
           ),
       )}
     </nav>
-  );
-}
-
-function SearchBox({ query }: { query: string }): VNode {
-  const [typed, setTyped] = useState(query);
-  useLayoutEffect(() => setTyped(query), [query]);
-  const search = (event: Event) => {
-    event.preventDefault();
-    goTo({ view: "search", q: typed.trim() });
-  };
-  return (
-    <form class="search-box" role="search" onSubmit={search}>
-      <Icon name="search" />
-      <input
-        id="search"
-        type="search"
-        aria-label="Search all sessions"
-        aria-keyshortcuts="/"
-        placeholder="Search all sessions"
-        autocomplete="off"
-        value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
-      />
-      <kbd class="wide-only">/</kbd>
-    </form>
   );
 }

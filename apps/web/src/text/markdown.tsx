@@ -4,16 +4,35 @@ import { type ComponentChild, type ComponentChildren, h, type VNode } from "prea
 import { useMemo } from "preact/hooks";
 import { Diff } from "../diff/diff.tsx";
 import { sketchedDiff } from "../diff/unified.ts";
+import { Command } from "./command.tsx";
 import { lexMarkdown } from "./lex.ts";
+import { LongText } from "./long-text.tsx";
+import { Marked } from "./marked.tsx";
+import { WithCode } from "./with-code.tsx";
 
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
+/** Such as `__init__.py`, and the middle of a glob. */
+const CODE_NOT_EMPHASIS = /^(?:__\w+__$|\*+\/|.*\/\*+$)/;
 const WRAPPERS = { paragraph: "p", blockquote: "blockquote", list_item: "li", strong: "strong", em: "em", del: "del" };
 
 export function Markdown({ text }: { text: string }): VNode {
   return useMemo(() => {
     const tokens = lexMarkdown(text);
-    return <div class="markdown">{tokens ? elementsOf(tokens) : <p class="verbatim">{text}</p>}</div>;
+    return <div class="markdown">{tokens ? elementsOf(tokens) : <Verbatim text={text} />}</div>;
   }, [text]);
+}
+
+/** Text as it was typed, with only `code` set apart. */
+export function Verbatim({ text }: { text: string }): VNode {
+  return (
+    <LongText text={text}>
+      {(part) => (
+        <p class="verbatim">
+          <WithCode text={part} />
+        </p>
+      )}
+    </LongText>
+  );
 }
 
 function elementsOf(tokens: Token[]): ComponentChild[] {
@@ -25,23 +44,31 @@ function elementOf(token: MarkedToken): ComponentChild {
     case "paragraph":
     case "blockquote":
     case "list_item":
+      return h(WRAPPERS[token.type], null, elementsOf(token.tokens));
     case "strong":
     case "em":
     case "del":
+      if (CODE_NOT_EMPHASIS.test(token.raw)) return <Marked text={token.raw} />;
       return h(WRAPPERS[token.type], null, elementsOf(token.tokens));
     case "heading":
       return h(token.depth <= 2 ? "h3" : "h4", null, elementsOf(token.tokens));
     case "text":
-      return token.tokens ? elementsOf(token.tokens) : token.text;
+      return token.tokens ? elementsOf(token.tokens) : <Marked text={token.text} />;
     case "escape":
       return token.text;
     case "codespan":
-      return <code>{token.text}</code>;
+      return (
+        <code>
+          <Command text={token.text} />
+        </code>
+      );
     case "code":
       return /^(?:diff|patch)$/.test(token.lang ?? "") ? (
         <Diff files={sketchedDiff(token.text)} />
       ) : (
-        <pre>{token.text}</pre>
+        <pre>
+          <Marked text={token.text} />
+        </pre>
       );
     case "list":
       return token.ordered ? (
@@ -59,7 +86,7 @@ function elementOf(token: MarkedToken): ComponentChild {
     case "table":
       return <Table table={token} />;
     case "html":
-      return h(token.block ? "p" : "span", { class: "verbatim" }, token.raw.trimEnd());
+      return h(token.block ? "p" : "span", { class: "verbatim" }, <Marked text={token.raw.trimEnd()} />);
     case "br":
     case "hr":
       return h(token.type, null);

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { call } from "../api/call.ts";
 import { useAction } from "../api/use-action.ts";
 import { Problem } from "../parts/states.tsx";
 import { useScope } from "../session/scope.ts";
 import type { ShownEvent } from "./shown-event.ts";
+import { readEvent } from "./use-whole.ts";
 
 /** Says so when what is shown is not all that was written. */
 export function Caveats({ event }: { event: ShownEvent }): VNode {
@@ -20,19 +20,19 @@ function Download({ position }: { position: number }): VNode {
   const action = useAction();
 
   async function download() {
-    const { events } = await call("readLog", { ...line, after: position - 1, limit: 1 });
-    const href = URL.createObjectURL(new Blob([JSON.stringify(events[0], null, 2)], { type: "application/json" }));
+    const event = await readEvent(line, position);
+    const href = URL.createObjectURL(new Blob([JSON.stringify(event, null, 2)], { type: "application/json" }));
     Object.assign(document.createElement("a"), { href, download: `event-${position}.json` }).click();
     URL.revokeObjectURL(href);
   }
 
   return (
     <div class="muted small">
-      This is too long to show whole.{" "}
+      This is too long to show at once.{" "}
       <button class="link" aria-busy={action.isBusy} onClick={() => action.run(download)}>
         Download the event
       </button>
-      <Problem message={action.error?.message} />
+      <Problem error={action.error} />
     </div>
   );
 }

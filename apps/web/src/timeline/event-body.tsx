@@ -3,10 +3,10 @@ import type { VNode } from "preact";
 import { Agent, agentTitle } from "../parts/agent.tsx";
 import { Badge } from "../parts/badges.tsx";
 import { PlanList } from "../parts/plan-list.tsx";
-import { Time } from "../parts/time.tsx";
+import { Reset, Time } from "../parts/time.tsx";
 import { isLimit, STOP_REASONS } from "../parts/wording.ts";
-import { Prose } from "../text/prose.tsx";
-import { Caveats } from "./caveats.tsx";
+import { Marked } from "../text/marked.tsx";
+import { type Fold, Prose } from "../text/prose.tsx";
 import { detailOf, type PlainEvent, sentenceOf } from "./sentences.ts";
 import type { ShownEvent } from "./shown-event.ts";
 
@@ -15,10 +15,11 @@ type MessageEvent = ShownEvent<"message.user" | "message.assistant">;
 interface Props<Event> {
   event: Event;
   agent?: string;
-  /** The event that a link or a search led to is shown whole. */
-  isTarget: boolean;
+  fold: Fold;
 }
 
+/** Agents write Markdown. The other details are people's notes. */
+const BY_AGENTS = ["context.compacted", "plan.approved"];
 const ENDINGS = { completed: "Run completed", partial: "Run stopped", failed: "Run failed" };
 
 export function EventBody({
@@ -31,15 +32,16 @@ export function EventBody({
   const detail = detailOf(event);
   return (
     <>
-      <p class="remark">{sentenceOf(event)}</p>
+      <p class="remark">
+        <Marked text={sentenceOf(event)} />
+      </p>
       {event.type === "plan.updated" && <PlanList items={event.items} />}
-      {detail && <Prose text={detail} unfolded={rest.isTarget} />}
-      <Caveats event={event} />
+      {detail && <Prose text={detail} isMarkdown={BY_AGENTS.includes(event.type)} fold={rest.fold} />}
     </>
   );
 }
 
-function Message({ event, agent, isTarget }: Props<MessageEvent>): VNode {
+function Message({ event, agent, fold }: Props<MessageEvent>): VNode {
   const words = event.type === "message.user" ? event : undefined;
   return (
     <div class="message">
@@ -48,9 +50,12 @@ function Message({ event, agent, isTarget }: Props<MessageEvent>): VNode {
         {words?.occasion && <Badge>{occasionRemark(words)}</Badge>}
         {event.status === "partial" && <Badge tone="warning">Cut short</Badge>}
       </p>
-      {words?.question && <p class="remark">{words.question}</p>}
-      <Prose text={event.text} unfolded={isTarget} />
-      <Caveats event={event} />
+      {words?.question && (
+        <p class="remark">
+          <Marked text={words.question} />
+        </p>
+      )}
+      <Prose text={event.text} isMarkdown fold={fold} />
     </div>
   );
 }
@@ -74,10 +79,10 @@ function RunEnd({ event }: { event: ShownEvent<"run.finished"> }): VNode {
     <p class="remark">
       {ENDINGS[status]}{" "}
       {stop_reason && <Badge tone={isLimit(stop_reason) ? "warning" : "plain"}>{STOP_REASONS[stop_reason]}</Badge>}{" "}
-      {detail}{" "}
+      {detail && <Marked text={detail} />}{" "}
       {resets_at && (
         <>
-          The limit resets at <Time at={resets_at} as="full" />.
+          <Reset at={resets_at} />
         </>
       )}
     </p>

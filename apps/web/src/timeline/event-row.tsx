@@ -1,22 +1,33 @@
 import { usageRemark } from "@agent-continuity/core/events/remarks";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { Icon } from "../parts/icon.tsx";
 import { Time } from "../parts/time.tsx";
 import { PositionLink } from "../session/position-link.tsx";
 import { useScope } from "../session/scope.ts";
+import type { Fold } from "../text/prose.tsx";
+import { Caveats } from "./caveats.tsx";
 import { EventBody } from "./event-body.tsx";
+import { Match } from "./match.tsx";
 import type { Row } from "./rows.ts";
 import { ToolStep } from "./tool-step.tsx";
+import { useWhole } from "./use-whole.ts";
 
-export function EventRow({ row, onFork }: { row: Row; onFork: (position: number) => void }): VNode {
+interface Props {
+  row: Row;
+  /** Where nothing can hover, the row that was last tapped shows its actions. */
+  isTapped: boolean;
+  onTap: (position: number) => void;
+  onFork: (position: number) => void;
+}
+
+export function EventRow({ row, isTapped, onTap, onFork }: Props): VNode {
   const { event, result, usage } = row;
-  const { place, runs, mayWrite } = useScope();
-  const agent = runs.find(({ run_id }) => run_id === event.run_id)?.agent;
+  const { place, session, runs, mayWrite } = useScope();
   const isTarget = place.at !== undefined && (place.at === event.position || place.at === result?.position);
   const follows = "follows" in event ? event.follows : undefined;
   // A fork between a call and its result would leave the call unanswered.
   const forkPosition = (result ?? event).position;
-
   return (
     <article
       class="event"
@@ -25,15 +36,13 @@ export function EventRow({ row, onFork }: { row: Row; onFork: (position: number)
       data-row={event.position}
       data-result={result?.position}
       data-type={event.type}
-      data-agent={agent}
+      data-agent={runs.find(({ run_id }) => run_id === event.run_id)?.agent}
+      data-tapped={isTapped}
+      onClick={() => onTap(event.position)}
     >
       <Time at={event.at} as="clock" />
       <div class="event-body">
-        {event.type === "tool.called" && <ToolStep call={event} result={result} isTarget={isTarget} />}
-        {event.type === "tool.returned" && <ToolStep result={event} isTarget={isTarget} />}
-        {event.type !== "tool.called" && event.type !== "tool.returned" && (
-          <EventBody event={event} agent={agent} isTarget={isTarget} />
-        )}
+        <Content key={isTarget} row={row} isTarget={isTarget} />
         {usage && <p class="remark">{usageRemark(usage)}</p>}
         {follows !== undefined && (
           <p class="remark">
@@ -42,14 +51,45 @@ export function EventRow({ row, onFork }: { row: Row; onFork: (position: number)
         )}
       </div>
       <div class="event-actions">
-        {mayWrite && (
-          <button class="button small" onClick={() => onFork(forkPosition)}>
+        {mayWrite && session.status !== "archived" && (
+          <button
+            class="button small"
+            aria-label="Fork from here"
+            title="Fork from here"
+            onClick={() => onFork(forkPosition)}
+          >
             <Icon name="branch" />
-            Fork from here
+            <span class="narrow-only">Fork from here</span>
           </button>
         )}
         <PositionLink position={event.position} panel={place.panel} />
       </div>
     </article>
+  );
+}
+
+/** The event that a link or a search led to starts unfolded. */
+function Content({ row, isTarget }: { row: Row; isTarget: boolean }): VNode {
+  const { place, runs } = useScope();
+  const [isOpen, setOpen] = useState(isTarget);
+  const fold: Fold = { isOpen, toggle: () => setOpen(!isOpen) };
+  const event = useWhole(row.event, isOpen);
+  const result = useWhole(row.result, isOpen);
+  const run = runs.find(({ run_id }) => run_id === event.run_id);
+  const isTool = event.type === "tool.called" || event.type === "tool.returned";
+  const content = (
+    <>
+      {event.type === "tool.called" && <ToolStep call={event} result={result} run={run} fold={fold} />}
+      {event.type === "tool.returned" && <ToolStep result={event} run={run} fold={fold} />}
+      {!isTool && <EventBody event={event} agent={run?.agent} fold={fold} />}
+      {(isOpen || !isTool) && <Caveats event={row.event} />}
+      {isOpen && row.result && <Caveats event={row.result} />}
+    </>
+  );
+  if (!isTarget || !place.q) return content;
+  return (
+    <Match key={place.q} event={result && result.position === place.at ? result : event} words={place.q}>
+      {content}
+    </Match>
   );
 }

@@ -7,12 +7,19 @@ const PAGE_EVENTS = 60;
 
 export type ReadLog = (after: number, limit: number) => Promise<{ events: LogEvent[]; head_position: number }>;
 
+export interface Jump {
+  /** Without one, it is to the end. */
+  position?: number;
+  /** On a return to where the reader was: how many pixels of the row were above the top. */
+  offset?: number;
+}
+
 export interface WindowState {
   /** Consecutive, oldest first. */
   events: ShownEvent[];
   head: number;
-  /** A new object for each jump. Without a position, it was to the end. */
-  jump?: { position?: number };
+  /** A new object for each jump. */
+  jump?: Jump;
   error?: Error;
 }
 
@@ -39,13 +46,13 @@ export class EventWindow {
   }
 
   /** Moves to the events around a position, or to the latest. */
-  jumpTo(position?: number): Promise<void> {
+  jumpTo(position?: number, offset?: number): Promise<void> {
     const { head } = this.state.value;
     const centre = Math.min(position ?? head, head);
     this.isFollowing = false;
     return this.#loadRange(centre - PAGE_EVENTS, centre + PAGE_EVENTS, (events) => {
       this.isFollowing = position === undefined;
-      return { events, jump: { position } };
+      return { events, jump: { position, offset } };
     });
   }
 

@@ -1,4 +1,5 @@
 import { addedUsage } from "@agent-continuity/core/events/remarks";
+import type { PlanItem } from "@agent-continuity/core/events/run-bodies";
 import type { ShownEvent } from "./shown-event.ts";
 
 /** One row of the timeline: an event, and with a tool's call its result. */
@@ -13,10 +14,10 @@ export interface Row {
  * A result joins the call with its id, or without ids the latest call of its run that has none. Usage gets no row,
  * unless it is the `target` of a link.
  */
-export function rowsOf(events: readonly ShownEvent[], target?: number): Row[] {
+export function rowsOf(events: readonly ShownEvent[], target?: number, earlierPlan: readonly PlanItem[] = []): Row[] {
   const rows: Row[] = [];
   const used = new Map<string | null, Row["usage"]>();
-  for (const event of withPlanTexts(events)) {
+  for (const event of withPlanTexts(events, earlierPlan)) {
     if (event.type === "usage.reported") {
       // One that an earlier import missed is not of this turn.
       if (event.follows === undefined) used.set(event.run_id, addedUsage(used.get(event.run_id), event));
@@ -31,8 +32,8 @@ export function rowsOf(events: readonly ShownEvent[], target?: number): Row[] {
 }
 
 /** A change to the plan may name its items only by their ids. */
-function withPlanTexts(events: readonly ShownEvent[]): ShownEvent[] {
-  const texts = new Map<string | undefined, string>();
+function withPlanTexts(events: readonly ShownEvent[], earlier: readonly PlanItem[]): ShownEvent[] {
+  const texts = new Map(earlier.map(({ id, text }) => [id, text]));
   return events.map((event) => {
     if (event.type !== "plan.updated") return event;
     for (const { id, text } of event.items) if (id && text) texts.set(id, text);

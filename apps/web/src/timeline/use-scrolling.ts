@@ -1,7 +1,7 @@
 // Joins a scrolling element to a window of events: it loads at the edges, and keeps the reader's place meanwhile.
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type EventWindow, WINDOW_EVENTS, type WindowState } from "./event-window.ts";
+import { type EventWindow, type Jump, WINDOW_EVENTS, type WindowState } from "./event-window.ts";
 
 const LOAD_WITHIN_PX = 800;
 const AT_END_PX = 24;
@@ -13,7 +13,11 @@ export interface Scrolling {
   reading: number | null;
 }
 
-export function useScrolling(timeline: EventWindow, { events, head, jump, error }: WindowState): Scrolling {
+/** Told of the first row in sight, and of how much of it is above the top. At the end there is no position. */
+export type OnRead = (place: Jump & { offset: number }) => void;
+
+export function useScrolling(timeline: EventWindow, state: WindowState, onRead: OnRead): Scrolling {
+  const { events, head, jump, error } = state;
   const scroller = useRef<HTMLDivElement>(null);
   const lastJump = useRef(jump);
   const [reading, setReading] = useState<number | null>(null);
@@ -24,8 +28,8 @@ export function useScrolling(timeline: EventWindow, { events, head, jump, error 
     const element = scroller.current;
     if (!element) return;
     const anchor = anchors.findLast(({ row }) => row.isConnected);
-    if (timeline.isFollowing) element.scrollTop = element.scrollHeight;
-    else if (jump !== lastJump.current) showTarget(element, jump?.position);
+    if (jump && jump !== lastJump.current) land(element, jump, lastJump.current === undefined);
+    else if (timeline.isFollowing) element.scrollTop = element.scrollHeight;
     else if (anchor && anchor.row.offsetTop !== anchor.top) element.scrollTop += anchor.row.offsetTop - anchor.top;
     lastJump.current = jump;
     onScroll();
@@ -36,7 +40,10 @@ export function useScrolling(timeline: EventWindow, { events, head, jump, error 
     if (!element || events.length === 0) return;
     const below = element.scrollHeight - element.scrollTop - element.clientHeight;
     timeline.isFollowing = below < AT_END_PX && (timeline.isFollowing || timeline.last >= head);
-    setReading(timeline.isFollowing ? null : Number(rowsInSight(element)[0]?.dataset.row ?? timeline.first));
+    const [row] = rowsInSight(element);
+    const position = timeline.isFollowing ? undefined : Number(row?.dataset.row ?? timeline.first);
+    setReading(position ?? null);
+    onRead({ position, offset: element.scrollTop - (row?.offsetTop ?? 0) });
 
     const wantsOlder = element.scrollTop < LOAD_WITHIN_PX;
     const wantsNewer = below < LOAD_WITHIN_PX;
@@ -57,9 +64,13 @@ function rowsInSight(scroller: HTMLElement | null): HTMLElement[] {
   return first === -1 ? [] : rows.slice(first, first + 2);
 }
 
-function showTarget(scroller: HTMLElement, position?: number): void {
+function land(scroller: HTMLElement, { position, offset }: Jump, isFirst: boolean): void {
   const row = scroller.querySelector<HTMLElement>(`[data-row="${position}"], [data-result="${position}"]`);
-  scroller.scrollTop = row ? row.offsetTop - scroller.clientHeight / 4 : scroller.scrollHeight;
-  // Whoever moves the slider with the arrow keys must keep it.
-  if (!document.activeElement?.matches("input[type=range]")) row?.focus({ preventScroll: true });
+  if (!row) scroller.scrollTop = scroller.scrollHeight;
+  else if (offset === undefined) scroller.scrollTop = row.offsetTop - scroller.clientHeight / 4;
+  else scroller.scrollTop = row.offsetTop + Math.min(offset, row.offsetHeight - 1);
+
+  // A slider or a field keeps the focus, and a session that merely opens shows no ring.
+  if (document.activeElement?.matches("input, textarea") || (isFirst && (!row || offset !== undefined))) return;
+  (row ?? [...scroller.querySelectorAll<HTMLElement>("[data-row]")].at(-1))?.focus({ preventScroll: true });
 }
