@@ -26,6 +26,7 @@ await bundle({
 const folder = mkdtempSync(path.join(tmpdir(), "continuity-bench-"));
 // As root, Postgres runs as another user, who must be able to enter.
 chmodSync(folder, 0o755);
+/** @param {string} name */
 const settings = async (name) => ({ folder: path.join(folder, name), port: await freePort(), password: newPassword() });
 const [postgres, redis] = [localPostgres(await settings("postgres")), localRedis(await settings("redis"))];
 try {

@@ -16,7 +16,10 @@ const formats = {
   },
 };
 
-/** Bundles `entryPoints` for Node into the calling package's dist/. */
+/**
+ * Bundles `entryPoints` for Node into the calling package's dist/.
+ * @param {import("esbuild").BuildOptions & { format: "cjs" | "esm" }} options
+ */
 export function bundle({ format, ...options }) {
   return build({
     bundle: true,
@@ -31,11 +34,14 @@ export function bundle({ format, ...options }) {
   });
 }
 
-/** For a bundle that needs only the agents' names: leaves out what an agent loads on demand. */
+/**
+ * For a bundle that needs only the agents' names: leaves out what an agent loads on demand.
+ * @type {import("esbuild").Plugin}
+ */
 export const withoutAbilities = {
   name: "without-abilities",
-  setup({ onResolve }) {
-    onResolve({ filter: /^\./ }, ({ kind, importer }) =>
+  setup(plugin) {
+    plugin.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
       kind === "dynamic-import" && /[\\/]agent\.ts$/.test(importer) ? { external: true } : undefined,
     );
   },

@@ -22,14 +22,22 @@ function isInstalled() {
   const installed = lockedPackages("node_modules/.package-lock.json");
   return Object.entries(lockedPackages("package-lock.json"))
     .filter(([name, { optional }]) => name.includes("node_modules/") && !optional)
-    .every(([name, { version }]) => name in installed && installed[name].version === version);
+    .every(([name, { version }]) => name in installed && installed[name]?.version === version);
 }
 
+/**
+ * @param {string} name
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
 function lockedPackages(name) {
   const file = path.join(root, name);
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {};
 }
 
+/**
+ * @param {string} program
+ * @param {string[]} args
+ */
 function runQuietly(program, args) {
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_SETTING.test(name));
   const env = { ...Object.fromEntries(inherited), TURBO_TELEMETRY_DISABLED: "1" };

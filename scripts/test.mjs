@@ -13,9 +13,13 @@ const SERVICES = [
   { name: "Redis", variable: "TEST_REDIS_URL", find: localRedis },
 ];
 
+/** @type {import("../infra/local/service.mjs").Service[]} */
 const started = [];
 
-/** Starts each service that no variable names, and gives the names of those that are not installed. */
+/**
+ * Starts each service that no variable names, and gives the names of those that are not installed.
+ * @param {string} folder
+ */
 async function startServices(folder) {
   const missing = [];
   for (const { name, variable, find } of SERVICES.filter(({ variable }) => !process.env[variable])) {
@@ -31,6 +35,7 @@ async function startServices(folder) {
   return missing;
 }
 
+/** @param {string} report */
 async function runJest(report) {
   const jest = ["--experimental-vm-modules", "--no-warnings", "node_modules/jest/bin/jest.js"];
   const exitCode = await runNode([...jest, "--json", `--outputFile=${report}`, ...process.argv.slice(2)], {

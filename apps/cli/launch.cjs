@@ -1,7 +1,10 @@
 const { existsSync } = require("node:fs");
 const path = require("node:path");
 
-/** Runs the bundle of src/entries/<entry>.ts. A checkout installed with `--ignore-scripts` is built first. */
+/**
+ * Runs the bundle of src/entries/<entry>.ts. A checkout installed with `--ignore-scripts` is built first.
+ * @param {string} entry
+ */
 module.exports = function launch(entry) {
   const bundle = path.join(__dirname, "dist", `${entry}.cjs`);
   if (!existsSync(bundle)) build();

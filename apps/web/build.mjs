@@ -7,7 +7,7 @@ const agents = await listedAgents();
 const shown = agents.map(({ name, title, launcher }) => ({ name, title, canContinue: launcher !== undefined }));
 const colourRules = agents
   .filter(({ colours }) => colours)
-  .map(({ name, colours }) => `[data-agent="${name}"]{--agent:light-dark(${colours.join()})}`);
+  .map(({ name, colours }) => `[data-agent="${name}"]{--agent:light-dark(${colours?.join()})}`);
 
 const { outputFiles } = await build({
   entryPoints: ["src/main.tsx", "src/main.css"],
@@ -21,7 +21,8 @@ const { outputFiles } = await build({
   logLevel: "warning",
 });
 
-const built = (extension) => outputFiles.find(({ path }) => path.endsWith(extension)).text;
+/** @param {string} extension */
+const built = (extension) => outputFiles.find(({ path }) => path.endsWith(extension))?.text;
 const page = readFileSync("src/index.html", "utf8")
   .replace("</head>", () => `<style>${built(".css")}${colourRules.join("")}</style></head>`)
   .replace("</body>", () => `<script type="module">${built(".js")}</script></body>`);
@@ -29,7 +30,10 @@ const page = readFileSync("src/index.html", "utf8")
 mkdirSync("dist", { recursive: true });
 writeFileSync("dist/index.html", page);
 
-/** The list is read here, since the agents' own code is for Node and has no place in a page. */
+/**
+ * The list is read here, since the agents' own code is for Node and has no place in a page.
+ * @returns {Promise<import("@agent-continuity/agents/agent").Agent[]>}
+ */
 async function listedAgents() {
   const list = await build({
     entryPoints: ["@agent-continuity/agents/list"],
@@ -39,5 +43,5 @@ async function listedAgents() {
     format: "esm",
     plugins: [withoutAbilities],
   });
-  return (await import(`data:text/javascript,${encodeURIComponent(list.outputFiles[0].text)}`)).agents;
+  return (await import(`data:text/javascript,${encodeURIComponent(list.outputFiles[0]?.text ?? "")}`)).agents;
 }

@@ -7,7 +7,10 @@ export function findPostgres() {
   return findProgram("postgres", packagedFolders());
 }
 
-/** A private Postgres on loopback, with its data in `folder`. Undefined if Postgres is not installed. */
+/**
+ * A private Postgres on loopback, with its data in `folder`. Undefined if Postgres is not installed.
+ * @param {import("./service.mjs").Settings} settings
+ */
 export function localPostgres({ folder, port, password }) {
   const program = findPostgres();
   if (!program) return undefined;
@@ -25,12 +28,19 @@ export function localPostgres({ folder, port, password }) {
   };
 }
 
+/**
+ * @param {string} initdb
+ * @param {string} data
+ * @param {string} password
+ * @param {import("node:child_process").ExecFileSyncOptions} options
+ */
 function initialise(initdb, data, password, options) {
   const folder = path.dirname(data);
   const passwordFile = path.join(folder, "password");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(passwordFile, password, { mode: 0o600 });
-  if (options.uid) for (const owned of [folder, passwordFile]) chownSync(owned, options.uid, options.gid);
+  if (options.uid && options.gid !== undefined)
+    for (const owned of [folder, passwordFile]) chownSync(owned, options.uid, options.gid);
   const settings = ["--username=postgres", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C"];
   execFileSync(initdb, ["-D", data, `--pwfile=${passwordFile}`, ...settings], { ...options, stdio: "pipe" });
   rmSync(passwordFile);
@@ -57,6 +67,7 @@ function packagedFolders() {
 /** Postgres refuses to run as root. */
 function unprivilegedUser() {
   if (process.getuid?.() !== 0) return {};
+  /** @param {string} flag */
   const idOf = (flag) => Number(execFileSync("sh", ["-c", `id ${flag} postgres 2>/dev/null || id ${flag} nobody`]));
   return { uid: idOf("-u"), gid: idOf("-g") };
 }

@@ -6,7 +6,10 @@ export function findRedis() {
   return findProgram("redis-server") ?? findProgram("valkey-server");
 }
 
-/** A private Redis on loopback. Undefined if Redis is not installed. */
+/**
+ * A private Redis on loopback. Undefined if Redis is not installed.
+ * @param {import("./service.mjs").Settings} settings
+ */
 export function localRedis({ folder, port, password }) {
   const program = findRedis();
   if (!program) return undefined;

@@ -6,10 +6,20 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
 
+/**
+ * @typedef {{ folder: string, port: number, password: string }} Settings
+ * @typedef {ReturnType<typeof childService>} Service
+ * @typedef {(text: string) => void} OutputListener
+ */
+
 export const INSTALL_ADVICE =
   "Install with `apt-get install postgresql redis-server` or `brew install postgresql@17 redis`.";
 
-/** A program on the PATH, or else in one of `otherFolders`. */
+/**
+ * A program on the PATH, or else in one of `otherFolders`.
+ * @param {string} name
+ * @param {string[]} otherFolders
+ */
 export function findProgram(name, otherFolders = []) {
   const folders = [...(process.env.PATH ?? "").split(path.delimiter).filter(Boolean), ...otherFolders];
   return folders.map((folder) => path.join(folder, name)).find((file) => existsSync(file));
@@ -22,15 +32,21 @@ export function newPassword() {
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
-  const { port } = server.address();
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   await once(server.close(), "close");
   return port;
 }
 
-/** A server that can be started and stopped any number of times. It is up once its output matches `ready`. */
+/**
+ * A server that can be started and stopped any number of times. It is up once its output matches `ready`.
+ * @param {{ program: string, args: string[], options: import("node:child_process").SpawnOptions, ready: RegExp,
+ *   stopSignal?: NodeJS.Signals, onOutput?: OutputListener }} service
+ */
 export function childService({ program, args, options, ready, stopSignal = "SIGTERM", onOutput }) {
+  /** @type {import("node:child_process").ChildProcess | undefined} */
   let child;
-  let ended;
+  /** @type {Promise<number | null>} */
+  let ended = Promise.resolve(null);
   return {
     async start() {
       child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
@@ -47,16 +63,23 @@ export function childService({ program, args, options, ready, stopSignal = "SIGT
   };
 }
 
-/** Resolves with nothing when the output matches, or with the output if the process ends first. */
+/**
+ * Resolves with nothing when the output matches, or with the output if the process ends first.
+ * @param {import("node:child_process").ChildProcess} child
+ * @param {RegExp} pattern
+ * @param {OutputListener} [onOutput]
+ * @returns {Promise<string | void>}
+ */
 function untilOutput(child, pattern, onOutput) {
   return new Promise((resolve) => {
     let latest = "";
+    /** @type {OutputListener} */
     const read = (text) => {
       onOutput?.(text);
       latest = (latest + text).slice(-4000);
       if (pattern.test(latest)) resolve();
     };
-    for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", read);
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", read);
     child.on("close", () => resolve(latest));
   });
 }

@@ -9,7 +9,10 @@ import { localPostgres } from "./postgres.mjs";
 import { localRedis } from "./redis.mjs";
 import { childService, freePort, INSTALL_ADVICE, newPassword } from "./service.mjs";
 
+/** @import { OutputListener, Service } from "./service.mjs" */
+
 const commandLine = fileURLToPath(new URL("../../bin/agent-continuity", import.meta.url));
+/** @type {Service[]} */
 const running = [];
 
 function readOptions() {
@@ -25,7 +28,11 @@ function readOptions() {
   return { ...values, data: path.resolve(process.env.INIT_CWD ?? "", values.data) };
 }
 
-/** The ports and the password are chosen once, so that the database's URL stays the same from one start to the next. */
+/**
+ * The ports and the password are chosen once, so that the database's URL stays the same from one start to the next.
+ * @param {string} data
+ * @returns {Promise<{ password: string, postgres_port: number, redis_port: number }>}
+ */
 async function readSecrets(data) {
   const file = path.join(data, "secrets.json");
   if (!existsSync(file)) {
@@ -36,11 +43,18 @@ async function readSecrets(data) {
   return JSON.parse(readFileSync(file, "utf8"));
 }
 
+/** @param {Service} service */
 async function start(service) {
   running.unshift(service);
   await service.start();
 }
 
+/**
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} env
+ * @param {RegExp} ready
+ * @param {OutputListener} onOutput
+ */
 function productService(args, env, ready, onOutput) {
   // In a process group of its own, so that Ctrl-C reaches only us, and we stop things in order.
   return childService({
@@ -52,11 +66,20 @@ function productService(args, env, ready, onOutput) {
   });
 }
 
-/** Makes an admin's token, unless the store already has tokens. */
+/**
+ * Makes an admin's token, unless the store already has tokens.
+ * @param {string} data
+ * @param {NodeJS.ProcessEnv} env
+ */
 function firstToken(data, env) {
+  /** @param {string[]} args */
   const run = (...args) =>
     JSON.parse(
-      execFileSync(process.execPath, [commandLine, "--home", path.join(data, "home"), ...args], { env, cwd: "/" }),
+      execFileSync(process.execPath, [commandLine, "--home", path.join(data, "home"), ...args], {
+        env,
+        cwd: "/",
+        encoding: "utf8",
+      }),
     );
   try {
     if (run("admin", "token-list").tokens.length > 0) return null;
@@ -66,6 +89,7 @@ function firstToken(data, env) {
   }
 }
 
+/** @param {ReturnType<typeof readOptions>} options */
 async function bringUp({ data, host, port }) {
   const { password, postgres_port, redis_port } = await readSecrets(data);
   const postgres = localPostgres({ folder: path.join(data, "postgres"), port: postgres_port, password });
@@ -76,7 +100,9 @@ async function bringUp({ data, host, port }) {
 
   const { AGENT_CONTINUITY_URL: _remote, ...inherited } = process.env;
   const env = { ...inherited, AGENT_CONTINUITY_DATABASE_URL: postgres.url, REDIS_URL: redis.url };
+  /** @type {string | undefined} */
   let url;
+  /** @type {OutputListener} */
   const passOn = (text) => {
     url ??= /"url":"([^"]+)"/.exec(text)?.[1];
     process.stderr.write(text);
@@ -93,7 +119,7 @@ try {
   await bringUp(readOptions());
   process.exitCode = await Promise.race([interrupted, ...running.map((service) => service.ended().then(() => 1))]);
 } catch (error) {
-  console.error(error.message);
+  console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 } finally {
   for (const service of running) await service.stop();

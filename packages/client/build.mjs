@@ -7,13 +7,20 @@ import { bundle } from "../../scripts/bundle.mjs";
 
 const OWN_IMPORT = /(?<=from |import\()"(\.[^"]*\.ts|@agent-continuity\/[^"]+)"/g;
 
-/** The module that an import names, as a path under packages/ without its extension. */
+/**
+ * The module that an import names, as a path under packages/ without its extension.
+ * @param {string} importer
+ * @param {string} request
+ */
 function resolveModule(importer, request) {
   if (request.startsWith(".")) return path.join(path.dirname(importer), request.replace(/\.ts$/, ""));
   return request.replace(/^@agent-continuity\/([^/]+)\//, "$1/src/");
 }
 
-/** Copies the declarations that the SDK reaches, with every import made relative. */
+/**
+ * Copies the declarations that the SDK reaches, with every import made relative.
+ * @param {string} emitted
+ */
 function publishDeclarations(emitted) {
   const modules = new Set(["client/src/sdk"]);
   for (const module of modules) {

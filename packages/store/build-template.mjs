@@ -15,6 +15,7 @@ import { gzipSync } from "node:zlib";
 import { PGlite } from "@electric-sql/pglite";
 import { createTar } from "nanotar";
 
+/** @param {string} folder */
 async function initialise(folder) {
   const postgres = await PGlite.create(folder);
   // The template databases are two thirds of the files, and nothing will ever be copied from them.
@@ -23,8 +24,9 @@ async function initialise(folder) {
   for (const { oid } of rows) rmSync(path.join(folder, "base", String(oid)), { recursive: true });
 }
 
+/** @param {string} folder */
 function pack(folder) {
-  const entries = readdirSync(folder, { recursive: true }).map((name) => {
+  const entries = readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => {
     const file = path.join(folder, name);
     return statSync(file).isDirectory() ? { name } : { name, data: readFileSync(file) };
   });

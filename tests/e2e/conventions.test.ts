@@ -14,6 +14,7 @@ test.each([["verify"], ["branch-list"], ["complete"], ["rename", "--title", "Ren
       code: 0,
       stderr: "",
     });
+    expect(await product.failure([command, session_id, ...more, "--branch", "nonexistent"])).toMatchObject({ exit: 3 });
   },
 );
 

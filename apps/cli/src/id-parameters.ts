@@ -61,7 +61,12 @@ export const branchOption: Parameter<string | undefined> = option(
   "A branch's id or name; by default your current one",
 );
 /** For a command that acts on all of a session, so that a script may pass the same `--branch` to every command. */
-export const anyBranchOption: Parameter<string | undefined> = option(
-  "BR",
-  "Accepted, and changes nothing: this command covers every branch",
-);
+export const anyBranchOption: Parameter<void> = {
+  ...option("BR", "Stop unless the session has this branch. The command still covers all of its branches"),
+  async read(typed, context, label, { session } = {}) {
+    const branch = typed.at(-1);
+    if (branch === undefined) return;
+    if (typeof session !== "string") throw new ContinuityError("invalid_input", `${label} needs a session.`);
+    await context.client.readLog({ session_id: session, branch, limit: 1 });
+  },
+};

@@ -11,8 +11,8 @@ export interface Parameter<T> {
   required?: boolean;
   repeats?: boolean;
   choices?: readonly string[];
-  /** `typed` has one entry for each time that the parameter was given. */
-  read(typed: string[], context: Context, label: string): T | Promise<T>;
+  /** `typed` has one entry for each time that the parameter was given, and `earlier` the values before it. */
+  read(typed: string[], context: Context, label: string, earlier?: Record<string, unknown>): T | Promise<T>;
 }
 
 /** An option with one value, which `parse` turns into a `T`. */

@@ -1,5 +1,6 @@
 // What happens to a write before it goes to the wire or the spool.
-import { TEXT_FIELDS } from "@agent-continuity/core/events/text-fields";
+import type { Fact } from "@agent-continuity/core/events/event";
+import { mapTextFields, TEXT_FIELDS } from "@agent-continuity/core/events/text-fields";
 import type { IdPrefix } from "@agent-continuity/core/ids";
 import { assertSize, LIMITS } from "@agent-continuity/core/limits";
 import type { Redactor } from "@agent-continuity/core/redaction/redactor";
@@ -27,14 +28,14 @@ const IDS: { [O in Operation]?: [Field<O>, IdPrefix] } = {
 
 /** The fields that carry people's text. Ids, hashes and the bytes of snapshots and artifacts must stay exact. */
 const TEXTS: { [O in Operation]?: readonly Field<O>[] } = {
-  createSession: ["title"],
-  updateSession: ["title"],
-  handOff: ["note"],
+  createSession: TEXT_FIELDS["session.created"],
+  updateSession: TEXT_FIELDS["session.renamed"],
+  handOff: TEXT_FIELDS["handoff.offered"],
   beginRun: TEXT_FIELDS["run.started"],
   appendEvents: ["events"],
   appendToRun: ["events"],
   ingest: [...TEXT_FIELDS["run.started"], "records"],
-  createBranch: ["name"],
+  createBranch: TEXT_FIELDS["branch.created"],
   acquireLease: ["agent"],
   releaseLease: ["agent"],
   noteCheckpoint: TEXT_FIELDS["checkpoint.noted"],
@@ -45,18 +46,6 @@ const TEXTS: { [O in Operation]?: readonly Field<O>[] } = {
   recordWorkspace: TEXT_FIELDS["workspace.captured"],
 };
 
-const EXACT_EVENT_FIELDS = new Set([
-  "event_id",
-  "before",
-  "type",
-  "at",
-  "status",
-  "mode",
-  "stop_reason",
-  "resets_at",
-  "occasion",
-  "no_outcome",
-]);
 const MAX_TITLE_LENGTH = 1000;
 
 export function withId<O extends Operation>(operation: O, input: Input<O>): Input<O> {
@@ -78,19 +67,16 @@ export function mapTexts<O extends Operation>(operation: O, input: Input<O>, cha
 
 function mapField(field: string, value: unknown, change: Redactor["value"]): unknown {
   if ((field === "events" || field === "records") && Array.isArray(value))
-    return value.map((event: NewEvent) => mapEvent(event, change));
+    return value.map((event: Fact) => mapEvent(event, change));
   // A marker may be longer than the secret that it replaces, and must not get a title refused.
   if (field === "title" && typeof value === "string")
     return change(value).slice(0, Math.max(MAX_TITLE_LENGTH, value.length));
   return change(value);
 }
 
-function mapEvent(event: NewEvent, change: Redactor["value"]): object {
-  const fields = Object.entries(event).map(([name, value]) => [
-    name,
-    EXACT_EVENT_FIELDS.has(name) ? value : change(value),
-  ]);
-  return Object.fromEntries(fields);
+/** A rewind is no event and has no text, and the store refuses any other type that is not in the table. */
+function mapEvent(event: Fact, change: Redactor["value"]): object {
+  return Object.hasOwn(TEXT_FIELDS, event.type) ? mapTextFields(event, (value) => change(value)) : event;
 }
 
 export function assertEventSizes(events: NewEvent[]): void {

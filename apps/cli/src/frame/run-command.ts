@@ -63,7 +63,7 @@ async function readValues(assigned: Map<string, string[]>, command: Command, con
   const values: Record<string, unknown> = {};
   await globalParameters.format.read(assigned.get("format") ?? [], context, "--format");
   for (const [key, parameter] of Object.entries(command.parameters)) {
-    values[key] = await parameter.read(assigned.get(key) ?? [], context, labelOf([key, parameter]));
+    values[key] = await parameter.read(assigned.get(key) ?? [], context, labelOf([key, parameter]), values);
   }
   return values;
 }

@@ -6,7 +6,8 @@ import { isStream, readBody, readJson, startExchange } from "./exchange.ts";
 import { refusal, unreachable } from "./failures.ts";
 import type { RawRequest, RawResponse } from "./raw.ts";
 import { retryAfterBreak, retryAfterRefusal } from "./retries.ts";
-import { findRoute, type Route } from "./route.ts";
+import { findRoute } from "./find-route.ts";
+import type { Route } from "./route.ts";
 import { abortAfter, abortWhenDead } from "./watchdog.ts";
 
 export interface Manner {

@@ -10,7 +10,7 @@ import { sql, type SqlBool } from "kysely";
 import type { Handlers } from "../handlers.ts";
 import { loadScrub } from "../log/censor.ts";
 import { ofType, PAGE_BYTES, selectEvents, toLogEvent, within } from "../log/event-rows.ts";
-import { type Line, openLine, readEventsAt, readEventsOfType } from "../log/read.ts";
+import { type Line, openLine, readEvents, readEventsOfType } from "../log/read.ts";
 import { writeSession } from "../log/write-session.ts";
 import type { SessionWriter } from "../log/writer.ts";
 import type { Db } from "../schema.ts";
@@ -161,7 +161,7 @@ async function recentWork(db: Db, { session, branch }: Line, limit: number): Pro
 }
 
 export async function workAt(db: Db, line: Line, position: number): Promise<Work> {
-  const [event] = await readEventsAt(db, line, [position]);
+  const [event] = await readEvents(db, line, { after: position - 1, through: position });
   if (event?.type === TYPE) return event;
   throw new ContinuityError("not_found", `No work was recorded at position ${position}.`, {
     hint: `See \`agent-continuity work list ${line.session.session_id}\`.`,

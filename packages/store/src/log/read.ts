@@ -1,9 +1,8 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { EventType, LogEvent } from "@agent-continuity/core/events/event";
-import { segmentsOf, writerOf } from "@agent-continuity/core/log/ancestry";
+import { segmentsOf } from "@agent-continuity/core/log/ancestry";
 import type { Branch } from "@agent-continuity/core/session/branch";
 import { currentBranchId } from "@agent-continuity/core/session/session";
-import { sql, type SqlBool } from "kysely";
 import type { Caller } from "../access/caller.ts";
 import type { Db } from "../schema.ts";
 import { findBranch, findSession, loadBranch, loadSession, type SessionAt } from "../sessions/load.ts";
@@ -62,22 +61,6 @@ export async function* readPages(db: Db, line: Line, range: Range): AsyncGenerat
     yield events;
     after += events.length;
   }
-}
-
-/** The events at these positions, oldest first. Positions outside the line are passed over. */
-export async function readEventsAt(
-  db: Db,
-  { session, branch }: Line,
-  positions: readonly number[],
-): Promise<LogEvent[]> {
-  const wanted = [...new Set(positions)].filter((position) => position >= 1 && position <= branch.head_position);
-  if (wanted.length === 0) return [];
-  const writers = wanted.map((position) => writerOf(branch, position));
-  const rows = await selectEvents(db, session.session_id)
-    .where(sql<SqlBool>`(branch_id, position) in (select * from unnest(${writers}::text[], ${wanted}::integer[]))`)
-    .orderBy("position")
-    .execute();
-  return rows.map((row) => toLogEvent(session, row));
 }
 
 /** A line's events of a rare type, oldest first; or only the latest few. */

@@ -2,24 +2,13 @@ import { storesOf } from "@agent-continuity/capture/ingest/two-stores";
 import type { Client } from "@agent-continuity/client/client";
 import { eraseFromSpool } from "@agent-continuity/client/spool/erase";
 import { spellingsOf } from "@agent-continuity/core/erasure/erased-text";
-import { type ErrorBody, isContinuityError } from "@agent-continuity/core/errors";
-import type { Output } from "@agent-continuity/core/wire/contract";
+import { isContinuityError } from "@agent-continuity/core/errors";
 import { readCredentials } from "@agent-continuity/home/credentials";
 import type { Outcome } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { EXIT_CODES } from "../../frame/failure.ts";
-import { everywhereView } from "./erasure-view.ts";
+import { everywhereView, type ErasureEverywhere } from "./erasure-view.ts";
 import { forgetLocalCopies } from "./local-copies.ts";
-
-export interface ErasureEverywhere {
-  applied: boolean;
-  sessions: (Output<"eraseEverywhere">["sessions"][number] & { store: string })[];
-  /** With an `error`, the store was searched only in part, or not at all. */
-  stores: { store: string; searched: number; warning: string | null; error: ErrorBody["error"] | null }[];
-  /** Servers of other logins. A secret is not sent to them unasked. */
-  other_servers: string[];
-  spool_files: string[];
-}
 
 export async function eraseEverywhere(text: string, apply: boolean, context: Context): Promise<Outcome> {
   const { client, home } = context;

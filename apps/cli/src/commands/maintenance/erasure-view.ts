@@ -1,8 +1,18 @@
+import type { ErrorBody } from "@agent-continuity/core/errors";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { Erasure } from "@agent-continuity/core/wire/maintenance";
 import { shortId } from "../../views/session.ts";
 import { table } from "../../views/table.ts";
-import type { ErasureEverywhere } from "./erase-everywhere.ts";
+
+export interface ErasureEverywhere {
+  applied: boolean;
+  sessions: (Output<"eraseEverywhere">["sessions"][number] & { store: string })[];
+  /** With an `error`, the store was searched only in part, or not at all. */
+  stores: { store: string; searched: number; warning: string | null; error: ErrorBody["error"] | null }[];
+  /** Servers of other logins. A secret is not sent to them unasked. */
+  other_servers: string[];
+  spool_files: string[];
+}
 
 const HEADINGS = ["BRANCH", "POSITION", "TYPE", "EFFECT"];
 const PREVIEW = "Nothing was changed. Add --apply to erase.";
