@@ -16,7 +16,7 @@ const { metafile } = await bundle({
 
 for (const name of readdirSync("dist/parts")) {
   const file = path.posix.join("dist/parts", name);
-  if (!(file in metafile.outputs)) rmSync(file);
+  if (!(file in (metafile?.outputs ?? {}))) rmSync(file);
 }
 
 // The way in for the command line, whose bundles can only `require`.

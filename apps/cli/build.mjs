@@ -7,7 +7,12 @@ import { bundle } from "../../scripts/bundle.mjs";
 
 const root = path.resolve("../..");
 
-/** Leaves `import()` of our own sources out of a bundle, and notes each in `found` under its bundle's name. */
+/**
+ * Leaves `import()` of our own sources out of a bundle, and notes each in `found` under its bundle's name.
+ * @param {Map<string, string>} found
+ * @param {string} lazyFolder
+ * @returns {import("esbuild").Plugin}
+ */
 function splitAtImports(found, lazyFolder) {
   return {
     name: "split-at-imports",
@@ -27,7 +32,10 @@ function splitAtImports(found, lazyFolder) {
   };
 }
 
-/** These take milliseconds to load, and most runs call nothing in them. Our sources get functions that load on first call. */
+/**
+ * These take milliseconds to load, and most runs call nothing in them. Our sources get functions that load on first call.
+ * @type {import("esbuild").Plugin}
+ */
 const deferSlowModules = {
   name: "defer-slow-modules",
   setup(build) {
@@ -45,6 +53,7 @@ const deferSlowModules = {
   },
 };
 
+/** @type {Parameters<typeof bundle>[0]} */
 const options = { format: "cjs", supported: { "dynamic-import": false }, minifySyntax: true, minifyWhitespace: true };
 const lazy = new Map();
 const built = new Set();
