@@ -19,7 +19,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "apps/web": ["core"],
 };
 
-const PURE_NODE_MODULES = ["node:crypto", "node:buffer", "node:util", "node:zlib"];
+const PURE_NODE_MODULES = ["node:crypto", "node:buffer", "node:path/posix", "node:util", "node:zlib"];
 const IMPURE =
   /\bDate\.now\(|new Date\(\)|Math\.random\(|\brandom(?:Bytes|UUID|Int|Fill)|getRandomValues|\bprocess\.\w|\bperformance\.now|\bfetch\(|\bset(?:Timeout|Interval)\(|\bconsole\.\w+\(/;
 

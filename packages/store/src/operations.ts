@@ -12,6 +12,7 @@ import { branchOperations } from "./branches/operations.ts";
 import { erasureOperations } from "./erasure/operations.ts";
 import type { Handlers } from "./handlers.ts";
 import { activityOperations } from "./history/activity.ts";
+import { editOperations } from "./history/edits.ts";
 import { ingestOperations } from "./ingest/operations.ts";
 import { logOperations } from "./log/operations.ts";
 import { noteOperations } from "./notes/operations.ts";
@@ -47,6 +48,7 @@ export const operations: Handlers<Operation> = {
   ...searchOperations,
   ...timelineOperations,
   ...activityOperations,
+  ...editOperations,
   ...artifactOperations,
   ...snapshotOperations,
   ...workspaceOperations,

@@ -23,6 +23,7 @@ export const GROUPS: Record<string, CommandList> = {
     forget: () => import("./notes/forget.ts"),
   },
   "Who did what": {
+    blame: () => import("./history/blame.ts"),
     activity: () => import("./history/activity.ts"),
   },
   "Set up": {

@@ -16,12 +16,12 @@ export function keysOfEvent(event: LogEvent): number[] {
     return [...new Set([...paths].slice(0, MAX_FILES).map(workKey))];
   }
   if (event.type !== "tool.called") return [];
-  const keys = editsOfCall(event).flatMap(({ path, after }) => [
-    ...pathKeys(path),
-    // The smallest hashes are a sample that an edit elsewhere in the text hardly changes.
-    ...blockKeys(after).slice(0, BLOCKS_PER_EDIT),
-  ]);
-  return [...new Set(keys)];
+  return [...new Set(editsOfCall(event).flatMap(keysOfEdit))];
+}
+
+/** Its smallest block keys are a sample of its text, of which some outlast most later changes. */
+export function keysOfEdit({ path, after }: FileEdit): number[] {
+  return [...pathKeys(path), ...blockKeys(after).slice(0, BLOCKS_PER_EDIT)];
 }
 
 /** What a call means to write. Where it is a command that failed, only what it must have written before that. */

@@ -4,6 +4,7 @@ import { adminOperations } from "./admin.ts";
 import { attachmentOperations } from "./attachments.ts";
 import { branchComparisonOperations } from "./branch-comparison.ts";
 import { branchOperations } from "./branches.ts";
+import { editOperations } from "./edits.ts";
 import type { Operation } from "./endpoints.ts";
 import { ingestOperations } from "./ingest.ts";
 import { maintenanceOperations } from "./maintenance.ts";
@@ -29,6 +30,7 @@ export const contract = {
   ...searchOperations,
   ...timelineOperations,
   ...activityOperations,
+  ...editOperations,
   ...attachmentOperations,
   ...workspaceOperations,
   ...workDiffOperations,

@@ -40,6 +40,7 @@ export const ENDPOINTS = {
   expandCursor: "GET /v1/cursors/{cursor}/expand",
   search: "GET /v1/search",
   activity: "GET /v1/activity",
+  findEdits: "POST /v1/edits/find",
 
   listNotes: "GET /v1/notes",
   addNote: "POST /v1/notes",

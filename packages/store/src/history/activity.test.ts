@@ -48,11 +48,13 @@ describeStore((t) => {
         usage: { input_tokens: 130, output_tokens: 5, cache_read_tokens: 10, cache_write_tokens: 15, cost_usd: 0.3 },
       },
     ]);
-    expect(found.days.map(({ day, user, model, usage }) => [day, user, model, usage.input_tokens]).sort()).toEqual([
-      ["2025-03-10", "alice", "large", 120],
-      ["2025-03-10", "alice", "small", 0],
-      ["2025-03-11", "alice", "small", 3],
-      ["2025-03-11", "bob", null, 7],
+    expect(
+      found.days.map(({ day, user, model, usage }) => `${day} ${user} ${model} ${usage.input_tokens}`).sort(),
+    ).toEqual([
+      "2025-03-10 alice large 120",
+      "2025-03-10 alice small 0",
+      "2025-03-11 alice small 3",
+      "2025-03-11 bob null 7",
     ]);
     expect(found.totals.by_agent).toMatchObject([
       { agent: "claude", usage: { input_tokens: 123, cost_usd: null } },

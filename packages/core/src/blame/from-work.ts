@@ -1,0 +1,73 @@
+// Recorded work also holds what people typed between turns and during them. So a line that is new in it is a
+// command's only if the command accounts for its text.
+import type { PastCommand } from "../wire/edits.ts";
+import { asWholeFile, changesIn, diffRows, type Hunk, type Row } from "./hunks.ts";
+import { essenceOf, hasWords, splitLines } from "./lines.ts";
+
+const WORD = /[\p{L}\p{N}_]+/gu;
+const ESCAPE = /\\[nt]|\\(?=["'`$/\\])/g;
+const MAX_PAIRED_LINES = 200;
+
+export function hunksOfWork(before: string, after: string, commands: readonly PastCommand[]): Hunk[] {
+  if (commands.length === 0) return [];
+  const [old, now] = [splitLines(before), splitLines(after)];
+  const rows = diffRows(old, now);
+  const textOf = new Map([...old, ...now].map((line) => [essenceOf(line), line]));
+  return commands.flatMap((command): Hunk[] => {
+    const own = command.generates
+      ? new Set(rows.keys())
+      : new Set([...spelledOut(rows, command), ...substituted(rows, command, textOf)]);
+    const explained = rows.flatMap((row, index): Row[] => {
+      if (own.has(index)) return [row];
+      return row.mark === "removed" ? [] : [{ ...row, mark: "kept" }];
+    });
+    return own.size > 0 ? [{ source: command.source, evidence: "recorded_work", rows: asWholeFile(explained) }] : [];
+  });
+}
+
+/** New lines that stand in the command. One that the agent had seen in the file is there only to mark a place. */
+function spelledOut(rows: Row[], { text, seen }: PastCommand): number[] {
+  const plain = (given: string) => essenceOf(given.replace(ESCAPE, ""));
+  const command = plain(text);
+  const wasSeen = new Set(seen.flatMap(splitLines).map(essenceOf).filter(hasWords));
+  const changes = changesIn(rows).map((change) => change.filter((index) => rows[index]?.mark === "added"));
+  const textAt = (indexes: number[]) => indexes.map((index) => plain(rows[index]?.essence ?? "")).join("");
+  const allNew = changes.map(textAt).join("\n");
+
+  const stretches: number[][] = [];
+  for (const change of changes) {
+    let stretch: number[] = [];
+    stretches.push(stretch);
+    for (const index of change) {
+      const isOld = wasSeen.has(rows[index]?.essence ?? "");
+      if (isOld || !command.includes(textAt([...stretch, index]))) stretches.push((stretch = []));
+      if (!isOld) stretch.push(index);
+    }
+  }
+  // If the file gained it more often than the command has it, someone else typed it too.
+  const isOwn = (written: string) => hasWords(written) && allNew.split(written).length <= command.split(written).length;
+  return stretches.filter((stretch) => isOwn(textAt(stretch))).flat();
+}
+
+/** Changed lines in which the command has every word that went, and every word that came. */
+function substituted(rows: Row[], { text }: PastCommand, textOf: Map<string, string>): number[] {
+  const inCommand = new Set(text.replace(/\\\w/g, " ").match(WORD));
+  const wordsAt = (index: number) => textOf.get(rows[index]?.essence ?? "")?.match(WORD) ?? [];
+  const isSubstitution = (old: string[], now: string[]) => {
+    const pairs = now.flatMap((word, index) => (word === old[index] ? [] : [[old[index] ?? "", word]]));
+    const keepsSome = pairs.length < now.length;
+    return (
+      old.length === now.length && pairs.length > 0 && keepsSome && pairs.flat().every((word) => inCommand.has(word))
+    );
+  };
+  return changesIn(rows).flatMap((change) => {
+    const marked = (mark: Row["mark"]) =>
+      change.filter((index) => rows[index]?.mark === mark).slice(0, MAX_PAIRED_LINES);
+    const removed = new Map(marked("removed").map((index) => [index, wordsAt(index)]));
+    return marked("added").flatMap((index) => {
+      const now = wordsAt(index);
+      const [former] = [...removed].find(([, old]) => isSubstitution(old, now)) ?? [];
+      return former !== undefined && removed.delete(former) ? [former, index] : [];
+    });
+  });
+}

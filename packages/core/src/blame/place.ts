@@ -1,0 +1,117 @@
+// Where in a file a hunk's lines now stand. A line is never known by itself, only as part of a run of lines.
+import { changesIn, type Hunk, type Row } from "./hunks.ts";
+import { hasWords } from "./lines.ts";
+
+/** The index of each line of the file, by the index of the row that it is. */
+export type Placement = Map<number, number>;
+
+/** Rows from `row` on that match the lines from `line` on. */
+interface Run {
+  row: number;
+  line: number;
+  length: number;
+  weight: number;
+}
+
+/** A line that the file has more often than this could be anyone's. */
+const MAX_TELLING_COPIES = 2;
+const MAX_STARTS = 12;
+const WEIGHTS = { telling: 1, common: 0.4, bare: 0.1 };
+/** What a run must weigh to count: beside another, as the first, far from the others, and from another file. */
+const NEEDED = { near: 0.8, first: 2, far: 3, elsewhere: 4 };
+/** How many lines may have come or gone between two runs that are near each other. */
+const NEAR_LINES = 15;
+
+/** `mayBeNew` says whether a line can be one that the hunk added. Only changes that are really there are placed. */
+export function placeHunk(hunk: Hunk, lines: readonly string[], mayBeNew: (line: number) => boolean): Placement {
+  const present = [...hunk.rows.entries()].filter(([, { mark }]) => mark !== "removed");
+  const rows = present.map(([, row]) => row);
+  const copies = new Map<string, number[]>(rows.map(({ essence }) => [essence, []]));
+  for (const [line, essence] of lines.entries()) copies.get(essence)?.push(line);
+  const weightOf = ({ essence }: Row) => {
+    if (!hasWords(essence)) return WEIGHTS.bare;
+    return (copies.get(essence)?.length ?? 0) > MAX_TELLING_COPIES ? WEIGHTS.common : WEIGHTS.telling;
+  };
+  const matches = (row: number, line: number) =>
+    row in rows && rows[row]?.essence === lines[line] && (rows[row]?.mark === "kept" || mayBeNew(line));
+
+  const starts = rows.map(({ essence }) => (hasWords(essence) && copies.get(essence)) || []);
+  const runs = chooseRuns(findRuns(starts, rows.map(weightOf), matches), rows.length, hunk.elsewhere !== undefined);
+  const placement: Placement = new Map(pairsIn(runs).map(([row, line]) => [present[row]?.[0] ?? -1, line]));
+  for (const change of changesIn(hunk.rows)) {
+    if (isThere(change, hunk.rows, placement, (row) => weightOf(row) === WEIGHTS.telling)) continue;
+    for (const index of change) placement.delete(index);
+  }
+  return placement;
+}
+
+/** The heaviest first. */
+function findRuns(starts: number[][], weights: number[], matches: (row: number, line: number) => boolean): Run[] {
+  const runs: Run[] = [];
+  const endOnDiagonal = new Map<number, number>();
+  for (const [start, lines] of starts.entries()) {
+    for (const shift of lines.length > MAX_STARTS ? [] : lines.map((line) => line - start)) {
+      if (start < (endOnDiagonal.get(shift) ?? 0) || !matches(start, start + shift)) continue;
+      let [row, end] = [start, start];
+      while (matches(row - 1, row - 1 + shift)) row -= 1;
+      while (matches(end, end + shift)) end += 1;
+      endOnDiagonal.set(shift, end);
+      const weight = weights.slice(row, end).reduce((sum, each) => sum + each, 0);
+      runs.push({ row, line: row + shift, length: end - row, weight });
+    }
+  }
+  return runs.sort((one, other) => other.weight - one.weight);
+}
+
+function chooseRuns(runs: Run[], rowCount: number, isElsewhere: boolean): Run[] {
+  const chosen: Run[] = [];
+  const choose = (accepts: (run: Run) => boolean) => {
+    const [best, ...others] = runs.filter((run) => accepts(run) && !chosen.some((other) => repeats(run, other)));
+    if (!best) return false;
+    // Of two places that fit equally well, one is a copy, and nothing says which.
+    const rivals = others.filter((other) => other.weight === best.weight && repeats(other, best));
+    runs = runs.filter((run) => run !== best && !rivals.includes(run));
+    if (rivals.length === 0) chosen.push(best);
+    return true;
+  };
+  const isNear = (run: Run) => run.weight >= NEEDED.near && chosen.some((other) => areNear(run, other));
+  const standsAlone = ({ weight, length }: Run) => {
+    if (isElsewhere) return weight >= NEEDED.elsewhere;
+    return chosen.length > 0 ? weight >= NEEDED.far : weight >= NEEDED.first || length === rowCount;
+  };
+  while (choose(isNear) || choose(standsAlone));
+  return chosen;
+}
+
+/** Whether most of `run` is rows or lines that `other` has too. */
+function repeats(run: Run, other: Run): boolean {
+  const shared = (side: "row" | "line") =>
+    Math.min(run[side] + run.length, other[side] + other.length) - Math.max(run[side], other[side]);
+  return Math.max(shared("row"), shared("line")) > run.length / 2;
+}
+
+function areNear(one: Run, other: Run): boolean {
+  const [first, second] = one.row < other.row ? [one, other] : [other, one];
+  const gap = (side: "row" | "line") => second[side] - first[side] - first.length;
+  return first.line < second.line && Math.max(gap("row"), gap("line")) <= NEAR_LINES;
+}
+
+/** Where two runs overlap, as on a `}` that ends one block and its neighbour too, neither can be trusted. */
+function pairsIn(runs: Run[]): [row: number, line: number][] {
+  const pairs = runs.flatMap(({ row, line, length }) =>
+    Array.from({ length }, (_, step): [number, number] => [row + step, line + step]),
+  );
+  const uses = [new Map<number, number>(), new Map<number, number>()];
+  for (const pair of pairs) pair.forEach((index, side) => uses[side]?.set(index, (uses[side].get(index) ?? 0) + 1));
+  return pairs.filter((pair) => pair.every((index, side) => uses[side]?.get(index) === 1));
+}
+
+/** Someone else's text at the same place may well share a line or two with a change that was thrown away. */
+function isThere(change: number[], rows: Row[], placement: Placement, isTelling: (row: Row) => boolean): boolean {
+  const added = change.filter((index) => rows[index]?.mark === "added");
+  const telling = added.filter((index) => rows[index] && isTelling(rows[index]));
+  const found = telling.filter((index) => placement.has(index)).length;
+  if (found >= 2 || (found === 1 && telling.length <= 2)) return true;
+  const [above = NaN, below = NaN] = [(change[0] ?? 0) - 1, (change.at(-1) ?? 0) + 1].map((row) => placement.get(row));
+  return below - above === added.length + 1 && added.every((index) => placement.has(index));
+}
