@@ -41,7 +41,9 @@ export function flag(help: string): Parameter<boolean> {
 }
 
 export function integer(placeholder: string, help: string): Parameter<number | undefined> {
-  return parsed(placeholder, help, (text, _context, label) => {
+  return parsed(placeholder, help, (typed, _context, label) => {
+    // Packets write a position as `#34`.
+    const text = placeholder === "POSITION" ? typed.replace(/^#/, "") : typed;
     if (/^-?\d{1,15}$/.test(text)) return Number(text);
     throw new ContinuityError("invalid_input", `${label} must be a whole number, not ${JSON.stringify(text)}.`);
   });
