@@ -49,6 +49,25 @@ test.each<[string, (task: History) => History]>([
   expect(goalOf(then(built()))).toBe(FIRST);
 });
 
+test.each([
+  "what does the retry helper in the lib folder actually do",
+  "Where is the limit on the file size set? I could not find it.",
+  "Quick question: is the preview rendered on the server? Just curious.",
+  "顺便问一下，这个项目的日志一般都写到哪个目录里面",
+])("the goal outlasts a question in passing, and the work that goes on after it: %s", (question) => {
+  const unedited = history().run().user("Fix the flaky login test").read("login.ts").assistant("It is a race.");
+  for (const task of [built(), unedited]) {
+    const goal = goalOf(task);
+    expect(goalOf(task.user(question).read("a").assistant("Like so."))).toBe(goal);
+    expect(goalOf(task.user("thanks, go on").edit("a"))).toBe(goal);
+  }
+});
+
+test("a question opens a task once files change for it", () => {
+  const question = "why does the export page take a whole minute to load";
+  expect(goalOf(built().user(question).read("a").assistant("A loop.").user("fix it").edit("a"))).toBe(question);
+});
+
 test("the answer to the agent's first question belongs to the task", () => {
   const task = history().run().user(FIRST).assistant("Which separator?");
   expect(goalOf(task.user("Semicolons between the fields, and commas inside of numbers").edit("a"))).toBe(FIRST);

@@ -6,16 +6,20 @@ import { insertInPlace, type Placed, type Quote } from "./quote.ts";
 import { sentencesOf, wordCount } from "./sentences.ts";
 import { holds, topicOf } from "./topic.ts";
 import {
+  ASSIGNS,
+  BARE_COMMAND,
   CARRIES_ON,
   DECLINES,
   GIVES_UP,
   GREETING,
+  INQUIRY,
   INSTRUCTS,
   NEW_GOAL,
   POINTS_BACK,
   QUESTION,
   REPORTS_FAULT,
   RESUMES,
+  SIDE_QUESTION,
   TURNS_AWAY,
 } from "./wording.ts";
 
@@ -62,6 +66,7 @@ export interface Moment {
 const BRIEF_WORDS = 3;
 const POINTING_WORDS = 10;
 const MINOR_WORDS = 7;
+const INQUIRY_WORDS = 40;
 const QUESTION_CHARS = 160;
 const CURRENT_CHARS = 12_000;
 const EARLIER_CHARS = 700;
@@ -96,10 +101,15 @@ export function noteWork(task: Task, work: "call" | "edit" | "delivery"): void {
   const latest = task.requests.at(-1);
   if (latest && standsAlone(latest) && latest.position !== task.opener) task.candidate = latest.position;
   const candidate = task.requests.find(({ position }) => position === task.candidate);
-  const nothingInHand =
-    task.progress === "delivered" || (task.progress === "none" && openerOf(task)?.weight !== "full");
-  if (candidate && (work === "edit" || nothingInHand || candidate.weight === "full")) open(task, candidate);
+  if (candidate && (work === "edit" || opensWithoutEdit(task, candidate))) open(task, candidate);
   if (work !== "call") task.progress = work === "edit" ? "edited" : "delivered";
+}
+
+function opensWithoutEdit(task: Task, { weight, text }: Request): boolean {
+  if (weight === "full") return true;
+  if (SIDE_QUESTION.test(text) || task.progress === "edited") return false;
+  const opener = openerOf(task);
+  return task.progress === "delivered" || !(opener?.weight === "full" || ASSIGNS.test(opener?.text ?? ""));
 }
 
 export function openerOf({ requests, opener }: Task): Request | undefined {
@@ -157,7 +167,10 @@ function requestOf(task: Task, said: Placed, weight: Weight, { reply }: Moment):
 function isTheFirst(task: Task, request: Request): boolean {
   const first = task.requests.find(({ position }) => position === task.first);
   if (!first || request.place < first.place) return true;
-  const onlyGreeted = task.opener === task.first && task.progress === "none" && GREETING.test(first.text);
+  const onlyGreeted =
+    task.opener === task.first &&
+    task.progress === "none" &&
+    (GREETING.test(first.text) || BARE_COMMAND.test(first.text));
   return onlyGreeted && !(request.weight === "brief" && POINTS_BACK.test(request.text));
 }
 
@@ -192,7 +205,8 @@ function weightOf(text: string, isSteering: boolean): Weight {
   const words = wordCount(text.slice(0, EARLIER_CHARS));
   if (words <= BRIEF_WORDS || (words <= POINTING_WORDS && POINTS_BACK.test(text))) return "brief";
   if (isSteering) return "aside";
-  return words <= MINOR_WORDS || QUESTION.test(text) ? "minor" : "full";
+  const asks = QUESTION.test(text) || (words <= INQUIRY_WORDS && (INQUIRY.test(text) || SIDE_QUESTION.test(text)));
+  return words <= MINOR_WORDS || asks ? "minor" : "full";
 }
 
 /** Brief requests go first, then the oldest that give no instruction. */

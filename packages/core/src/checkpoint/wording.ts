@@ -7,7 +7,23 @@ function anyOf(...cues: RegExp[]): RegExp {
 
 export const QUESTION: RegExp = /[?？]["*)]{0,3}$|(?:吗|呢|ですか|ますか)。?$|(?:是不是|为什么|是否)[^。\n]{0,60}$/;
 export const GREETING: RegExp =
-  /^(?:\/[\w:-]{1,40}|(?:hi|hello|hey|hola|你好|您好|こんにちは)(?: \w{1,12})?[\s\p{P}]{0,3})$/iu;
+  /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|hola|你好|您好|在吗|こんにちは)(?: \w{1,12})?(?:[\s\p{P}]{1,3}(?:how are you|(?:are )?you there))?[\s\p{P}]{0,3}$/iu;
+export const BARE_COMMAND: RegExp = /^\/[\w:-]{1,40}$/;
+/** It asks for an explanation, with or without a question mark. "What I want is" does not. */
+export const INQUIRY: RegExp = anyOf(
+  /^(?:what|where|which|who|why|how)(?:.s|(?! (?:i|we|you|about|if)\b)(?: \w+){0,2} (?:is|are|was|were|do|does|did))\b/,
+  /^(?:remind me|tell me) (?:what|where|which|who|why|how)\b/,
+);
+/** It says itself that it is a question beside the work. */
+export const SIDE_QUESTION: RegExp = anyOf(
+  /^(?:\w+,? ){0,2}(?:(?:quick|side|unrelated) question|out of curiosity|just curious)\b/,
+  /^(?:by the way|btw|por cierto|ちなみに)[^?？]{0,300}[?？]|^顺便问/,
+);
+/** It orders a piece of work, however few its words. */
+export const ASSIGNS: RegExp = anyOf(
+  /^(?:please )?(?:fix|add|implement|write|refactor|migrate|debug|investigate|arregla|añade|implementa)\b/,
+  /^(?:请|帮我)?(?:修复|实现|添加|重构|排查)/,
+);
 export const NEW_GOAL: RegExp =
   /^(?:(?:new|next|different) (?:goal|task)|change of plans?) ?[:,.—-]|^(?:新的?|换个)(?:目标|任务)[：:，]/i;
 /** What a request gives up. That changes the goal only if the goal is about it. */
@@ -18,7 +34,8 @@ export const TURNS_AWAY: RegExp = anyOf(
   /^(?:actually,? )?(?:never ?mind|forget (?:it|that)|scratch that|olvíd|olvida)/,
   /^(?:算了|やっぱり.{0,30}(?:やめ|後回し))/,
 );
-export const RESUMES: RegExp = /\b(?:continue|carry on|keep going|contin[uú]a)\b|继续|続け/i;
+export const RESUMES: RegExp =
+  /\b(?:continue|carry on|keep going|go on(?=[.!]?$)|back to (?:it|work|the task)|contin[uú]a)\b|继续|続け/i;
 /** In a short request: it agrees to, or points at, what was said before. */
 export const POINTS_BACK: RegExp = anyOf(
   /^(?:yes|yeah|yep|ok(?:ay)?|sure|agreed|sounds good|thanks?|option \w|s[ií],|vale)(?![\w-])/,
