@@ -78,6 +78,18 @@ test("every message and tool event is recorded once, with the work at the turn's
   expect(events.findLast(({ type }) => type === "workspace.captured").changed_files).toContain("cart.js");
 });
 
+test("a greeting is the title only until the user says more", async () => {
+  const cwd = await optedIn("claude");
+  const conversation = new ClaudeConversation(product, cwd);
+  const titles = [];
+  for (const prompt of ["Hi there!", "Fix the cart total.", "Now add tax."]) {
+    await conversation.user(prompt).assistant("Yes.").hook("Stop");
+    await caughtUp(product);
+    titles.push((await onlySession(cwd)).title);
+  }
+  expect(titles).toEqual(["Hi there!", "Fix the cart total.", "Fix the cart total."]);
+});
+
 test("a usage limit is noticed with no hook at all, and with only a failure hook", async () => {
   const [silent, failing] = [
     new ClaudeConversation(product, await optedIn("claude")),

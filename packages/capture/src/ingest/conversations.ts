@@ -39,6 +39,8 @@ export interface Progress {
   sender: SenderState;
   ending: RunEnding | null;
   turns: Turn[];
+  /** The user has said no more than hello, so the session may still need a title. */
+  onlyGreeted?: boolean | undefined;
   /** Over the whole file: the records that were not understood by kind, and the damaged ones. */
   unknown: Record<string, number>;
   damaged: number;

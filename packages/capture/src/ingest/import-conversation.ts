@@ -13,7 +13,7 @@ import { notesOn } from "./notes.ts";
 import { placeAfter, type WorkPlace } from "./place.ts";
 import { Screen, type ScreenRules } from "./screen.ts";
 import { type Heading, Sender, type SenderState } from "./sender.ts";
-import { endingAfter, noteTurn, promptIn } from "./turns.ts";
+import { endingAfter, isGreeting, noteTurn, promptAfter } from "./turns.ts";
 
 export interface Job {
   client: Client;
@@ -39,6 +39,8 @@ export interface Outcome {
   place: WorkPlace;
   screen: Screen;
   reader: TranscriptReader;
+  /** Of those that were read this time, the first prompt that is no mere greeting. */
+  prompt: string | undefined;
 }
 
 /** These frame the conversation, and are no part of it. */
@@ -77,7 +79,7 @@ export async function importConversation(job: Job): Promise<Outcome> {
       job.onProgress?.(file, transcript.source.progress());
     }
     place = nextPlace;
-    prompt ??= promptIn(step);
+    prompt = promptAfter(step, prompt);
     sender.add(step);
     noteTurn(turns, step, followsGap);
     ending = endingAfter(step, ending);
@@ -99,11 +101,12 @@ export async function importConversation(job: Job): Promise<Outcome> {
     sender: sender.state,
     ending,
     turns,
+    onlyGreeted: prompt === undefined ? from?.onlyGreeted : isGreeting(prompt) && from?.onlyGreeted !== false,
     unknown: Object.fromEntries(unknown),
     damaged: reader.flaws.damaged + (from?.damaged ?? 0),
     collisions: reader.flaws.collisions + (from?.collisions ?? 0),
   };
-  return { imported: summary(job, reader, sender, screen, progress), progress, place, screen, reader };
+  return { imported: summary(job, reader, sender, screen, progress), progress, place, screen, reader, prompt };
 }
 
 function headingOf({ destination, transcript }: Job, { conversation }: TranscriptReader, place: WorkPlace): Heading {

@@ -8,7 +8,7 @@ import { knownOf, readOpening } from "./opening.ts";
 import { Screen } from "./screen.ts";
 import { privateTimes } from "./terms.ts";
 import { titleOf } from "./titles.ts";
-import { endingAfter, promptIn } from "./turns.ts";
+import { endingAfter, promptAfter } from "./turns.ts";
 
 export interface Glance {
   /** The session that the conversation has, or would get. */
@@ -54,7 +54,7 @@ export function standingOf(
     let seen: { prompt: string | undefined; ending: RunEnding | null } | undefined;
     for await (const step of reader.steps()) {
       if (screen.pass(step))
-        seen = { prompt: seen?.prompt ?? promptIn(step), ending: endingAfter(step, seen?.ending ?? null) };
+        seen = { prompt: promptAfter(step, seen?.prompt), ending: endingAfter(step, seen?.ending ?? null) };
     }
     const { title, gitBranch } = reader.conversation;
     const words = screen.state.hasWithheld ? seen?.prompt : (title ?? seen?.prompt);

@@ -14,6 +14,7 @@ import type { Screen } from "./screen.ts";
 import { joinSpans, overlaps } from "./spans.ts";
 import { includesPauses, privateTimes, storeTerms, timeLoggedOut } from "./terms.ts";
 import { rename, safeTitle, titleOf } from "./titles.ts";
+import { isGreeting } from "./turns.ts";
 import { findSession, followMove, moveToServer } from "./two-stores.ts";
 import { bringAlong, storeFor } from "./where.ts";
 
@@ -103,6 +104,7 @@ function usable(progress: Progress | undefined, client: Client, sessionId = prog
 async function recordFrom(client: Client, task: Task, from: Progress | undefined): Promise<Recorded> {
   const job = await jobFor(client, task, from);
   const outcome = await importConversation(job);
+  await replaceGreeting(job, task, outcome);
   const titleDigest = await followTitle(job, task, outcome);
   updateConversation(client.home, task.opening.name, (now) => recordAfter(now, task, job, { ...outcome, titleDigest }));
   return { ...outcome, job };
@@ -137,6 +139,13 @@ async function jobFor(client: Client, task: Task, from: Progress | undefined): P
 
 function cleaner(client: Client, screen: Screen): (text: string) => string {
   return (text) => client.redactor().text(screen.scrub(text));
+}
+
+/** A session that was made when its user had only said hello takes its title from what they ask next. */
+async function replaceGreeting({ client, from }: Job, { opening }: Task, { progress, prompt, screen }: Outcome) {
+  const { session_id, onlyGreeted } = progress;
+  if (!from?.onlyGreeted || onlyGreeted || !isGreeting((await client.getSession({ session_id })).title)) return;
+  await rename(client, session_id, titleOf(prompt, opening.name.agent, cleaner(client, screen)));
 }
 
 /** Renames a conversation's own session when its user has renamed it, and gives the digest of their title. */

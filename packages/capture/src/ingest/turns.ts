@@ -1,5 +1,6 @@
 // When an agent was at work, and how its last turn ended. A file that changed at any other time is none of its doing.
 import type { Step } from "@agent-continuity/agents/transcript/format";
+import { GREETING } from "@agent-continuity/core/checkpoint/wording";
 import { allConversations, type Turn } from "./conversations.ts";
 import type { RunEnding } from "./imported.ts";
 
@@ -37,6 +38,12 @@ export function endingAfter(step: Step, before: RunEnding | null): RunEnding | n
   return { status: fact.status, stop_reason: fact.stop_reason, resets_at: fact.resets_at };
 }
 
-export function promptIn(step: Step): string | undefined {
-  return "fact" in step && step.fact.type === "message.user" ? step.fact.text : undefined;
+/** The prompt to make a title of: the first one, or if that only greets, the first that says more. */
+export function promptAfter(step: Step, before: string | undefined): string | undefined {
+  if (before !== undefined && !isGreeting(before)) return before;
+  return "fact" in step && step.fact.type === "message.user" ? step.fact.text : before;
+}
+
+export function isGreeting(text: string): boolean {
+  return GREETING.test(text.trim());
 }
