@@ -1,5 +1,6 @@
 import {
   factsIn,
+  fixture,
   ofType,
   outcomesOf,
   textsOf,
@@ -126,4 +127,16 @@ test("each turn has its end, also in a file that is read whole", async () => {
   const turn = ["message.user", "message.assistant", "run.finished"];
   const facts = await read(user("1", "one"), reply("2"), user("3", "two"), reply("4"));
   expect(facts.map(({ type }) => type)).toEqual([...turn, ...turn]);
+});
+
+test("a command run with ! is recorded before the reply that first saw it, with its exit code", async () => {
+  const facts = await factsIn(fixture("gemini/user-shell.jsonl"));
+  const at = facts.findIndex(({ type }) => type === "tool.called");
+
+  expect(facts.slice(at - 1, at + 3)).toMatchObject([
+    { text: "Use a list." },
+    { intent: { kind: "shell", command: 'node test.js; echo "a \\`b\\` c"; exit 3' } },
+    { output: "PASS\na `b` c", exit_code: 3 },
+    { text: "A list it is." },
+  ]);
 });

@@ -9,8 +9,10 @@ import type { RowPointer } from "../transcript/row-source.ts";
 import { isoTime } from "../transcript/time.ts";
 import { callParts } from "./call-parts.ts";
 import { type Part, userParts } from "./prompt.ts";
+import { isUserCommand, noteUserCommand, recordUserCommands } from "./user-shell.ts";
 
 const MAX_MESSAGES = 1000;
+const MAX_GIVEN_KEYS = 384;
 /** A reply is written before its calls are, so only a pause or the next prompt shows that it ended the turn. */
 const TURN_END_QUIET_MS = 10_000;
 
@@ -19,6 +21,7 @@ interface State {
   firstKeys: Recent<string>;
   givenKeys: Recent<true>;
   drafts: Recent<RowPointer>;
+  userCommands: Recent<RowPointer>;
   /** After a compression come copies of recent turns under new ids, up to the patch that removes the old ones. */
   inCopies: boolean;
   lastReply?: { key: string; at: string | undefined } | undefined;
@@ -27,7 +30,7 @@ interface State {
 export const geminiFormat: TranscriptFormat<State> = {
   name: "gemini",
   recognises: (row) => ("sessionId" in row && "projectHash" in row) || (row.type === "gemini" && "id" in row),
-  start: () => ({ firstKeys: [], givenKeys: [], drafts: [], inCopies: false }),
+  start: () => ({ firstKeys: [], givenKeys: [], drafts: [], userCommands: [], inCopies: false }),
   read(row, reading) {
     if ("type" in row) readMessage(row, reading);
     else if ("sessionId" in row) readHeader(row, reading);
@@ -76,9 +79,14 @@ function readMessage(message: Row, reading: Reading<State>): void {
   if (state.inCopies) return reading.omit();
   conversation.model = asText(message.model) ?? conversation.model;
   const id = asId(message.id) ?? reading.fingerprint(JSON.stringify(message));
+  if (isUserCommand(message) && !recall(state.givenKeys, `${id}:shell`)) {
+    remember(state.givenKeys, `${id}:shell`, true, MAX_GIVEN_KEYS);
+    return noteUserCommand(id, reading);
+  }
   const parts = partsOf(message, reading)?.filter(([name]) => !recall(state.givenKeys, `${id}:${name}`));
   if (!parts) return reading.unknown(message.type);
   if (parts.length === 0) reading.omit();
+  else if (message.type === "gemini") recordUserCommands(reading);
   for (const part of parts) addPart(id, part, isoTime(message.timestamp), reading);
 }
 
@@ -92,7 +100,7 @@ function addPart(
   const [key, at] = [`${id}:${name}`, ownTime ?? messageTime];
   const isPrompt = name === "text" && fact?.type !== "message.assistant";
   if (isPrompt && fact?.type === "message.user" && !fact.occasion) endTurn(reading);
-  remember(state.givenKeys, key, true, 384);
+  remember(state.givenKeys, key, true, MAX_GIVEN_KEYS);
   if (isPrompt) remember(state.firstKeys, id, key, MAX_MESSAGES);
   if (fact?.type !== "usage.reported") {
     state.inCopies = fact?.type === "context.compacted";
