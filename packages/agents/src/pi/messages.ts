@@ -4,13 +4,14 @@ import { packetOrigin } from "@agent-continuity/core/packet/marker";
 import { withResetTime } from "../tools/reset-time.ts";
 import { COMPLETED, type Ending, endingOnError, INTERRUPTED } from "../tools/stop.ts";
 import { type Usage, usageOf } from "../tools/usage.ts";
-import { contentText } from "../transcript/content.ts";
+import { contentText, withoutElements } from "../transcript/content.ts";
 import { asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
 import { isoTime } from "../transcript/time.ts";
 import { piCall } from "./tools.ts";
 
 const SKILL = /^<skill name="([^"\n]+)" location="[^"\n]+">\n.*?\n<\/skill>(?:\n\n|$)/s;
 const ATTACHED_FILE = /^<file name="([^"\n]+)">(.*?)<\/file>\n/s;
+const FILE_LIST = /^(?:read|modified)-files$/;
 
 /** A prompt as it was typed, without the skill or the files that pi put before it. */
 export function typedText(content: unknown): string {
@@ -53,6 +54,11 @@ export function endingOf({ stopReason, errorMessage, timestamp }: Row): Ending |
 export function withNote(ending: Ending, note: unknown): Ending {
   if (ending.stop_reason !== "usage_limit") return ending;
   return { ...ending, resets_at: ending.resets_at ?? isoTime(asRow(note).resetsAt) };
+}
+
+/** pi ends a summary with lists of files, which the recorded calls tell already. */
+export function compaction({ summary }: Row): RunFact {
+  return { type: "context.compacted", summary: withoutElements(asText(summary) ?? "", (tag) => FILE_LIST.test(tag)) };
 }
 
 /** Replies, summaries and tools that ask a model all report in this way. */

@@ -1,20 +1,24 @@
 // `pi --mode json`.
+import { OUR_NAME } from "../settings/commands.ts";
 import { type AgentStream, conversation, delta, type StreamReader, type StreamStep } from "../stream.ts";
-import { asRow, asText, type Row } from "../transcript/loose-json.ts";
-import { endingOf, replyFacts, usageIn } from "./messages.ts";
+import type { Ending } from "../tools/stop.ts";
+import { asRow, asText, isRow, type Row } from "../transcript/loose-json.ts";
+import { compaction, endingOf, replyFacts, usageIn, withNote } from "./messages.ts";
 import { piResult } from "./tools.ts";
 
-const PROGRESS = /^(?:agent|turn|message|tool_execution|compaction|auto_retry|summarization_retry|queue|entry)_/;
+const PROGRESS =
+  /^(?:agent|turn|message|tool_execution|compaction|auto_retry|summarization_retry|queue|session_info|thinking_level)_/;
 
 export const stream: AgentStream = { args: ["--mode", "json"], reader: readPiStream };
 
 function readPiStream(): StreamReader {
   let isGrowing = false;
+  let ending: Ending | undefined;
 
   /** The whole message repeats the pieces that came before it. */
   function reply(message: Row): StreamStep[] {
     const facts = replyFacts(message).filter(({ type }) => !isGrowing || type !== "message.assistant");
-    const ending = endingOf(message);
+    ending = endingOf(message);
     const said: StreamStep[] = isGrowing ? [{ type: "reply_ended" }] : [];
     isGrowing = false;
     return [...said, ...facts, ...(ending ? [ending] : [])];
@@ -34,10 +38,11 @@ function readPiStream(): StreamReader {
       case "message_end":
         if (message.role === "toolResult") return [piResult(message), ...usageIn(message)];
         return message.role === "assistant" ? reply(message) : [];
-      case "compaction_end": {
-        const result = asRow(record.result);
-        const summary = asText(result.summary);
-        return summary === undefined ? [] : [{ type: "context.compacted", summary }, ...usageIn(result)];
+      case "compaction_end":
+        return isRow(record.result) ? [compaction(record.result), ...usageIn(record.result)] : [];
+      case "entry_appended": {
+        const { customType, data } = asRow(record.entry);
+        return ending && customType === OUR_NAME ? [withNote(ending, data)] : [];
       }
       default:
         return PROGRESS.test(asText(record.type) ?? "") ? [] : null;

@@ -8,7 +8,7 @@ import type { Reading, TranscriptFormat } from "../transcript/format.ts";
 import { asInteger, asRow, asText, type Row } from "../transcript/loose-json.ts";
 import type { RowPointer } from "../transcript/row-source.ts";
 import { isoTime } from "../transcript/time.ts";
-import { endingOf, replyFacts, typedText, usageIn, withNote } from "./messages.ts";
+import { compaction, endingOf, replyFacts, typedText, usageIn, withNote } from "./messages.ts";
 import { piResult } from "./tools.ts";
 import { addStep, emptyTree, isInTurn, isJump, jumpTo, leaveRow, ROOT, type Tree } from "./tree.ts";
 
@@ -52,6 +52,7 @@ export const piFormat: TranscriptFormat<State> = {
   finish(reading, quietMs) {
     if (quietMs(reading.state.failure?.at) >= RETRY_QUIET_MS) recordFailure(reading);
   },
+  awaitsSilence: ({ failure }) => failure !== undefined,
 };
 
 function readHeader(header: Row, reading: Reading<State>): void {
@@ -80,11 +81,7 @@ function readRow(row: Row, place: Place, reading: Reading<State>): void {
     case "compaction":
       // A context that overflowed is compacted, and then the turn goes on.
       state.failure = undefined;
-      return addAside(
-        [{ type: "context.compacted", summary: asText(row.summary) ?? "" }, ...summaryUsage],
-        place,
-        reading,
-      );
+      return addAside([compaction(row), ...summaryUsage], place, reading);
     case "branch_summary":
       // It tells of the branch that was left, which is recorded itself.
       return addAside(summaryUsage, place, reading);

@@ -11,6 +11,8 @@ const MAX_OPEN_ROWS = 12;
 const MAX_BEFORE_PROMPTS = 600;
 const MAX_WITHIN_TURNS = 400;
 
+type TurnState = "open" | "completed" | "stopped";
+
 export interface Tree {
   /** The latest rows, which no step has followed yet. The last is the one that the conversation stands at. */
   open: string[];
@@ -18,7 +20,7 @@ export interface Tree {
   withinTurns: Recent<string>;
   /** Where the user went back to. Only looking there makes no branch, so it waits for the next step. */
   wentBackBefore?: string | undefined;
-  last?: { key: string; at: string | undefined; endsTurn: boolean } | undefined;
+  last?: { key: string; at: string | undefined; turn: TurnState } | undefined;
 }
 
 type TreeReading = Reading<{ tree: Tree }>;
@@ -28,7 +30,7 @@ export function emptyTree(): Tree {
 }
 
 export function isInTurn({ last }: Tree): boolean {
-  return last?.endsTurn === false;
+  return last?.turn === "open";
 }
 
 /** Whether a row with this parent goes on from somewhere else than the row before it. */
@@ -38,10 +40,12 @@ export function isJump(tree: Tree, parent: string): boolean {
 
 export function jumpTo(reading: TreeReading, parent: string): void {
   const { tree } = reading.state;
-  // The branch's ending is what a return to its last row goes back before.
-  if (tree.last && isInTurn(tree))
-    addStep(reading, { key: `${tree.last.key}:left`, at: tree.last.at, fact: COMPLETED });
-  const leftAt = tree.wentBackBefore ?? tree.last?.key;
+  const { last } = tree;
+  // A return to the branch's last row needs a step to go back before, and should keep the ending that the branch has.
+  if (last && last.turn !== "stopped" && tree.wentBackBefore === undefined) {
+    addStep(reading, { key: `${last.key}:left`, at: last.at, fact: COMPLETED });
+  }
+  const leftAt = tree.wentBackBefore ?? last?.key;
   if (leftAt !== undefined) follow(tree, tree.beforePrompts, leftAt);
   tree.wentBackBefore = followerOf(tree, parent);
 }
@@ -58,7 +62,12 @@ export function addStep(reading: TreeReading, entry: Entry): void {
   reading.add(entry);
   follow(tree, isInTurn(tree) ? tree.withinTurns : tree.beforePrompts, key);
   tree.wentBackBefore = undefined;
-  if (fact.type !== "usage.reported") tree.last = { key, at, endsTurn: fact.type === "run.finished" };
+  if (fact.type !== "usage.reported") tree.last = { key, at, turn: turnAfter(fact) };
+}
+
+function turnAfter(fact: Entry["fact"]): TurnState {
+  if (fact.type !== "run.finished") return "open";
+  return fact.stop_reason ? "stopped" : "completed";
 }
 
 function follow(tree: Tree, rows: Recent<string>, key: string): void {

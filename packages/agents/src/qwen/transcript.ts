@@ -2,58 +2,46 @@ import type { RunFact } from "@agent-continuity/core/events/event";
 import { COMPLETED } from "../tools/stop.ts";
 import { said } from "../tools/words.ts";
 import { contentText, countBlocks, taggedText } from "../transcript/content.ts";
-import type { Reading, TranscriptFormat } from "../transcript/format.ts";
+import type { Entry, Reading, TranscriptFormat } from "../transcript/format.ts";
 import { asRow, asRows, asText, type Row } from "../transcript/loose-json.ts";
 import { recall, type Recent, remember } from "../transcript/recent.ts";
 import type { RowPointer } from "../transcript/row-source.ts";
 import { isoTime } from "../transcript/time.ts";
-import { endingOfError, patienceMs } from "./failure.ts";
-import { notifiedFacts, qwenUsage, replyFacts, resultFacts, type Turn, typedText } from "./turn.ts";
+import { type Failure, hasStood, readRequest, recordFailure } from "./requests.ts";
+import { notifiedFacts, replyFacts, resultFacts, type Turn, typedText } from "./turn.ts";
 
 const BOOKKEEPING =
   /^(?:\w+_snapshot|session_\w+|at_command|turn_result|goal_turn_end|branch_checkpoint|background_task_completed|user_text_elements|parent_session|omni_recall|agent_\w+)$/;
-/** The ids of the requests of the conversation's own turns. A subagent's have its name in the middle. */
-const OWN_REQUEST = /#{8}\d+$/;
-const SUBAGENT_REQUEST = /#(?!managed-)[^#]+#\d+$/;
 const SUMMARY_TRAILER = "\n\nResume the prior task using the summary above.";
 const MAX_PROMPTS = 400;
 
-interface Place {
-  key: string;
-  at: string | undefined;
-}
+type Place = Pick<Entry, "key" | "at">;
 
 interface State extends Turn {
   /** For the row before each prompt, that prompt's key. */
   promptParents: Recent<string>;
   /** The row of a slash command whose expansion is the next prompt. */
   command?: RowPointer | undefined;
-  /** The latest of the requests that have failed in a row, and when the first did. */
-  failure?: (Place & { row: RowPointer; since: string | undefined; isRecorded: boolean }) | undefined;
-  isInTurn: boolean;
+  failure?: Failure | undefined;
 }
 
 export const qwenFormat: TranscriptFormat<State> = {
   name: "qwen",
   recognises: (row) => "uuid" in row && "sessionId" in row && ("systemPayload" in row || "parts" in asRow(row.message)),
-  start: () => ({ calls: [], shells: [], promptParents: [], isAnswered: false, isInTurn: false }),
+  start: () => ({ calls: [], shells: [], promptParents: [], isAnswered: false, isOpen: false }),
   read(row, reading) {
     describe(row, reading);
     const place = { key: asText(row.uuid) ?? reading.fingerprint(JSON.stringify(row)), at: isoTime(row.timestamp) };
     if (row.type === "system") return readSystemRow(row, place, reading);
     countBlocks(reading, asRow(row.message).parts, /^function(?:Call|Response)$/);
     if (row.type === "user") readUserRow(row, place, reading);
-    else if (row.type === "tool_result") addFacts(resultFacts(row, reading.state), place, reading);
-    else if (row.type === "assistant") readReply(row, place, reading);
+    else if (row.type === "assistant" || row.type === "tool_result") readWork(row, place, reading);
     else reading.unknown(row.type);
   },
   finish(reading, quietMs) {
-    const { failure } = reading.state;
-    if (!failure || failure.isRecorded) return;
-    const event = eventIn(reading.rowAt(failure.row));
-    const isLimit = endingOfError(event, failure.at).stop_reason === "usage_limit";
-    if (quietMs(isLimit ? failure.since : failure.at) >= patienceMs(event, failure.at)) recordFailure(reading);
+    if (hasStood(reading, quietMs)) recordFailure(reading);
   },
+  awaitsSilence: ({ failure }) => failure?.isRecorded === false,
 };
 
 function describe(row: Row, { conversation }: Reading<State>): void {
@@ -79,9 +67,9 @@ function readUserRow(row: Row, place: Place, reading: Reading<State>): void {
   addFacts(said(undefined, command ?? typedText(parts)), place, reading);
 }
 
-function readReply(row: Row, place: Place, reading: Reading<State>): void {
+function readWork(row: Row, place: Place, reading: Reading<State>): void {
   Object.assign(reading.state, { failure: undefined, command: undefined });
-  addFacts(replyFacts(row, reading.state), place, reading);
+  addFacts((row.type === "assistant" ? replyFacts : resultFacts)(row, reading.state), place, reading);
 }
 
 function readSystemRow(row: Row, place: Place, reading: Reading<State>): void {
@@ -89,9 +77,9 @@ function readSystemRow(row: Row, place: Place, reading: Reading<State>): void {
   const payload = asRow(row.systemPayload);
   switch (row.subtype) {
     case "ui_telemetry":
-      return readTelemetry(eventIn(row), place, reading);
+      return addFacts(readRequest(row, place, reading), place, reading);
     case "chat_compression":
-      return addFacts([...compaction(payload), ...(state.isInTurn ? [] : [COMPLETED])], place, reading);
+      return addFacts([...compaction(payload), ...(state.isOpen ? [] : [COMPLETED])], place, reading);
     case "goal_state": {
       const isSet = payload.cause === "create" || payload.cause === "edit" || payload.cause === "replace";
       return addFacts(isSet ? said("goal", asRow(asRow(payload.snapshot).goal).objective) : [], place, reading);
@@ -114,40 +102,6 @@ function readSystemRow(row: Row, place: Place, reading: Reading<State>): void {
   reading.omit();
 }
 
-function eventIn(row: Row): Row {
-  return asRow(asRow(row.systemPayload).uiEvent);
-}
-
-/** Requests for summaries, memories and titles show only here. One of those that fails ends no turn. */
-function readTelemetry(event: Row, place: Place, reading: Reading<State>): void {
-  const { state } = reading;
-  const request = asText(event.prompt_id) ?? "";
-  const isOwn = OWN_REQUEST.test(request);
-  if (event["event.name"] === "qwen-code.api_response") {
-    state.isAnswered ||= isOwn;
-    if (!isOwn && !SUBAGENT_REQUEST.test(request)) {
-      const { model, input_token_count, total_token_count, cached_content_token_count } = event;
-      return addFacts(
-        qwenUsage(model, input_token_count, total_token_count, cached_content_token_count),
-        place,
-        reading,
-      );
-    }
-  } else if (event["event.name"] === "qwen-code.api_error" && isOwn) {
-    // The first of them names the ending, so that it has one key however late it is read.
-    const { key = place.key, since = place.at, isRecorded = false } = state.failure ?? {};
-    state.failure = { key, at: place.at, since, isRecorded, row: reading.pointer() };
-  }
-  reading.omit();
-}
-
-function recordFailure(reading: Reading<State>): void {
-  const { failure } = reading.state;
-  if (!failure || failure.isRecorded) return;
-  failure.isRecorded = true;
-  addFacts([endingOfError(eventIn(reading.rowAt(failure.row)), failure.at)], failure, reading);
-}
-
 /** The history that is kept opens with the summary. */
 function compaction({ compressedHistory }: Row): RunFact[] {
   const [text = "", trailer] = contentText(asRows(compressedHistory)[0]?.parts).split(SUMMARY_TRAILER, 2);
@@ -161,6 +115,6 @@ function addFacts(facts: RunFact[], { key, at }: Place, reading: Reading<State>)
   for (const [index, fact] of facts.entries()) {
     const delegated = fact.type === "message.user" && reading.conversation.parentId !== undefined;
     reading.add({ key: `${key}:${index}`, at, fact, delegated });
-    if (fact.type !== "usage.reported") reading.state.isInTurn = fact.type !== "run.finished";
+    if (fact.type !== "usage.reported") reading.state.isOpen = fact.type !== "run.finished";
   }
 }

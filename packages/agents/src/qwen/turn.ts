@@ -12,6 +12,7 @@ import { actualCall, backgroundShell, qwenCall, qwenResult } from "./tools.ts";
 const HOOK_CONTEXT = /^<qwen:[\w-]+-context>/;
 
 export interface Turn {
+  isOpen: boolean;
   /** The tool of each call that has no result yet. */
   calls: Recent<string>;
   /** For each shell in the background, the call that started it. */

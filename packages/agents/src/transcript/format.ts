@@ -90,6 +90,8 @@ export interface TranscriptFormat<State = unknown> {
   read(row: Row, reading: Reading<State>): void;
   /** Called at the end of the file, for endings that only silence shows. `quietMs` says how long ago a time was. */
   finish?(reading: Reading<State>, quietMs: (since: string | undefined) => number): void;
+  /** Whether it holds back an ending that silence will settle, so that the file must be read again even unchanged. */
+  awaitsSilence?(state: State): boolean;
   /** Set where people edit files by hand, so that a file which grew may also have changed in the middle. */
   handEdited?: true;
 }

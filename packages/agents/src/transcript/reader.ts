@@ -7,7 +7,7 @@ import { type SavedKeys, SeenKeys } from "./seen-keys.ts";
 import { storable } from "./storable.ts";
 
 /** Goes up with any change to a format's state or keys, so that older places are read again from the start. */
-const READER_VERSION = 3;
+const READER_VERSION = 4;
 const MAX_UNKNOWN_KINDS = 20;
 const MAX_OPENING_STEPS = 16;
 
@@ -20,6 +20,7 @@ export interface ReaderPlace {
   conversation: Conversation;
   keys: SavedKeys;
   firstKey: string | undefined;
+  awaitsSilence?: boolean | undefined;
 }
 
 export type Fingerprint = Reading<unknown>["fingerprint"];
@@ -120,6 +121,7 @@ export class TranscriptReader {
       conversation: { ...this.conversation, title: undefined, remote: undefined },
       keys: this.#keys.saved(),
       firstKey: this.#firstKey,
+      awaitsSilence: format.awaitsSilence?.(this.#reading.state),
     };
   }
 

@@ -11,17 +11,21 @@ import type { Imported, RunEnding } from "./imported.ts";
 
 export type ConversationSource = Pick<Conversation, "agent" | "conversationId" | "cwd"> & { transcript: string };
 
+const SILENCE_POLL_MS = 2000;
+
 export class TranscriptWatcher {
   readonly source: ConversationSource;
   #recordedStamp: string | null = null;
+  #readAgainAtMs = Infinity;
 
   constructor({ agent, conversationId, cwd, transcript }: ConversationSource) {
     this.source = { agent, conversationId, cwd, transcript };
   }
 
-  /** False too while the file is missing. */
+  /** False too while the file is missing. An error that an agent has not got past in time is news as well. */
   async hasGrown(): Promise<boolean> {
-    return ((await transcriptStamp(this.source.transcript)) ?? this.#recordedStamp) !== this.#recordedStamp;
+    const stamp = await transcriptStamp(this.source.transcript);
+    return stamp !== null && (stamp !== this.#recordedStamp || Date.now() >= this.#readAgainAtMs);
   }
 
   /** Records what is new, in whichever store the conversation is kept. */
@@ -35,12 +39,13 @@ export class TranscriptWatcher {
     const finished = reasonOf(imported?.ending);
     // While the transcript says nothing new, an ending that a hook or an exit code gave is the last word.
     const hasMoved = imported && (imported.added > 0 || finished !== endingBefore);
-    updateConversation(client.home, source, (known) => ({
+    const { progress } = updateConversation(client.home, source, (known) => ({
       captured: true,
       transcript,
       finished: hasMoved ? finished : (known.finished ?? finished),
     }));
     this.#recordedStamp = stamp;
+    this.#readAgainAtMs = progress?.reader?.awaitsSilence ? Date.now() + SILENCE_POLL_MS : Infinity;
     return imported;
   }
 }
