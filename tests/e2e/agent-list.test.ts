@@ -27,7 +27,8 @@ beforeAll(async () => {
   });
   for (const name of ["bin", "apps/cli/launch.cjs"])
     cpSync(installedPath(name), path.join(copy, name), { recursive: true });
-  for (const name of ["apps/api", "skill", "node_modules"]) symlinkSync(installedPath(name), path.join(copy, name));
+  for (const name of ["apps/api", "packages", "skill", "node_modules"])
+    symlinkSync(installedPath(name), path.join(copy, name));
 });
 
 test("an agent with some abilities is imported, set up and briefed, and is refused where it lacks one", async () => {

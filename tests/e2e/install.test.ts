@@ -1,12 +1,13 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import { agentsWith } from "@agent-continuity/agents/agents";
 import { isCaptureOn } from "@agent-continuity/capture/ingest/consent";
 import { installedPath, VERSION } from "@agent-continuity/home/installation";
 import { Desk } from "@agent-continuity/tests/desk";
 import { useProduct } from "@agent-continuity/tests/product";
 
 const product = useProduct("embedded");
-const ALL = ["claude", "codex", "opencode", "gemini"];
+const ALL = agentsWith("settings").map(({ name }) => name);
 const THEIRS = '{\n  // mine\n  "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "say 好" }] }] }\n}\n';
 
 const run = (desk: Desk, ...args: string[]) => product.json(args, desk.options);
@@ -142,6 +143,66 @@ test("a skill folder that differs is replaced only with --force, and kept only w
   const { backup } = await install("--force", "--backup");
   expect(backup).toMatch(/agent-continuity-\d{4}-\d\d-\d\d/);
   expect(readFileSync(path.join(backup, "SKILL.md"), "utf8")).toBe("mine again");
+});
+
+const filesIn = (desk: Desk) => desk.shop.git("ls-files", "--others").trim().split("\n");
+const SHARED = [".agents/agent-continuity-idle-mcp.sh", ".agents/skills/agent-continuity/SKILL.md"];
+
+test("agents share what they can, and it stays until the last of them is taken out", async () => {
+  const desk = new Desk(product);
+  await run(desk, "install", "claude", "gemini", "copilot");
+  await run(desk, "uninstall", "claude", "gemini");
+  expect(filesIn(desk)).toEqual([...SHARED, ".github/hooks/agent-continuity.json", ".mcp.json"]);
+  await run(desk, "uninstall", "copilot");
+  expect(readdirSync(desk.shop.root)).toEqual([".git"]);
+});
+
+test("skill folders that are links to one another get one skill", async () => {
+  const desk = new Desk(product);
+  for (const folder of [".agents/skills", ".claude", ".codex"]) mkdirSync(desk.shop.path(folder), { recursive: true });
+  for (const link of [".claude/skills", ".codex/skills"]) symlinkSync("../.agents/skills", desk.shop.path(link));
+  await run(desk, "install", "claude", "codex");
+  expect(await run(desk, "install", "codex")).toMatchObject({ changed: false });
+  await run(desk, "uninstall", "codex");
+  expect(desk.shop.read(".claude/skills/agent-continuity/SKILL.md")).toContain("name: agent-continuity");
+});
+
+describe("in a clone that version 0.1.0 was installed in", () => {
+  const RELEASED = ["claude", "codex", "opencode", "gemini"];
+  const clone = () => {
+    const desk = new Desk(product);
+    desk.spawn("tar", ["-xf", installedPath("tests/fixtures/install-v1/repository.tar.gz")]);
+    expect(filesIn(desk)).toHaveLength(39);
+    return desk;
+  };
+
+  test("install leaves what a first install would, and what the user added", async () => {
+    const [desk, fresh] = [clone(), new Desk(product)];
+    const edited = ".gemini/skills/agent-continuity/SKILL.md";
+    const trusting = (text: string) => text.replace('"command": "sh"', '"trust": true, "command": "sh"');
+    desk.shop.write({ [edited]: "mine", ".gemini/settings.json": trusting(desk.shop.read(".gemini/settings.json")) });
+    const { agents } = await run(desk, "install", ...RELEASED);
+    await run(fresh, "install", ...RELEASED);
+
+    expect(filesIn(fresh)).toHaveLength(10);
+    expect(filesIn(desk).filter((file) => file !== edited)).toEqual(filesIn(fresh));
+    for (const file of filesIn(fresh)) {
+      const text = fresh.shop.read(file);
+      expect(desk.shop.read(file)).toBe(file === ".gemini/settings.json" ? trusting(text) : text);
+    }
+    expect(desk.shop.read(edited)).toBe("mine");
+    expect(agents.filter(({ next_steps }) => next_steps.join().includes("--force"))).toMatchObject([
+      { agent: "gemini" },
+    ]);
+    await run(desk, "install", "gemini", "--force");
+    expect(filesIn(desk)).toEqual(filesIn(fresh));
+  });
+
+  test("uninstall leaves no file", async () => {
+    const desk = clone();
+    await run(desk, "uninstall");
+    expect(desk.shop.git("status", "--porcelain")).toBe("");
+  });
 });
 
 test("opting in covers a clone's work trees and no other repository, and a pause covers all", async () => {

@@ -42,7 +42,7 @@ export const settings: AgentSettings = {
   folder,
   files(scope) {
     const { project } = scope;
-    const server = serverPart("mcpServers", { type: "stdio", ...mcpCommand(project && FOLDER) });
+    const server = serverPart("mcpServers", { type: "stdio", ...mcpCommand(scope) });
     return [
       jsonFile(path.join(folder(scope), "settings.json"), "hooks", hooksPart("claude", EVENTS, TIMEOUT_SECONDS)),
       jsonFile(project === null ? stateFile(scope) : path.join(project, ".mcp.json"), "mcp", server),

@@ -1,7 +1,7 @@
 import { mcpCommand } from "../settings/commands.ts";
 import { configFile, parseConfig } from "./config-file.ts";
 
-const server = mcpCommand(".codex");
+const server = mcpCommand({ project: "/shop" });
 const file = configFile("config.toml", server);
 
 test.each([

@@ -55,10 +55,11 @@ function distrust(scope: Scope): Problem[] {
 
 export const settings: AgentSettings = {
   folder,
+  readsSharedSkills: true,
   files: (scope) => [
     jsonFile(hooksFile(scope), "hooks", hooksPart("codex", EVENTS, TIMEOUT_SECONDS)),
     configFile(path.join(folder(scope), "config.toml"), {
-      ...mcpCommand(scope.project && FOLDER),
+      ...mcpCommand(scope),
       env_vars: PASSED_ON,
     }),
   ],

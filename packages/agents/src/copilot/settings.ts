@@ -29,10 +29,11 @@ function hooksFile(scope: Scope): SettingsFile {
   });
 }
 
+/** In a repository it reads Claude Code's file, so the two must agree on our entry. */
 function serverFile(scope: Scope): SettingsFile {
-  const file = path.join(folder(scope), scope.project === null ? "mcp-config.json" : "mcp.json");
-  const server = { type: "stdio", ...mcpCommand(scope.project && FOLDER), tools: ["*"] };
-  return jsonFile(file, "mcp", serverPart("mcpServers", server));
+  const { project } = scope;
+  const file = project === null ? path.join(folder(scope), "mcp-config.json") : path.join(project, ".mcp.json");
+  return jsonFile(file, "mcp", serverPart("mcpServers", { type: "stdio", ...mcpCommand(scope) }));
 }
 
 function distrust(scope: Scope, cwd: string): Problem[] {
@@ -49,6 +50,7 @@ function distrust(scope: Scope, cwd: string): Problem[] {
 
 export const settings: AgentSettings = {
   folder,
+  readsSharedSkills: true,
   files: (scope) => [hooksFile(scope), serverFile(scope)],
   trustPrompts: ({ project }) => (project === null ? [] : [TRUST_FOLDER]),
   distrust,

@@ -16,9 +16,10 @@ function folder({ project, userHome, env }: Scope): string {
 
 export const settings: AgentSettings = {
   folder,
+  readsSharedSkills: true,
   files(scope) {
     const hooks = hooksPart("gemini", EVENTS, TIMEOUT_MS);
-    const server = serverPart("mcpServers", mcpCommand(scope.project && FOLDER));
+    const server = serverPart("mcpServers", mcpCommand(scope));
     return [jsonFile(path.join(folder(scope), "settings.json"), "hooks and mcp", hooks, server)];
   },
   trustPrompts: () => [TRUST_FOLDER],

@@ -23,8 +23,9 @@ function configFile(scope: Scope): string {
 
 export const settings: AgentSettings = {
   folder,
+  readsSharedSkills: true,
   files(scope) {
-    const { command, args } = mcpCommand(scope.project && FOLDER);
+    const { command, args } = mcpCommand(scope);
     return [
       pluginFile(path.join(folder(scope), "plugins", `${OUR_NAME}.js`), "packages/agents/src/opencode/plugin.js"),
       jsonFile(configFile(scope), "mcp", serverPart("mcp", { type: "local", command: [command, ...args] })),

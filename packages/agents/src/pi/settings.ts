@@ -30,9 +30,10 @@ function isTrusted({ project, userHome, env }: Scope, cwd: string): boolean {
 
 export const settings: AgentSettings = {
   folder,
+  readsSharedSkills: true,
   files(scope) {
     // By default a server's tools can only be called from a script.
-    const server = serverPart("mcpServers", { ...mcpCommand(scope.project && FOLDER), exposure: "direct" });
+    const server = serverPart("mcpServers", { ...mcpCommand(scope), exposure: "direct" });
     return [
       pluginFile(path.join(folder(scope), "extensions", `${OUR_NAME}.js`), EXTENSION),
       jsonFile(path.join(folder(scope), "mcp.json"), "mcp", server),

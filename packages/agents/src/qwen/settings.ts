@@ -31,10 +31,11 @@ function distrust(scope: Scope, cwd: string): Problem[] {
 
 export const settings: AgentSettings = {
   folder,
+  readsSharedSkills: true,
   files(scope) {
     const hooks = hooksPart("qwen", EVENTS, TIMEOUT_MS);
     // By default the model has to search for a server's tools before it can call them.
-    const server = serverPart("mcpServers", { ...mcpCommand(scope.project && FOLDER), alwaysLoadTools: true });
+    const server = serverPart("mcpServers", { ...mcpCommand(scope), alwaysLoadTools: true });
     return [jsonFile(path.join(folder(scope), "settings.json"), "hooks and mcp", hooks, server)];
   },
   trustPrompts: ({ project }) => (project === null ? [] : [APPROVE_SERVER]),

@@ -10,7 +10,7 @@ export interface Scope {
 /** One of an agent's files, and how our part goes in and out of its text. A missing file is an empty text. */
 export interface SettingsFile {
   path: string;
-  holds: "hooks" | "mcp" | "hooks and mcp" | "plugin";
+  holds: "hooks" | "mcp" | "hooks and mcp" | "plugin" | "stand-in";
   has(text: string): boolean;
   /** Changes nothing if our part is there. */
   add(text: string): string;
@@ -27,8 +27,10 @@ export interface Problem {
 }
 
 export interface AgentSettings {
-  /** The agent's own folder in this scope. Skills go in its `skills`. */
+  /** The agent's own folder in this scope. */
   folder(scope: Scope): string;
+  /** It looks in a repository's `.agents/skills`, and not only in its own folder's `skills`. */
+  readsSharedSkills?: true;
   files(scope: Scope): SettingsFile[];
   /** The prompts that the agent will show, and that only the user may answer. */
   trustPrompts(scope: Scope): string[];

@@ -1,6 +1,6 @@
 // The commands that agents run. A team may commit them, so they hold no path of this user's, and they do nothing for a
 // colleague who has not installed us.
-import path from "node:path";
+import type { Scope } from "./agent-settings.ts";
 
 export const OUR_NAME = "agent-continuity";
 
@@ -9,9 +9,8 @@ export const LAUNCHER_FOLDER = ".agents/bin";
 
 const LAUNCHER = `~/${LAUNCHER_FOLDER}/${OUR_NAME}`;
 
-export function skillFolder(agentFolder: string): string {
-  return path.join(agentFolder, "skills", OUR_NAME);
-}
+/** In a repository: the MCP server that runs for a colleague who has no launcher. */
+export const STAND_IN = `.agents/${OUR_NAME}-idle-mcp.sh`;
 
 export function hookCommand(agent: string): string {
   // An agent may report a hook that exits without reading its input.
@@ -22,11 +21,10 @@ export function isOurHook(command: unknown): boolean {
   return typeof command === "string" && command.includes(`${LAUNCHER} hook `);
 }
 
-/** `projectFolder` is the agent's folder in a repository, whose skill has a server to stand in for ours. */
-export function mcpCommand(projectFolder: string | null): { command: string; args: string[] } {
+export function mcpCommand({ project }: Pick<Scope, "project">): { command: string; args: string[] } {
   const ours = `exec ${LAUNCHER} "$@"`;
-  const standIn = `"$(git rev-parse --show-cdup)${projectFolder}/skills/${OUR_NAME}/idle-mcp.sh"`;
-  const script = projectFolder === null ? ours : `test -x ${LAUNCHER} || exec sh ${standIn}; ${ours}`;
+  const standIn = `"$(git rev-parse --show-cdup)${STAND_IN}"`;
+  const script = project === null ? ours : `test -x ${LAUNCHER} || exec sh ${standIn}; ${ours}`;
   return { command: "sh", args: ["-c", script, OUR_NAME, "mcp"] };
 }
 

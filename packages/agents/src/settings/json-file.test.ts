@@ -7,7 +7,7 @@ const file = jsonFile(
   "f",
   "hooks and mcp",
   hooksPart("claude", ["Stop", "SessionEnd"], 5),
-  serverPart("mcpServers", mcpCommand(null)),
+  serverPart("mcpServers", mcpCommand({ project: null })),
 );
 const ours = { type: "command", command: hookCommand("claude"), timeout: 5 };
 const theirs = { type: "command", command: "say done" };

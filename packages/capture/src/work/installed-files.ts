@@ -1,6 +1,6 @@
 import path from "node:path";
 import { agentsWith } from "@agent-continuity/agents/agents";
-import { skillFolder } from "@agent-continuity/agents/settings/commands";
+import { footprintOf } from "@agent-continuity/agents/settings/footprint";
 import { isWithin } from "@agent-continuity/agents/settings/within";
 import { readIfThere } from "../files.ts";
 import { scopeOf } from "../surroundings.ts";
@@ -11,10 +11,10 @@ const OUR_NAME = "agent-continuity";
 export async function installedFileTest(home: string, root: string): Promise<(name: string) => boolean> {
   const scope = scopeOf({ home, cwd: root, env: process.env }, false);
   const settings = await Promise.all(agentsWith("settings").map((agent) => agent.settings()));
-  const places = settings.flatMap((own) => [
-    skillFolder(own.folder(scope)),
-    ...own.files(scope).map((file) => file.path),
-  ]);
+  const places = settings.flatMap((own) => {
+    const { files, skill, formerSkill = skill.folder } = footprintOf(own, scope);
+    return [skill.folder, formerSkill, ...files.map((file) => file.path)];
+  });
   return (name) => {
     const file = path.join(root, name);
     if (!places.some((place) => isWithin(place, file))) return false;

@@ -5,7 +5,17 @@ import { bold } from "../../views/style.ts";
 import { columns } from "../../views/table.ts";
 
 export function setupView({ agents, launchers, changed, dry_run }: SetupReport): string {
-  const sections = agents.map(({ agent, changes, next_steps }) => section(agent, changes, next_steps));
+  const all = agents.flatMap(({ changes }) => changes);
+  const isShared = ({ path }: Change) => all.filter((change) => change.path === path).length > 1;
+  const sections = agents.map(({ agent, changes, next_steps }) => {
+    return section(
+      agent,
+      changes.filter((change) => !isShared(change)),
+      next_steps,
+    );
+  });
+  const shared = new Map(all.filter(isShared).map((change) => [change.path, change]));
+  if (shared.size > 0) sections.push(section("shared", [...shared.values()], []));
   const changedLaunchers = launchers.filter(({ action }) => action !== "unchanged");
   if (changedLaunchers.length > 0) sections.push(section("launchers", changedLaunchers, []));
   if (!changed) sections.push("Nothing needed changing.");

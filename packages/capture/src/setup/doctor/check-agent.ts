@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
-import { skillFolder } from "@agent-continuity/agents/settings/commands";
+import { footprintOf } from "@agent-continuity/agents/settings/footprint";
 import type { AgentSettings, Problem, Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
 import { realPath } from "@agent-continuity/workspace/work-tree";
@@ -80,7 +80,7 @@ function checkSetup(settings: AgentSettings, around: Surroundings): Finding<Setu
     status: {
       hooks: hooked.length > 0,
       mcp: scopes.some((scope) => has(settings, scope, /mcp/)),
-      skill: scopes.some((scope) => existsSync(path.join(skillFolder(settings.folder(scope)), "SKILL.md"))),
+      skill: scopes.some((scope) => hasSkill(settings, scope)),
       trusted: hooked.length > 0 ? trusted : null,
     },
     problems: trusted ? [] : (distrust[0] ?? []),
@@ -92,6 +92,11 @@ function has(settings: AgentSettings, scope: Scope, part: RegExp): boolean {
     .files(scope)
     .filter(({ holds }) => part.test(holds))
     .every((file) => withSettings(file.path, (text) => file.has(text)));
+}
+
+function hasSkill(settings: AgentSettings, scope: Scope): boolean {
+  const { skill, formerSkill = skill.folder } = footprintOf(settings, scope);
+  return [skill.folder, formerSkill].some((folder) => existsSync(path.join(folder, "SKILL.md")));
 }
 
 function gaps({ name, title }: Agent, status: AgentStatus): Problem[] {

@@ -1,14 +1,16 @@
 import path from "node:path";
 import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
 import { agentsWith } from "@agent-continuity/agents/agents";
-import { skillFolder } from "@agent-continuity/agents/settings/commands";
+import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
+import { footprintOf } from "@agent-continuity/agents/settings/footprint";
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { realPath } from "@agent-continuity/workspace/work-tree";
 import { type Consent, EVERYWHERE, isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
 import { saveConsent, withAgents, withoutAgents } from "./change-consent.ts";
 import { addLaunchers, removeLaunchers } from "./launchers.ts";
 import { readReceipts, type Receipts, saveReceipts } from "./receipts.ts";
-import { addToSettings, removeFromSettings } from "./settings-steps.ts";
-import { addSkill, removeSkill } from "./skill.ts";
+import { addToSettings, holdsOurPart, removeFromSettings } from "./settings-steps.ts";
+import { addSkill, isPresent, removeSkill } from "./skill.ts";
 import { type Change, performAll, type InstallStep } from "./step.ts";
 import { isInstalled, scopeOf, type Surroundings } from "../../surroundings.ts";
 
@@ -45,7 +47,7 @@ interface Plan {
   receipts: Receipts;
 }
 
-const SKILL_KEPT = "Its skill folder is not this release's. Replace it with --force, and keep a copy with --backup.";
+const SKILL_KEPT = "Its skill was edited, and so was left. Replace it with --force, and keep a copy with --backup.";
 const PAUSED = "Capture is paused. Run `agent-continuity capture resume`.";
 const STILL_GLOBAL = "It is still captured here, as it is set up for all repositories. See `uninstall --global`.";
 
@@ -58,16 +60,25 @@ export async function install(around: Surroundings, options: InstallOptions): Pr
   // Agents go on to keep keys in a user's own settings.
   const modeIfNew = options.global ? 0o600 : 0o644;
 
+  const once = oncePerPath();
+  // A link may lead from one agent's former skill folder to another's present one.
+  const inUse = await pathsUsedBy(agentsWith("settings"), scope);
+
   const agents: AgentPlan[] = [];
   for (const agent of chosen) {
     const settings = await agent.settings();
+    const { files, skill, formerSkill } = footprintOf(settings, scope);
     const backupIn = options.backup ? path.join(settings.folder({ ...scope, project: null }), "skill-backups") : null;
-    const files = settings.files(scope).map((file) => addToSettings(file, receipts, modeIfNew));
-    const skill = addSkill(skillFolder(settings.folder(scope)), receipts, { force: options.force, backupIn });
+    const replacing = { force: options.force, backupIn };
+    const steps = files.map((file) => once(file.path, () => addToSettings(file, receipts, modeIfNew)));
+    if (formerSkill !== undefined && isPresent(formerSkill) && !inUse.has(realPath(formerSkill))) {
+      steps.push(once(formerSkill, () => removeSkill(formerSkill, receipts, replacing)));
+    }
+    steps.push(once(skill.folder, () => addSkill(skill, receipts, replacing)));
     const nextSteps = settings.trustPrompts(scope);
-    if (skill.change.action === "kept") nextSteps.push(SKILL_KEPT);
+    if (steps.some(({ change }) => change.action === "kept")) nextSteps.push(SKILL_KEPT);
     if (isPaused(consent)) nextSteps.push(PAUSED);
-    agents.push({ agent: agent.name, steps: [...files, skill], nextSteps });
+    agents.push({ agent: agent.name, steps, nextSteps });
   }
   const launchers = addLaunchers(scope.userHome, around.home, receipts);
   return carryOut(around, options, { agents, launchers, consent, receipts });
@@ -79,21 +90,53 @@ export async function uninstall(around: Surroundings, options: UninstallOptions)
   const receipts = readReceipts(around.home);
   const chosen = options.agents.length > 0 ? [...new Set(options.agents)] : agentsWith("settings");
   const consent = withoutAgents(readConsent(around.home), placeFor(around, options), namesOf(chosen));
+  const once = oncePerPath();
+  const stillUsed = await pathsUsedBy(await othersSetUp(chosen, scope), scope);
 
   const agents: AgentPlan[] = [];
   for (const agent of chosen) {
-    const settings = await agent.settings();
-    const files = settings.files(scope).map((file) => removeFromSettings(file, receipts));
-    const skill = removeSkill(skillFolder(settings.folder(scope)), receipts);
+    const { files, skill, formerSkill } = footprintOf(await agent.settings(), scope);
+    const skills = formerSkill !== undefined && isPresent(formerSkill) ? [formerSkill, skill.folder] : [skill.folder];
+    const steps = [
+      ...files.map((file) => once(file.path, () => removeFromSettings(file, receipts))),
+      ...skills.map((folder) => once(folder, () => removeSkill(folder, receipts))),
+    ].filter(({ change }) => !stillUsed.has(realPath(change.path)));
     const nextSteps = !options.global && isOptedIn(consent, around.cwd, agent.name) ? [STILL_GLOBAL] : [];
-    agents.push({ agent: agent.name, steps: [...files, skill], nextSteps });
+    agents.push({ agent: agent.name, steps, nextSteps });
   }
   const launchers = Object.keys(consent.places).length === 0 ? removeLaunchers(scope.userHome, receipts) : [];
   return carryOut(around, options, { agents, launchers, consent, receipts });
 }
 
+/** Agents that share a file or a skill share the step that changes it. */
+function oncePerPath(): (target: string, plan: () => InstallStep) => InstallStep {
+  const planned = new Map<string, InstallStep>();
+  return (target, plan) => {
+    const place = path.join(realPath(path.dirname(target)), path.basename(target));
+    const step = planned.get(place) ?? plan();
+    planned.set(place, step);
+    return step;
+  };
+}
+
+async function pathsUsedBy(agents: AgentWith<"settings">[], scope: Scope): Promise<Set<string>> {
+  const footprints = await Promise.all(agents.map(async (agent) => footprintOf(await agent.settings(), scope)));
+  const paths = footprints.flatMap(({ files, skill }) => [...files.map((file) => file.path), skill.folder]);
+  return new Set(paths.map((used) => realPath(used)));
+}
+
+/** An agent's hooks are its own, so they tell whether it is set up. */
+async function othersSetUp(leaving: AgentWith<"settings">[], scope: Scope): Promise<AgentWith<"settings">[]> {
+  const others: AgentWith<"settings">[] = [];
+  for (const agent of agentsWith("settings").filter((one) => !leaving.includes(one))) {
+    const files = (await agent.settings()).files(scope);
+    if (files.some((file) => file.holds !== "mcp" && holdsOurPart(file))) others.push(agent);
+  }
+  return others;
+}
+
 function carryOut({ home }: Surroundings, { global, dryRun }: UninstallOptions, plan: Plan): SetupReport {
-  const steps = [...plan.launchers, ...plan.agents.flatMap((agent) => agent.steps)];
+  const steps = [...plan.launchers, ...new Set(plan.agents.flatMap((agent) => agent.steps))];
   const changesConsent = JSON.stringify(plan.consent) !== JSON.stringify(readConsent(home));
   if (!dryRun && changesAnything(steps)) {
     // Saved first too, so that a home folder that cannot be written stops us before an agent's file is changed.

@@ -1,14 +1,17 @@
 import { lstatSync, rmSync } from "node:fs";
 import type { SettingsFile } from "@agent-continuity/agents/settings/agent-settings";
-import { OUR_NAME } from "@agent-continuity/agents/settings/commands";
+import { OUR_NAME, STAND_IN } from "@agent-continuity/agents/settings/commands";
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
 import { makeFoldersFor, type Receipt, type Receipts, removeFoldersFor } from "./receipts.ts";
 import { type InstallStep, writeInPlace } from "./step.ts";
 
+/** Version 0.1 kept a stand-in in each agent's skill. Only the path changes, so what the user added to the entry stays. */
+const FORMER_STAND_IN = /(?<=--show-cdup\))\.\w+\/skills\/agent-continuity\/idle-mcp\.sh/;
+
 export function addToSettings(file: SettingsFile, receipts: Receipts, modeIfNew: number): InstallStep {
   const { path, holds } = file;
   return withSettings(path, (text, saved): InstallStep => {
-    const edited = file.add(text);
+    const edited = file.add(text).replace(FORMER_STAND_IN, STAND_IN);
     if (edited === text) return { change: { path, holds, action: "unchanged" } };
     return {
       change: { path, holds, action: saved.exists ? "updated" : "created" },
@@ -52,4 +55,8 @@ export function removeFromSettings(file: SettingsFile, receipts: Receipts): Inst
       },
     };
   });
+}
+
+export function holdsOurPart(file: SettingsFile): boolean {
+  return withSettings(file.path, (text) => text.includes(OUR_NAME) && file.remove(text, []) !== text);
 }
