@@ -105,7 +105,7 @@ function Charts({ activity, days }: { activity: Activity; days: Date[] }): VNode
   const { cost_usd, cache_read_tokens } = totals.usage;
   const remarks = {
     Tokens: `${compact(cache_read_tokens)} read from a cache`,
-    "Output tokens": cost_usd !== null && `${dollars.format(cost_usd)} of costs reported in all`,
+    "Output tokens": false,
     Requests: `in ${counted(sessions.length + more_sessions, "task")}`,
     "Limits hit": false,
   };
@@ -125,6 +125,9 @@ function Charts({ activity, days }: { activity: Activity; days: Date[] }): VNode
           </button>
         ))}
       </div>
+      {cost_usd !== null && (
+        <p class="muted small">The agents that report a cost put it at {dollars.format(cost_usd)}.</p>
+      )}
       {days.length > 1 && (
         <section class="chart" aria-label="By day">
           <div class="spread">

@@ -9,8 +9,9 @@ export async function call<O extends Operation>(
   options: Pick<Sending, "signal" | "token"> = {},
 ): Promise<Output<O>> {
   const [method, template = ""] = ENDPOINTS[operation].split(" ");
-  const { session_id = "", ...fields } = input as Record<string, string>;
-  const path = template.replace("{session_id}", encodeURIComponent(session_id));
+  const given = input as Record<string, string>;
+  const path = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(given[name] ?? ""));
+  const fields = Object.fromEntries(Object.entries(given).filter(([name]) => !template.includes(`{${name}}`)));
   const response = await send(path, { ...options, method, [method === "GET" ? "query" : "body"]: fields });
   return (await response.json().catch(() => Promise.reject(unreachable()))) as Output<O>;
 }

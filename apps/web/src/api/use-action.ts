@@ -29,7 +29,7 @@ export function useAction(): Action {
 /** After a quick answer, the second half of a double click would land on whatever has taken the button's place. */
 export function ignoreRepeatedPresses(): void {
   const ignoreIf = (isRepeat: boolean, event: Event) => {
-    if (!isRepeat || !(event.target instanceof Element) || !event.target.closest("button.button")) return;
+    if (!isRepeat || !(event.target instanceof Element) || !event.target.closest(".button")) return;
     event.preventDefault();
     event.stopPropagation();
   };

@@ -25,8 +25,8 @@ export function BranchesPanel(): VNode {
             label="Compare with"
             value={other?.branch_id}
             options={[
-              ["", `Compare ${branch.name} with…`],
-              ...others.map(({ branch_id, name }) => [branch_id, name] as const),
+              ["", other ? "Stop comparing" : "Compare with…"],
+              ...others.map(({ branch_id, name }) => [branch_id, `Compare with ${name}`] as const),
             ]}
             onChoose={(compare) => goTo({ ...place, branch: line.branch, compare })}
           />

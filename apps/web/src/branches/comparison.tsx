@@ -134,7 +134,7 @@ function SideHeading({ side, from, into }: { side: BranchSide; from: BranchView;
           {side.work_position !== null && (
             <>
               <p class="muted">A merge changes no file. To bring its files too, run this in your clone:</p>
-              <CommandLine command={`agent-continuity work apply ${session_id} --branch ${from.branch_id}`} />
+              <CommandLine command={`agent-continuity work apply ${session_id} --branch ${from.branch_id} --merge`} />
             </>
           )}
         </Dialog>

@@ -18,15 +18,13 @@ import { WithPositions } from "./words.tsx";
 
 type Props = Pick<Correcting, "correct"> & { shown: Output<"getCheckpoint"> };
 
+const ITEMS_AT_FIRST = 5;
 const FILE_PARTS = ["files_changed", "files_deleted", "files_renamed", "files_in_use"] as const;
 
 export function CheckpointPanel(): VNode {
-  const scope = useScope();
-  const { line, branch, version } = scope;
+  const { line, version } = useScope();
   const query = useQuery((signal) => call("getCheckpoint", line, { signal }), [line, version]);
-  const correct = mayWriteTo(scope, branch)
-    ? (correction: Correction) => call("noteCheckpoint", { ...line, ...correction }).then(query.reload)
-    : undefined;
+  const correct = (correction: Correction) => call("noteCheckpoint", { ...line, ...correction }).then(query.reload);
   return <Loaded query={query}>{(shown) => <Checkpoint shown={shown} correct={correct} />}</Loaded>;
 }
 
@@ -53,10 +51,11 @@ function Checkpoint({ shown, correct }: Props): VNode {
 }
 
 function SectionView({ section: { heading, parts }, shown, correct }: Props & { section: Section }): VNode | null {
+  const scope = useScope();
   const [isAdding, setAdding] = useState(false);
   const filled = parts.filter((part) => itemsOf(shown, part).length > 0);
   const open = parts.find((part) => STATEMENTS[part] && (describePart(part).list || !filled.includes(part)));
-  const statement = correct && open && STATEMENTS[open];
+  const statement = open && (isAdding || mayWriteTo(scope, scope.branch)) && STATEMENTS[open];
   if (filled.length === 0 && !statement) return null;
   return (
     <section class="part" aria-label={heading}>
@@ -85,7 +84,10 @@ function SectionView({ section: { heading, parts }, shown, correct }: Props & { 
 
 function PartView({ part, shown, correct }: Props & { part: Part }): VNode {
   const { checkpoint, edited_files } = shown;
-  const { label, list } = describePart(part);
+  const { label, list, inOrder, counted } = describePart(part);
+  const [isWhole, setWhole] = useState(counted === true || part in STATEMENTS);
+  const all = itemsOf(shown, part);
+  const few = inOrder ? all.slice(-ITEMS_AT_FIRST) : all.slice(0, ITEMS_AT_FIRST);
   const filePart = FILE_PARTS.find((each) => each === part);
   const missing: number | undefined = Reflect.get(checkpoint.omitted ?? {}, part);
   return (
@@ -94,9 +96,14 @@ function PartView({ part, shown, correct }: Props & { part: Part }): VNode {
       {filePart ? (
         <FileLinks files={itemsOf(shown, filePart)} edited={edited_files} />
       ) : (
-        itemsOf(shown, part).map((item, index) => (
+        (isWhole ? all : few).map((item, index) => (
           <ItemRow key={(list && fieldsOf(item).id) ?? index} {...{ part, item, checkpoint, correct }} />
         ))
+      )}
+      {!filePart && !isWhole && all.length > few.length && (
+        <button class="link" onClick={() => setWhole(true)}>
+          Show all {all.length}
+        </button>
       )}
       {missing && <p class="muted small">{omittedLine({ [part]: missing })}</p>}
     </>

@@ -4,31 +4,35 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../api/use-action.ts";
 import { ActionButton } from "../parts/action-button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
 import { Problem } from "../parts/states.tsx";
 import { TextEditor } from "../parts/text-editor.tsx";
+import { mayWriteTo } from "../session/permissions.ts";
 import { PositionLink } from "../session/position-link.tsx";
+import { useScope } from "../session/scope.ts";
 import { type Correction, STATEMENTS, TASKS } from "./corrections.ts";
 import { ItemBody } from "./item-body.tsx";
 
 export interface Correcting {
   checkpoint: CheckpointView;
-  /** Absent for someone who may not. */
-  correct: ((correction: Correction) => Promise<unknown>) | undefined;
+  correct: (correction: Correction) => Promise<unknown>;
 }
 
 export function ItemRow({ part, item, checkpoint, correct }: Correcting & { part: Part; item: Items[Part] }): VNode {
   const { id, position, text, stated_by, outdated_at } = fieldsOf(item);
   const statement = STATEMENTS[part];
-  const [isEditing, setEditing] = useState(false);
+  const [doing, setDoing] = useState<"edit" | "remove">();
+  const stop = () => setDoing(undefined);
+  const scope = useScope();
   const ending = useAction();
-  if (isEditing && correct && statement) {
+  if (doing === "edit" && statement) {
     return (
       <TextEditor
         label={`The ${statement.noun}`}
         text={text}
         maxLength={statement.maxLength}
         onSave={(typed) => correct(statement.note(typed, id, checkpoint))}
-        onClose={() => setEditing(false)}
+        onClose={stop}
       />
     );
   }
@@ -45,10 +49,10 @@ export function ItemRow({ part, item, checkpoint, correct }: Correcting & { part
         <Problem error={ending.error} />
       </div>
       {position !== undefined && <PositionLink position={position} />}
-      {correct && (statement || id) && (
+      {mayWriteTo(scope, scope.branch) && (statement || id) && (
         <div class="item-actions">
           {statement && (
-            <button class="button small" onClick={() => setEditing(true)}>
+            <button class="button small" onClick={() => setDoing("edit")}>
               Edit
             </button>
           )}
@@ -58,11 +62,23 @@ export function ItemRow({ part, item, checkpoint, correct }: Correcting & { part
             </ActionButton>
           )}
           {id && (
-            <ActionButton action={ending} look="small" does={() => correct({ drop: [id] })}>
+            <button class="button small" onClick={() => setDoing("remove")}>
               Remove
-            </ActionButton>
+            </button>
           )}
         </div>
+      )}
+      {doing === "remove" && id && (
+        <Dialog
+          title="Remove this from the checkpoint?"
+          verb="Remove"
+          isGrave
+          onSubmit={() => correct({ drop: [id] })}
+          onClose={stop}
+        >
+          <ItemBody part={part} item={item} />
+          <p class="muted">Whoever continues the task is no longer told it. It stays in the timeline.</p>
+        </Dialog>
       )}
     </div>
   );

@@ -1,4 +1,4 @@
-// The checkpoint under the headings, and in the order, of a packet.
+// The checkpoint under the headings of a packet.
 import { describePart, type Items, type Part, PART_NAMES } from "@agent-continuity/core/packet/parts";
 import type { Output } from "@agent-continuity/core/wire/contract";
 
@@ -9,9 +9,12 @@ export interface Section {
   parts: Part[];
 }
 
-export const SECTIONS: Section[] = [...new Set(PART_NAMES.flatMap((part) => describePart(part).heading ?? []))].map(
-  (heading) => ({ heading, parts: PART_NAMES.filter((part) => describePart(part).heading === heading) }),
-);
+/** Someone who judges a handoff should see what fails without scrolling. */
+const FIRST: Part[] = ["goal", "latest_request", "failures"];
+
+export const SECTIONS: Section[] = [
+  ...new Set([...FIRST, ...PART_NAMES].flatMap((part) => describePart(part).heading ?? [])),
+].map((heading) => ({ heading, parts: PART_NAMES.filter((part) => describePart(part).heading === heading) }));
 
 export function itemsOf<P extends Part>({ checkpoint, next_actions }: Shown, part: P): Items[P][] {
   // What was stated is among the next actions too, but only as an item has it an id to correct it by.

@@ -1,15 +1,14 @@
 import type { VNode } from "preact";
 import { Folded } from "../parts/folded.tsx";
 import { PositionLink } from "../session/position-link.tsx";
+import { Verbatim } from "../text/markdown.tsx";
 import { WithCode } from "../text/with-code.tsx";
 
 /** What a person wrote, as they wrote it. */
 export function Words({ text }: { text: string }): VNode {
   return (
     <Folded>
-      <p class="verbatim">
-        <WithCode text={text} />
-      </p>
+      <Verbatim text={text} />
     </Folded>
   );
 }

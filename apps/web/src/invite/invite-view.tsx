@@ -14,7 +14,10 @@ export function InviteView({ version }: { version: string }): VNode {
       <ol class="steps">
         <li class="stack">
           <h2>An admin makes their token</h2>
-          <p class="muted">It is shown once. Send it privately. It also signs them in to this page.</p>
+          <p class="muted">
+            They can do so on the page People, or with this command. The token is shown once. Send it privately. It also
+            signs your colleague in to this page.
+          </p>
           <CommandLine command="agent-continuity admin token-create --user NAME --role writer" />
         </li>
         <li class="stack">

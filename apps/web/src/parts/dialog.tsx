@@ -32,6 +32,8 @@ export function Dialog({ title, verb, isGrave, onSubmit, onClose, children }: Pr
           action.run(async () => {
             await onSubmit?.(form);
             close();
+            // The change may have taken the dialog off the page, and it then tells nobody that it closed.
+            onClose();
           });
         }}
       >

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { agentTitle } from "../parts/agent.tsx";
 import { CommandLine } from "../parts/copy.tsx";
-import { Time } from "../parts/time.tsx";
+import { Reset } from "../parts/time.tsx";
 import { mayCarryOn } from "./permissions.ts";
 import { useScope } from "./scope.ts";
 
@@ -13,14 +13,7 @@ export function LimitNotice(): VNode | null {
   return (
     <div class="limit-notice">
       <p>
-        <b>{agent ? agentTitle(agent) : "The agent"} hit its usage limit.</b>{" "}
-        {resets_at && (
-          <>
-            {Date.parse(resets_at) > Date.now() ? "It resets" : "It was reset"} <Time at={resets_at} /> (
-            <Time at={resets_at} as="full" />
-            ).
-          </>
-        )}
+        <b>{agent ? agentTitle(agent) : "The agent"} hit its usage limit.</b> {resets_at && <Reset at={resets_at} />}
       </p>
       {mayCarryOn(scope) && <CommandLine command={continue_command} />}
     </div>

@@ -52,8 +52,11 @@ function OpenSession(given: Props & Pick<SessionScope, "session" | "branches" | 
     () => new EventWindow((after, limit) => call("readLog", { ...line, after, limit }), branch.head_position),
     [branch.branch_id],
   );
-  const recorded = useQuery((signal) => call("getWorkspace", line, { signal }), [line, branch.head_position]).data;
-  const work = recorded?.workspace ?? null;
+  const recorded = useQuery(
+    async (signal) => ({ ...line, ...(await call("getWorkspace", line, { signal })) }),
+    [line, branch.head_position],
+  ).data;
+  const work = recorded?.branch === line.branch ? recorded.workspace : null;
   const version = JSON.stringify([session, branch]);
   const mayWrite = me.role !== "reader" && session.moved_to === null;
   return (

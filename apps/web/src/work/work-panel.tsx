@@ -139,21 +139,32 @@ function Paths({ title, rows }: { title: string; rows: [path: string, remark: st
   );
 }
 
+/** As the diff has them: a rename is one file, and a history without a remote begins with the task. */
+function fileCount({
+  base_commit,
+  changed_files,
+  changes,
+}: Pick<WorkspaceView, "base_commit" | "changed_files" | "changes">): number {
+  const formerNames = new Set(changes?.map(({ from }) => from));
+  return base_commit === null && changes
+    ? changes.length
+    : changed_files.filter((path) => !formerNames.has(path)).length;
+}
+
 function States({ states, shown }: { states: WorkspaceView[]; shown: WorkspaceView | null }): VNode {
   const { place, line, work: latest } = useScope();
   return (
     <section class="part" aria-label="States">
       <h2>{states.length < STATES_LISTED ? "Every recorded state" : `The latest ${STATES_LISTED} states`}</h2>
       <ol class="rows states">
-        {states.map(({ position, at, author, changed_files, changes, base_commit, stale, unrecorded }) => (
+        {states.map(({ position, at, author, stale, unrecorded, ...files }) => (
           <li key={position}>
             <a
               href={hrefOf({ ...place, branch: line.branch, work: position, file: undefined })}
               aria-current={position === shown?.position}
             >
               <span>
-                #{position} · <bdi>{forTerminal(author)}</bdi> ·{" "}
-                {counted(((base_commit === null && changes) || changed_files).length, "file")}{" "}
+                #{position} · <bdi>{forTerminal(author)}</bdi> · {counted(fileCount(files), "file")}{" "}
                 {position === latest?.position && <Badge tone="accent">Latest</Badge>}
                 {stale && <Badge>Stale</Badge>}
                 {unrecorded !== undefined && <Badge tone="warning">Not recorded</Badge>}
