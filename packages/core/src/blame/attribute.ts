@@ -2,7 +2,7 @@
 // then undone, so that the one before it meets the file much as it left it.
 import { SKEW_MS } from "./from-edits.ts";
 import { changesIn, FILE_END, FILE_START, type Hunk } from "./hunks.ts";
-import { essenceOf, hasWords } from "./lines.ts";
+import { hasWords, type Line, lineOf } from "./lines.ts";
 import { placeHunk, type Placement } from "./place.ts";
 
 export interface FileLine {
@@ -12,8 +12,7 @@ export interface FileLine {
 }
 
 /** `index` is the line's place in the file. A line that an undoing brought back has none. */
-interface Cell {
-  essence: string;
+interface Cell extends Line {
   index?: number;
 }
 
@@ -29,14 +28,13 @@ const MOVED_SHARE = 0.6;
 
 /** For each line, the hunk that wrote it. `hunks` are oldest first. */
 export function attributeLines(lines: readonly FileLine[], hunks: readonly Hunk[]): (Hunk | undefined)[] {
-  const file: Cell[] = lines.map(({ text }, index) => ({ essence: essenceOf(text), index }));
-  let cells = [{ essence: FILE_START }, ...file, { essence: FILE_END }];
+  const file: Cell[] = lines.map(({ text }, index) => ({ ...lineOf(text), index }));
+  let cells: Cell[] = [FILE_START, ...file, FILE_END];
   const place = (hunk: Hunk, barred = new Set<number>()) => {
     const earliestMs = Date.parse(hunk.source.at) - SKEW_MS;
     const mayBeNew = ({ index = -1 }: Cell) =>
       (lines[index]?.committedMs ?? Infinity) >= earliestMs && !barred.has(index);
-    const essences = cells.map(({ essence }) => essence);
-    return placeHunk(hunk, essences, (line) => mayBeNew(cells[line] ?? { essence: "" }));
+    return placeHunk(hunk, cells, mayBeNew);
   };
 
   const older = hunks.map((hunk) => fitOf(hunk, place(hunk), cells));
@@ -55,8 +53,10 @@ export function attributeLines(lines: readonly FileLine[], hunks: readonly Hunk[
 
 function fitOf(hunk: Hunk, placement: Placement, cells: Cell[]): Fit {
   const added = [...hunk.rows.keys()].filter((row) => hunk.rows[row]?.mark === "added");
-  const found = added.flatMap((row) => cells[placement.get(row) ?? -1] ?? []);
-  return { hunk, claims: found.flatMap(({ index }) => index ?? []), share: found.length / added.length };
+  const found = added.filter((row) => placement.has(row));
+  const sure = found.filter((row) => !hunk.rows[row]?.isUnsure);
+  const claims = sure.flatMap((row) => cells[placement.get(row) ?? -1]?.index ?? []);
+  return { hunk, claims, share: found.length / added.length };
 }
 
 /** Two attempts at one task share lines, and the later attempt may be the one that was thrown away. */
@@ -81,7 +81,7 @@ function hasMoved({ rows }: Hunk, stillThere: ReadonlySet<string>, placement: Pl
 function undone(cells: Cell[], { rows }: Hunk, placement: Placement): Cell[] {
   const replacements = new Map<number, Cell[]>();
   for (const change of changesIn(rows)) {
-    const removed = change.flatMap((row) => (rows[row]?.mark === "removed" ? { essence: rows[row].essence } : []));
+    const removed = change.flatMap((row) => (rows[row]?.mark === "removed" ? rows[row] : []));
     const added = change.flatMap((row) => placement.get(row) ?? []);
     for (const [order, line] of added.entries()) replacements.set(line, order === 0 ? removed : []);
 

@@ -97,14 +97,9 @@ function replace(before: string, after: string, texts: string[]): Applied {
     const [above, below] = [splitLines(apply(old.slice(0, start))), splitLines(apply(old.slice(end)))];
     const core = old.slice(start, end);
     return [
-      ...[{ essence: FILE_START, mark: "kept" } as const, ...keptRows(above.slice(-CONTEXT_LINES))].slice(
-        -CONTEXT_LINES,
-      ),
+      ...[FILE_START, ...keptRows(above.slice(-CONTEXT_LINES))].slice(-CONTEXT_LINES),
       ...diffRows(splitLines(core), splitLines(apply(core))),
-      ...[...keptRows(below.slice(0, CONTEXT_LINES)), { essence: FILE_END, mark: "kept" } as const].slice(
-        0,
-        CONTEXT_LINES,
-      ),
+      ...[...keptRows(below.slice(0, CONTEXT_LINES)), FILE_END].slice(0, CONTEXT_LINES),
     ];
   });
   return { stretches, text: apply(old) };

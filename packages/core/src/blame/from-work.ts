@@ -10,13 +10,11 @@ const MAX_PAIRED_LINES = 200;
 
 export function hunksOfWork(before: string, after: string, commands: readonly PastCommand[]): Hunk[] {
   if (commands.length === 0) return [];
-  const [old, now] = [splitLines(before), splitLines(after)];
-  const rows = diffRows(old, now);
-  const textOf = new Map([...old, ...now].map((line) => [essenceOf(line), line]));
+  const rows = diffRows(splitLines(before), splitLines(after));
   return commands.flatMap((command): Hunk[] => {
     const own = command.generates
       ? new Set(rows.keys())
-      : new Set([...spelledOut(rows, command), ...substituted(rows, command, textOf)]);
+      : new Set([...spelledOut(rows, command), ...substituted(rows, command)]);
     const explained = rows.flatMap((row, index): Row[] => {
       if (own.has(index)) return [row];
       return row.mark === "removed" ? [] : [{ ...row, mark: "kept" }];
@@ -50,9 +48,9 @@ function spelledOut(rows: Row[], { text, seen }: PastCommand): number[] {
 }
 
 /** Changed lines in which the command has every word that went, and every word that came. */
-function substituted(rows: Row[], { text }: PastCommand, textOf: Map<string, string>): number[] {
+function substituted(rows: Row[], { text }: PastCommand): number[] {
   const inCommand = new Set(text.replace(/\\\w/g, " ").match(WORD));
-  const wordsAt = (index: number) => textOf.get(rows[index]?.essence ?? "")?.match(WORD) ?? [];
+  const wordsAt = (index: number) => rows[index]?.text.match(WORD) ?? [];
   const isSubstitution = (old: string[], now: string[]) => {
     const pairs = now.flatMap((word, index) => (word === old[index] ? [] : [[old[index] ?? "", word]]));
     const keepsSome = pairs.length < now.length;

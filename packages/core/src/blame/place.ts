@@ -1,6 +1,6 @@
 // Where in a file a hunk's lines now stand. A line is never known by itself, only as part of a run of lines.
 import { changesIn, type Hunk, type Row } from "./hunks.ts";
-import { hasWords } from "./lines.ts";
+import { closesSomething, hasWords, indentOf, type Line, likelyStarts } from "./lines.ts";
 
 /** The index of each line of the file, by the index of the row that it is. */
 export type Placement = Map<number, number>;
@@ -13,6 +13,8 @@ interface Run {
   weight: number;
 }
 
+type Likeness = "same" | "shifted" | "different";
+
 /** A line that the file has more often than this could be anyone's. */
 const MAX_TELLING_COPIES = 2;
 const MAX_STARTS = 12;
@@ -21,22 +23,29 @@ const WEIGHTS = { telling: 1, common: 0.4, bare: 0.1 };
 const NEEDED = { near: 0.8, first: 2, far: 3, elsewhere: 4 };
 /** How many lines may have come or gone between two runs that are near each other. */
 const NEAR_LINES = 15;
+/** A gap this short is a small change within one piece of text. */
+const CHANGED_LINES = 4;
+const SIDES = ["row", "line"] as const;
 
 /** `mayBeNew` says whether a line can be one that the hunk added. Only changes that are really there are placed. */
-export function placeHunk(hunk: Hunk, lines: readonly string[], mayBeNew: (line: number) => boolean): Placement {
+export function placeHunk<L extends Line>(hunk: Hunk, lines: readonly L[], mayBeNew: (line: L) => boolean): Placement {
   const present = [...hunk.rows.entries()].filter(([, { mark }]) => mark !== "removed");
   const rows = present.map(([, row]) => row);
   const copies = new Map<string, number[]>(rows.map(({ essence }) => [essence, []]));
-  for (const [line, essence] of lines.entries()) copies.get(essence)?.push(line);
+  for (const [line, { essence }] of lines.entries()) copies.get(essence)?.push(line);
   const weightOf = ({ essence }: Row) => {
     if (!hasWords(essence)) return WEIGHTS.bare;
     return (copies.get(essence)?.length ?? 0) > MAX_TELLING_COPIES ? WEIGHTS.common : WEIGHTS.telling;
   };
-  const matches = (row: number, line: number) =>
-    row in rows && rows[row]?.essence === lines[line] && (rows[row]?.mark === "kept" || mayBeNew(line));
+  const compare = (rowIndex: number, lineIndex: number): Likeness => {
+    const [row, line] = [rows[rowIndex], lines[lineIndex]];
+    if (!row || !line || row.essence !== line.essence || (row.mark === "added" && !mayBeNew(line))) return "different";
+    return row.essence === "" || indentOf(row) === indentOf(line) ? "same" : "shifted";
+  };
 
   const starts = rows.map(({ essence }) => (hasWords(essence) && copies.get(essence)) || []);
-  const runs = chooseRuns(findRuns(starts, rows.map(weightOf), matches), rows.length, hunk.elsewhere !== undefined);
+  const found = findRuns(starts, rows.map(weightOf), compare);
+  const runs = trimmed(chooseRuns(found, rows.length, hunk.elsewhere !== undefined), rows);
   const placement: Placement = new Map(pairsIn(runs).map(([row, line]) => [present[row]?.[0] ?? -1, line]));
   for (const change of changesIn(hunk.rows)) {
     if (isThere(change, hunk.rows, placement, (row) => weightOf(row) === WEIGHTS.telling)) continue;
@@ -46,15 +55,21 @@ export function placeHunk(hunk: Hunk, lines: readonly string[], mayBeNew: (line:
 }
 
 /** The heaviest first. */
-function findRuns(starts: number[][], weights: number[], matches: (row: number, line: number) => boolean): Run[] {
+function findRuns(starts: number[][], weights: number[], compare: (row: number, line: number) => Likeness): Run[] {
   const runs: Run[] = [];
   const endOnDiagonal = new Map<number, number>();
   for (const [start, lines] of starts.entries()) {
     for (const shift of lines.length > MAX_STARTS ? [] : lines.map((line) => line - start)) {
-      if (start < (endOnDiagonal.get(shift) ?? 0) || !matches(start, start + shift)) continue;
+      const likeness = compare(start, start + shift);
+      if (start < (endOnDiagonal.get(shift) ?? 0) || likeness === "different") continue;
+      // Unless the text has been indented anew, a `}` at another depth is another `}`.
+      const matches = (row: number) => {
+        const own = compare(row, row + shift);
+        return own === "same" || (own === "shifted" && (likeness === "shifted" || weights[row] !== WEIGHTS.bare));
+      };
       let [row, end] = [start, start];
-      while (matches(row - 1, row - 1 + shift)) row -= 1;
-      while (matches(end, end + shift)) end += 1;
+      while (matches(row - 1)) row -= 1;
+      while (matches(end)) end += 1;
       endOnDiagonal.set(shift, end);
       const weight = weights.slice(row, end).reduce((sum, each) => sum + each, 0);
       runs.push({ row, line: row + shift, length: end - row, weight });
@@ -96,7 +111,35 @@ function areNear(one: Run, other: Run): boolean {
   return first.line < second.line && Math.max(gap("row"), gap("line")) <= NEAR_LINES;
 }
 
-/** Where two runs overlap, as on a `}` that ends one block and its neighbour too, neither can be trusted. */
+/** A run may reach by chance into its neighbour's text, as into the `}` that ends the block above. */
+function trimmed(runs: Run[], rows: Row[]): Run[] {
+  const cuts = runs.map((run) => ({ run, head: 0, tail: 0 }));
+  for (const lower of cuts) {
+    const { run } = lower;
+    const own = rows.slice(run.row, run.row + run.length);
+    const gapsBelow = (upper: Run) => SIDES.map((side) => run[side] - upper[side] - upper.length);
+    const carriesOn = runs.some((other) => other !== run && gapsBelow(other).every((gap) => Math.abs(gap) <= CHANGED_LINES));
+    if (run.row > 0 && !carriesOn) lower.head = own.findIndex((row) => !closesSomething(row));
+
+    for (const upper of cuts) {
+      const overlap = Math.max(...gapsBelow(upper.run).map((gap, side) => (isAbove(upper.run, run, side) ? -gap : 0)));
+      if (overlap <= 0) continue;
+      const [first, last] = likelyStarts(own.slice(0, overlap + 1));
+      lower.head = Math.max(lower.head, last);
+      upper.tail = Math.max(upper.tail, overlap - first);
+    }
+  }
+  return cuts.map(({ run, head, tail }) => {
+    const skipped = Math.max(head, 0);
+    return { ...run, row: run.row + skipped, line: run.line + skipped, length: Math.max(run.length - skipped - tail, 0) };
+  });
+}
+
+function isAbove(one: Run, other: Run, side: number): boolean {
+  return side === 0 ? one.row < other.row : one.line < other.line;
+}
+
+/** A row or a line that two runs still share is left to neither. */
 function pairsIn(runs: Run[]): [row: number, line: number][] {
   const pairs = runs.flatMap(({ row, line, length }) =>
     Array.from({ length }, (_, step): [number, number] => [row + step, line + step]),
@@ -112,6 +155,11 @@ function isThere(change: number[], rows: Row[], placement: Placement, isTelling:
   const telling = added.filter((index) => rows[index] && isTelling(rows[index]));
   const found = telling.filter((index) => placement.has(index)).length;
   if (found >= 2 || (found === 1 && telling.length <= 2)) return true;
-  const [above = NaN, below = NaN] = [(change[0] ?? 0) - 1, (change.at(-1) ?? 0) + 1].map((row) => placement.get(row));
-  return below - above === added.length + 1 && added.every((index) => placement.has(index));
+
+  const first = placement.get(added[0] ?? -1) ?? NaN;
+  const isWhole = added.every((index, order) => placement.get(index) === first + order);
+  const touchesAbove = placement.get((change[0] ?? 0) - 1) === first - 1;
+  const touchesBelow = placement.get((change.at(-1) ?? 0) + 1) === first + added.length;
+  const saysSomething = added.some((index) => hasWords(rows[index]?.essence ?? ""));
+  return isWhole && (saysSomething ? touchesAbove || touchesBelow : touchesAbove && touchesBelow);
 }
