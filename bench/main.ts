@@ -7,6 +7,7 @@ import { embedded } from "./groups/embedded.ts";
 import { history } from "./groups/history.ts";
 import { largeImport } from "./groups/import.ts";
 import { langgraph } from "./groups/langgraph.ts";
+import { memory } from "./groups/memory.ts";
 import { page } from "./groups/page.ts";
 import { processes } from "./groups/processes.ts";
 import { redaction } from "./groups/redaction.ts";
@@ -21,6 +22,7 @@ const GROUPS: Record<string, Group> = {
   langgraph,
   history,
   sessions,
+  memory,
   processes,
   import: largeImport,
   embedded,

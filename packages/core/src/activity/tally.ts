@@ -2,6 +2,7 @@
 import { gistOfCommand } from "../checkpoint/command-gist.ts";
 import { invocationsOf } from "../checkpoint/commands.ts";
 import { filesWrittenBy } from "../checkpoint/files.ts";
+import { GREETING, QUESTION } from "../checkpoint/wording.ts";
 import type { EventType, LogEvent } from "../events/event.ts";
 import { intentOf } from "../events/intent.ts";
 import { activityTime } from "../session/session.ts";
@@ -9,6 +10,7 @@ import { activityTime } from "../session/session.ts";
 export const COUNTS = [
   "requests",
   "replies",
+  // Changes, and whatever else shows that there is more in hand than a question.
   "changes",
   "limits_hit",
   "input_tokens",
@@ -43,6 +45,8 @@ const MARKS_A_TASK: readonly EventType[] = [
   "artifact.added",
   "snapshot.saved",
 ];
+const ASKS = /^(?:please )?(?:what|why|how|where|which|who|explain|describe|summari[sz]e|tell me|show me)\b|[?？] /i;
+const QUESTION_CHARS = 2000;
 const COMMAND_CHARS = 2000;
 
 export function tallyEvents(events: readonly LogEvent[]): Tally[] {
@@ -73,7 +77,7 @@ export function addCounts(sum: Counts, more: Partial<Counts>): Counts {
 function countsOf(event: LogEvent): Partial<Counts> {
   switch (event.type) {
     case "message.user":
-      return { requests: 1 };
+      return { requests: 1, changes: Number(!isQuestion(event.text)) };
     case "message.assistant":
       return { replies: Number(event.status === "completed") };
     case "tool.called":
@@ -88,6 +92,12 @@ function countsOf(event: LogEvent): Partial<Counts> {
     default:
       return { changes: Number(MARKS_A_TASK.includes(event.type)) };
   }
+}
+
+/** An instruction is a task even while nothing has come of it. */
+function isQuestion(text: string): boolean {
+  const start = text.slice(0, QUESTION_CHARS).trim();
+  return ASKS.test(start) || GREETING.test(start) || start.split("\n").some((line) => QUESTION.test(line));
 }
 
 function mayChange(call: LogEvent<"tool.called">): boolean {

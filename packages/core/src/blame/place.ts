@@ -118,7 +118,9 @@ function trimmed(runs: Run[], rows: Row[]): Run[] {
     const { run } = lower;
     const own = rows.slice(run.row, run.row + run.length);
     const gapsBelow = (upper: Run) => SIDES.map((side) => run[side] - upper[side] - upper.length);
-    const carriesOn = runs.some((other) => other !== run && gapsBelow(other).every((gap) => Math.abs(gap) <= CHANGED_LINES));
+    const carriesOn = runs.some(
+      (other) => other !== run && gapsBelow(other).every((gap) => Math.abs(gap) <= CHANGED_LINES),
+    );
     if (run.row > 0 && !carriesOn) lower.head = own.findIndex((row) => !closesSomething(row));
 
     for (const upper of cuts) {
@@ -131,7 +133,12 @@ function trimmed(runs: Run[], rows: Row[]): Run[] {
   }
   return cuts.map(({ run, head, tail }) => {
     const skipped = Math.max(head, 0);
-    return { ...run, row: run.row + skipped, line: run.line + skipped, length: Math.max(run.length - skipped - tail, 0) };
+    return {
+      ...run,
+      row: run.row + skipped,
+      line: run.line + skipped,
+      length: Math.max(run.length - skipped - tail, 0),
+    };
   });
 }
 

@@ -89,6 +89,8 @@ export const sessionOperations = {
       agent: name.optional(),
       /** Whose latest run stopped for one of these reasons. */
       stop_reason: z.array(stopReason).min(1).optional(),
+      /** Active, and more than one question that changed nothing. */
+      open: z.boolean().default(false),
       /** Waiting for the caller to take up a handoff. */
       for_me: z.boolean().default(false),
       /** Owned by the caller, or ever handed to them. */

@@ -77,6 +77,13 @@ describeStore((t) => {
     const task = await startTask(t.alice, {}, { project });
     await task.append(ask("10T09:00:00"), ...steps, reply("10T09:00:05"), end("10T09:00:06", ending));
     expect((await t.alice.activity({ since, project })).sessions).toMatchObject([{ state }]);
+    expect((await t.alice.listSessions({ project, open: true })).sessions).toHaveLength(state === "answered" ? 0 : 1);
+  });
+
+  test("an instruction is an open task, though nothing has come of it", async () => {
+    const task = await startTask(t.alice, {}, { project: "instructed" });
+    await task.append(message("Fix the total."), message("Which one?", "message.assistant"));
+    expect((await t.alice.listSessions({ project: "instructed", open: true })).sessions).toHaveLength(1);
   });
 
   test("a handoff waits at any age, until it is taken up", async () => {

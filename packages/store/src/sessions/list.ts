@@ -4,14 +4,24 @@ import type { Request } from "@agent-continuity/core/wire/contract";
 import { sql, type SqlBool } from "kysely";
 import { type Caller, visibleTo } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
+import { catchUp } from "../history/catch-up.ts";
+import { IS_CHAT } from "../history/chats.ts";
 import { isRunOf } from "../runs/by-agent.ts";
 import type { Db } from "../schema.ts";
 import { DATABASE_NOW } from "./load.ts";
 import { SESSION_COLUMNS, toBranch, toSession } from "./rows.ts";
 import { viewSession } from "./view.ts";
 
+/** An agent that is starting waits for its list of open tasks, so little is indexed for it. */
+const BEFORE_OPEN_TASKS = { sessions: 20, steps: 5 };
+
 export const listOperations: Handlers<"listSessions"> = {
-  async listSessions({ db }, caller, request) {
+  async listSessions(store, caller, request) {
+    const { db } = store;
+    if (request.open) {
+      const latest = sessionsQuery(db, caller, { ...request, open: false }).limit(BEFORE_OPEN_TASKS.sessions);
+      await catchUp(store, sql`${latest.clearSelect().select("session_id")}`, BEFORE_OPEN_TASKS.steps);
+    }
     const rows = await sessionsQuery(db, caller, request)
       .limit(request.limit + 1)
       .execute();
@@ -52,6 +62,7 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
   if (status) query = query.where("status", "=", status);
   else if (!all) query = query.where("status", "!=", "archived");
   if (!all) query = query.where("sealed", "=", false);
+  if (request.open) query = query.where("status", "=", "active").where(sql<SqlBool>`not ${IS_CHAT}`);
   if (project) query = query.where("project", "=", project);
   if (user) query = query.where("owner", "=", user);
   if (request.since) query = query.where(sql<SqlBool>`updated_at >= ${request.since}::timestamptz`);

@@ -16,6 +16,7 @@ export const command: Command = defineCommand({
     user: option("U", "Only those that this user owns"),
     agent: option("A", "Only those that this agent has worked on"),
     since: whenOption("Only those active since then"),
+    open: flag("Only open tasks: active ones that are more than a question which changed nothing"),
     forMe: flag("Only those that wait for you to take up a handoff"),
     all: flag("Every one, archived and moved sessions too"),
     limit: integer("N", "At most this many; by default 50, unless --all is given"),

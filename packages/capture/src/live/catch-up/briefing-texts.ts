@@ -25,7 +25,7 @@ async function openTasks(client: Client, conversation: Conversation): Promise<st
   const project = projectAt(client.home, conversation.cwd);
   const { sessions } = await (
     await storeForNewWork(client, conversation.cwd)
-  ).listSessions({ project, status: "active", limit: LISTED_TASKS });
+  ).listSessions({ project, open: true, limit: LISTED_TASKS });
   const others = sessions.filter(({ session_id }) => session_id !== conversation.link?.session_id);
   if (others.length === 0) return [];
   return [
