@@ -1,16 +1,7 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { findBrowser } from "./find-browser.ts";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(path.delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
-  .find((file) => existsSync(file));
-
-if (!executablePath) {
-  if (process.env.CI) throw new Error("The page's tests need `chromium` on PATH.");
-  process.stderr.write("Skipping the page's tests: there is no `chromium` on PATH.\n");
-}
+const executablePath = findBrowser("chromium", "chromium-browser");
 
 export const describeWithChromium = executablePath ? describe : describe.skip;
 
