@@ -17,11 +17,17 @@ export class Terminal {
   }
 
   get text() {
-    return this.#tmux("capture-pane", "-p", "-J", "-S", "-");
+    return this.#tmux("capture-pane", "-p", "-S", "-");
   }
 
-  shows(text: string) {
-    return eventually(() => expect(this.text).toContain(text), 60_000);
+  /** What a program that was ended in a hurry may leave behind. */
+  get modes() {
+    const [screen, mouse, cursor] = this.#tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}");
+    return { isOnOtherScreen: screen === "1", hearsMouse: mouse === "1", showsCursor: cursor === "1" };
+  }
+
+  shows(text: string, limitMs = 60_000) {
+    return eventually(() => expect(this.text).toContain(text), limitMs);
   }
 
   press(...keys: string[]) {
