@@ -54,9 +54,10 @@ export class ClaudeConversation extends Conversation {
     return this.#row("user", [{ type: "tool_result", tool_use_id: id, content: output }]);
   }
 
-  usageLimit() {
+  usageLimit(resetsAtMs?: number) {
     const content = [{ type: "text", text: "API Error: Request rejected (429) · Usage limit reached." }];
-    return this.#row("assistant", content, { isApiErrorMessage: true, error: "rate_limit", apiErrorStatus: 429 });
+    const error = { isApiErrorMessage: true, error: "rate_limit", apiErrorStatus: 429 };
+    return this.#row("assistant", content, { ...error, quotaLimits: { resetsAt: resetsAtMs && resetsAtMs / 1000 } });
   }
 
   #row(type: string, content: unknown, fields: object = {}) {
@@ -90,6 +91,11 @@ export class CodexConversation extends Conversation {
     return this.#item({ type: "AgentMessage", content: [{ type: "Text", text }] });
   }
 
+  usageLimit() {
+    const error = { message: "You've hit your usage limit.", codex_error_info: "usage_limit_exceeded" };
+    return this.#row("event_msg", { type: "task_complete", turn_id: randomUUID(), error });
+  }
+
   #item(item: object) {
     return this.#row("event_msg", { type: "item_completed", thread_id: this.id, item: { id: randomUUID(), ...item } });
   }
@@ -119,6 +125,13 @@ export class GeminiConversation extends Conversation {
 
   assistant(content: string) {
     return this.append({ id: randomUUID(), type: "gemini", content });
+  }
+
+  /** It shows only in the telemetry. */
+  usageLimit(telemetryFile: string) {
+    const event = { "event.name": "gemini_cli.api_error", "event.timestamp": new Date(Date.now() - 60_000) };
+    const attributes = { ...event, status_code: 429, error: "You have exhausted your daily quota." };
+    appendFileSync(telemetryFile, `${JSON.stringify({ attributes }, null, 2)}\n`);
   }
 }
 

@@ -13,7 +13,7 @@ async function watched(agent, args, folder = mkdtempSync(path.join(root, "run-")
   const start = { packet: "", args, cwd: folder, folder, env: { HOME: folder }, hasTerminal: true, dryRun: false };
   const launch = await (await requireAgent(agent, "launcher").launcher()).launch({ ...start, watchLimit: true });
   for (const [file, text] of Object.entries(launch.files ?? {})) writeFileSync(file, text);
-  return { ...launch, folder };
+  return { env: launch.env, limit: (signs) => launch.limit(signs), folder };
 }
 
 describe("Gemini CLI", () => {

@@ -5,6 +5,7 @@ export const PROGRAM = "agent-continuity";
 /** The commands by job, in the order that the help and the reference show them. */
 export const GROUPS: Record<string, CommandList> = {
   "Carry a task on": {
+    start: () => import("./handoff/start.ts"),
     continue: () => import("./handoff/continue.ts"),
     handoff: () => import("./handoff/handoff.ts"),
     hook: () => import("./handoff/hook.ts"),

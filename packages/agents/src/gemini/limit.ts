@@ -4,6 +4,7 @@ import { existsSync, readFileSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import type { Launch, Start } from "../launch.ts";
+import { withResetTime } from "../tools/reset-time.ts";
 import { type Ending, endingOnError } from "../tools/stop.ts";
 import { userHome } from "../transcript/folders.ts";
 import { asRow, asText, parseJson, type Row } from "../transcript/loose-json.ts";
@@ -16,7 +17,6 @@ const MAX_FILE_CHARACTERS = 1_000_000;
 /** The file is a row of indented JSON documents. */
 const ATTRIBUTES = /^ {2}"attributes": (\{\n(?: {4}.*\n)+ {2}\})/gm;
 const LASTING_QUOTA = /PerDay|daily|spend(?:ing)? cap|limit: 0(?![\d.])|CREDITS_BALANCE/i;
-const DELAY = /(?:reset after|retry in|retryDelay\W+) ?(?=\d)(?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+)s)?/;
 
 /** What to add to a launch. Nothing if the user has telemetry of their own, which must go on where it goes. */
 export function watchingTelemetry(start: Start): Pick<Launch, "env" | "files" | "limit"> {
@@ -63,13 +63,13 @@ function latestCallIn(text: string): Row | undefined {
 function limitOf(call: Row, hasExited: boolean): Ending | undefined {
   if (call.status_code !== 429) return undefined;
   const error = asText(call.error) ?? "";
-  const atMs = Date.parse(asText(call["event.timestamp"]) ?? "");
-  const [, hours = 0, minutes = 0, seconds = 0] = DELAY.exec(error) ?? [];
-  const delayMs = ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
-  const isLongDelay = delayMs > LONGEST_RETRY_MS;
-  const isLasting = isLongDelay || LASTING_QUOTA.test(error);
+  const at = asText(call["event.timestamp"]) ?? "";
+  const message = asText(asRow(asRow(parseJson(error)).error).message) ?? error;
+  const { resets_at, ...ending } = withResetTime(endingOnError(message, 429), at);
+  // A daily quota comes with a wait of seconds too, which says nothing of its reset.
+  const isLongWait = Date.parse(resets_at ?? "") - Date.parse(at) > LONGEST_RETRY_MS;
+  const isLasting = isLongWait || LASTING_QUOTA.test(error);
   // Even at a lasting limit it may go on with another model, which shows as a further request.
-  if (!hasExited && Date.now() - atMs < (isLasting ? BATCH_MS : LONGEST_RETRY_MS)) return undefined;
-  const ending = endingOnError(asText(asRow(asRow(parseJson(error)).error).message) ?? error, 429);
-  return { ...ending, resets_at: isLongDelay ? new Date(atMs + delayMs).toISOString() : undefined };
+  if (!hasExited && Date.now() - Date.parse(at) < (isLasting ? BATCH_MS : LONGEST_RETRY_MS)) return undefined;
+  return isLongWait ? { ...ending, resets_at } : ending;
 }

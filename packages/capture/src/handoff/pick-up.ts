@@ -1,17 +1,16 @@
 // Finds the session to pass on, and brings its record up to date. Hooks need never have been installed.
 import { existsSync } from "node:fs";
-import { type Choice, chooseSession, JUST_NOW_MS, timeOf } from "@agent-continuity/client/choose-session";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { conversationsOf } from "../ingest/conversations.ts";
 import { firstStored } from "../ingest/destination.ts";
 import { type LocalTranscript, localTranscripts } from "../ingest/local-transcripts.ts";
-import { standingOf } from "../ingest/peek.ts";
 import { embeddedBeside, findSession, moveToServer, storeOfSession, storesOf } from "../ingest/two-stores.ts";
 import { type ConversationSource, TranscriptWatcher } from "../ingest/watcher.ts";
 import { keyOf } from "../layout.ts";
-import { nearnessTo, type PlacedTask, tasksNear } from "./nearby.ts";
+import { recordBacklog } from "../live/backlog.ts";
+import { type AskWhich, chooseTask } from "./choose-task.ts";
 import { storedTasks } from "./stored-tasks.ts";
 
 export interface PickedUp {
@@ -22,12 +21,13 @@ export interface PickedUp {
   reason: string | null;
 }
 
-export async function pickUp(given: Client, cwd: string, sessionId: string | undefined): Promise<PickedUp> {
+export async function pickUp(given: Client, cwd: string, sessionId?: string, ask?: AskWhich): Promise<PickedUp> {
+  for (const store of storesOf(given)) await recordBacklog(store);
   const transcripts = await localTranscripts(given.home, { cwd });
   for (const one of transcripts) {
     one.session_id = (await firstStored(storesOf(given), { ...one, ownSessionId: one.session_id })) ?? one.session_id;
   }
-  const choice = sessionId === undefined ? await choose(given, cwd, transcripts) : null;
+  const choice = sessionId === undefined ? await choose(given, cwd, transcripts, ask) : null;
   const session_id = sessionId ?? choice?.session.session_id ?? "";
   const chosen = transcripts.filter((transcript) => transcript.session_id === session_id);
   for (const source of sourcesOf(given.home, session_id, chosen)) await new TranscriptWatcher(source).record(given);
@@ -47,48 +47,9 @@ export async function moveToTeam(server: Client, picked: PickedUp): Promise<Pick
   return { ...picked, client: server, session: await server.getSession({ session_id }) };
 }
 
-/** Among the stores' sessions, and the recent conversations that they do not have, or do not have the end of. */
-async function choose(client: Client, cwd: string, transcripts: LocalTranscript[]): Promise<Choice<PlacedTask>> {
+async function choose(client: Client, cwd: string, transcripts: LocalTranscript[], ask: AskWhich | undefined) {
   const stored = await storedTasks(client, cwd);
-  const tasks = new Map<string, PlacedTask & { unread?: LocalTranscript }>();
-  for (const task of stored) if (task.isOpen) tasks.set(task.session_id, task);
-  for (const transcript of transcripts.toReversed()) {
-    const { session_id, agent, cwd: folder, updatedAt } = transcript;
-    const known = tasks.get(session_id);
-    const headless = transcript.headless && known?.headless !== false;
-    const updated_at = new Date(updatedAt).toISOString();
-    const unrecorded = {
-      session_id,
-      title: "",
-      agent,
-      stop_reason: null,
-      handoff: null,
-      updated_at,
-      unread: transcript,
-    };
-    const isCurrent = known !== undefined && timeOf(known) >= updatedAt;
-    tasks.set(session_id, isCurrent ? known : { ...unrecorded, folder: known?.folder ?? folder, headless });
-  }
-
-  // Reading a transcript whole is slow, so only the latest are, and a next one only when those turn out to be closed.
-  for (;;) {
-    const near = tasksNear([...tasks.values()], cwd);
-    const latestMs = Math.max(...near.map(timeOf));
-    const unread = near.flatMap((task) =>
-      task.unread && latestMs - timeOf(task) <= JUST_NOW_MS ? [{ ...task, unread: task.unread }] : [],
-    );
-    if (unread.length === 0) return chooseSession(near.length > 0 ? near : stored, nearnessTo(cwd));
-    for (const { unread: transcript, ...task } of unread) {
-      const standing = (await isClosed(client, task.session_id)) ? undefined : await standingIn(client, transcript);
-      if (standing) tasks.set(task.session_id, { ...task, ...standing });
-      else tasks.delete(task.session_id);
-    }
-  }
-}
-
-async function standingIn(client: Client, { transcript: file, conversationId }: LocalTranscript) {
-  const standing = await standingOf(client.home, { file, conversationId }, (text) => client.redactor().text(text));
-  return standing && { ...standing, stop_reason: standing.ending?.stop_reason ?? null };
+  return chooseTask(client, cwd, { stored, transcripts, isClosed: (id) => isClosed(client, id), ask });
 }
 
 /** A session that the list left out may be new, in another project, or one that the user is done with. */

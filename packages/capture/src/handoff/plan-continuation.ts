@@ -1,10 +1,11 @@
 // Everything that `continue` does before the agent starts, in an order that lets a refusal leave things as they were.
-import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
+import type { AgentWith } from "@agent-continuity/agents/agent";
 import type { Client } from "@agent-continuity/client/client";
+import { isOutage } from "@agent-continuity/client/transport/failures";
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { LIMITS } from "@agent-continuity/core/limits";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { expectReturns } from "../ingest/conversations.ts";
-import { isOnPath } from "../on-path.ts";
 import { textPacket } from "../text-packet.ts";
 import {
   type BranchRef,
@@ -14,15 +15,14 @@ import {
   leaseInTheWay,
   takeLease,
 } from "../work/leases.ts";
+import type { Task } from "./find-task.ts";
+import { keepPacket } from "./offline/kept-packet.ts";
 import { assertMayCarryOn } from "./permission.ts";
-import { pickUp } from "./pick-up.ts";
 import { type Settled, settleWork } from "./settle-work.ts";
 
 export interface ContinueRequest {
-  sessionId?: string | undefined;
   branch?: string | undefined;
   agent: AgentWith<"launcher">;
-  agentArgs: string[];
   cwd: string;
   apply: boolean;
   worktree?: string | undefined;
@@ -30,18 +30,23 @@ export interface ContinueRequest {
   /** Take no lease, and change no file. The chosen conversation is still recorded, since the packet is made from it. */
   dryRun: boolean;
   budgetTokens?: number | undefined;
+  /** For a new task: what the user asks for. */
+  text?: string | undefined;
+  /** The agent before it was ours, and has ended here. */
+  isSwitch?: boolean | undefined;
   warn: (message: string) => void;
 }
 
 export interface Continuation extends BranchRef, Settled {
   /** For the store that has the session. */
   client: Client;
-  session: SessionView;
+  session: Pick<SessionView, "session_id" | "title">;
   /** Why this session, if the user did not name it. */
   reason: string | null;
   agent: AgentWith<"launcher">;
   packet: string;
-  agentArgs: string[];
+  /** Follows the packet, in the first prompt. */
+  text: string | undefined;
 }
 
 /** Linux takes at most 128 KiB in one argument. */
@@ -50,10 +55,17 @@ const MAX_PACKET_BYTES = 100_000;
 /** More than `resume` gives by default, since the agent starts from this alone. */
 export const CONTINUE_BUDGET_TOKENS = 4000;
 
-export async function planContinuation(given: Client, request: ContinueRequest): Promise<Continuation> {
-  const { agent, agentArgs, force, budgetTokens = CONTINUE_BUDGET_TOKENS } = request;
-  if (!request.dryRun) assertInstalled(agent);
-  const { client, session, reason } = await pickUp(given, request.cwd, request.sessionId);
+export async function planContinuation(task: Task, given: ContinueRequest): Promise<Continuation> {
+  const withoutServer = async (outage: unknown) => {
+    if (!isOutage(outage) || task.client.store.kind !== "remote") throw outage;
+    const request = { ...given, budgetTokens: given.budgetTokens ?? CONTINUE_BUDGET_TOKENS };
+    return (await import("./offline/plan-offline.ts")).planOffline(task, request, outage);
+  };
+  return task.session ? plan(task, task.session, given).catch(withoutServer) : withoutServer(task.outage);
+}
+
+async function plan({ client, reason }: Task, session: SessionView, request: ContinueRequest): Promise<Continuation> {
+  const { agent, text, force, budgetTokens = CONTINUE_BUDGET_TOKENS } = request;
   const state = await branchState(client, session.session_id, request.branch);
   const { session_id, branch_id } = state;
   const packetRequest = { session_id, branch: branch_id, budget_tokens: budgetTokens, max_bytes: MAX_PACKET_BYTES };
@@ -78,9 +90,14 @@ export async function planContinuation(given: Client, request: ContinueRequest):
       ...packetRequest,
       head_commit: settled.head ?? undefined,
       work_in_tree: settled.hasWork,
-      notice: settled.hasWork ? "The work so far is already in this working tree." : undefined,
+      notice: noticeOf(request, settled),
     });
-    return { ...settled, client, session_id, branch_id, session, reason, agent, packet, agentArgs };
+    if (client.store.kind === "remote" && !request.dryRun) {
+      const budget_tokens = Math.max(LIMITS.minBudgetTokens, Math.floor(budgetTokens / 2));
+      const short = await textPacket(client, { ...packetRequest, budget_tokens, max_bytes: MAX_PACKET_BYTES / 2 });
+      keepPacket(client.home, state, session.title, short);
+    }
+    return { ...settled, client, session_id, branch_id, session, reason, agent, packet, text };
   } catch (error) {
     if (isClaimed) await giveUpLease(client, state, agent.name).catch(() => undefined);
     throw error;
@@ -91,11 +108,9 @@ function branchFlag(typed: string | undefined, { branch_id }: BranchRef): string
   return typed === undefined ? "" : ` --branch ${branch_id}`;
 }
 
-function assertInstalled({ title, executable }: Agent): void {
-  if (isOnPath(executable, process.env)) return;
-  throw new ContinuityError("not_found", `${title} is not installed: there is no ${executable} on your PATH.`, {
-    hint: "Install it, or choose another agent with --with.",
-  });
+function noticeOf({ text }: ContinueRequest, { hasWork }: Settled): string | undefined {
+  if (text !== undefined) return "This task is new. The user's request follows this packet.";
+  return hasWork ? "The work so far is already in this working tree." : undefined;
 }
 
 function assertFree(home: string, state: BranchState): void {

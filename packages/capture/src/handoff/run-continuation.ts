@@ -1,80 +1,121 @@
-import { spawn } from "node:child_process";
-import { isatty } from "node:tty";
+// One agent's run on a task: it is started, followed, and recorded to its end.
 import type { Launch } from "@agent-continuity/agents/launch";
-import { withoutMentions } from "@agent-continuity/agents/mentions";
 import type { Ending } from "@agent-continuity/agents/tools/stop";
-import type { Client } from "@agent-continuity/client/client";
+import { newId } from "@agent-continuity/client/new-id";
 import { isContinuityError } from "@agent-continuity/core/errors";
-import { endingOfExit, type Exit, feed, superviseUntilExit } from "../child-process.ts";
-import { AgentFollower } from "./follow-agent.ts";
-import { launchFolder, removeLaunchFiles, writeLaunchFiles } from "./launch-files.ts";
-import { giveUpLease } from "../work/leases.ts";
+import { endingOfExit, type Exit } from "../child-process.ts";
+import type { ConversationSource } from "../ingest/watcher.ts";
+import {
+  addToBacklog,
+  type EndedRun,
+  isAway,
+  recordBacklog,
+  recordEndedRun,
+  removeFromBacklog,
+} from "../live/backlog.ts";
 import { leaveReady } from "../live/leave-ready.ts";
+import { giveUpLease } from "../work/leases.ts";
+import { AgentFollower } from "./follow-agent.ts";
+import { removeLaunchFiles, writeLaunchFiles } from "./launch-files.ts";
+import { launchOf, type Manner } from "./launch-of.ts";
 import type { Continuation } from "./plan-continuation.ts";
+import { runAgent } from "./run-agent.ts";
 
-type Warn = (message: string) => void;
+export interface RunOptions extends Manner {
+  /** An earlier conversation to open, in place of a new one with the packet. */
+  reopened?: { source: ConversationSource; launch: Launch } | undefined;
+  /** Called as soon as an agent that we ended has gone, before anything is printed. */
+  restoreTerminal: () => void;
+  warn: (message: string) => void;
+}
 
-/** Starts the agent, records it as it works, and gives its exit code. No failure to record changes that code. */
-export async function runContinuation(client: Client, plan: Continuation, warn: Warn): Promise<number> {
-  const { session_id, branch_id, agent, cwd } = plan;
-  const follower = new AgentFollower(client, { session_id, branch_id, agent: agent.name, cwd });
-  try {
-    const exit = await runAgent(client.home, plan, follower).finally(() => removeLaunchFiles(client.home));
-    const ending = endingOfExit(exit, agent.limitExitCode);
-    await recordTheEnd(client, plan, follower, ending, warn).catch((error: unknown) => {
-      if (!isContinuityError(error)) throw error;
-      warn(
-        `Not all of ${agent.title}'s work is recorded yet. ${error.message} The next continue or handoff tries again.`,
-      );
-    });
-    return exit.code;
-  } finally {
+export interface RunResult {
+  exit: Exit;
+  /** The usage limit that it stood at in the end. */
+  limit: Ending | undefined;
+  /** We ended it, for that limit. */
+  wasEnded: boolean;
+  /** Whether its model answered at all. */
+  hasWorked: boolean;
+  /** Undefined if it left no transcript. */
+  conversation: ConversationSource | undefined;
+}
+
+/** No failure to record changes the result. */
+export async function runContinuation(plan: Continuation, options: RunOptions): Promise<RunResult> {
+  const { result, run } = await runToItsEnd(plan, options).catch(async (error: unknown) => {
     // A lease that cannot be given up expires by itself.
-    await giveUpLease(client, plan, agent.name).catch(() => undefined);
-  }
-}
-
-/** The command that `runContinuation` would run, as words and as a line for people. */
-export async function commandOf(home: string, plan: Continuation): Promise<{ argv: string[]; line: string }> {
-  const launch = await launchOf(home, plan, { dryRun: true });
-  const argv = [plan.agent.executable, ...launch.args];
-  const shown = argv.map((word) => (word.includes("\n") ? "PROMPT" : word)).join(" ");
-  return { argv, line: launch.input === undefined ? shown : `${shown} < PACKET` };
-}
-
-async function launchOf(home: string, plan: Continuation, { dryRun }: { dryRun: boolean }): Promise<Launch> {
-  const { agent, agentArgs: args, cwd } = plan;
-  // An argument cannot hold NUL.
-  const packet = plan.packet.replaceAll("\0", "\u2400");
-  const start = { packet, args, cwd, env: process.env, folder: launchFolder(home), hasTerminal: isatty(0), dryRun };
-  return (await agent.launcher()).launch(start);
-}
-
-async function runAgent(home: string, plan: Continuation, follower: AgentFollower): Promise<Exit> {
-  const { agent, cwd } = plan;
-  const { args, input, env, files = {} } = await launchOf(home, plan, { dryRun: false });
-  writeLaunchFiles(home, files);
-  const child = spawn(agent.executable, args, {
-    cwd,
-    // OpenCode takes its folder from PWD.
-    env: { ...process.env, ...env, PWD: cwd },
-    stdio: [input === undefined ? "inherit" : "pipe", "inherit", "inherit"],
+    await giveUpLease(plan.client, plan, plan.agent.name).catch(() => undefined);
+    throw error;
   });
-  const exited = superviseUntilExit(child);
-  if (input !== undefined) feed(child, withoutMentions(agent, input));
+  await recordTheEnd(plan, run, options.warn);
+  return result;
+}
+
+async function runToItsEnd(plan: Continuation, options: RunOptions): Promise<{ result: RunResult; run: EndedRun }> {
+  const { client, session_id, branch_id, agent, cwd } = plan;
+  const follower = await AgentFollower.before(client, { session_id, agent: agent.name, cwd }, options.reopened?.source);
+  const launch = options.reopened?.launch ?? (await launchOf(plan, options));
+  async function look(hasExited = false): Promise<Ending | undefined> {
+    const inTranscript = await follower.limit().catch(() => undefined);
+    return launch.limit ? launch.limit({ inTranscript, hasExited }) : inTranscript;
+  }
+  let run: EndedRun | undefined;
+  /** From here on, a later command records the run if this one cannot. */
+  function keep(ending: Ending): EndedRun {
+    const names = { store: client.store.address, session_id, branch_id, agent: agent.name, pid: process.pid };
+    run = { ...names, sources: follower.sources, ending, atMs: run?.atMs ?? Date.now() };
+    addToBacklog(client.home, run);
+    return run;
+  }
 
   const stop = new AbortController();
-  const following = follower.followUntil(stop.signal);
+  const recording = follower.recordUntil(stop.signal);
   try {
-    return await exited;
+    writeLaunchFiles(client.home, launch.files ?? {});
+    const exit = await runAgent(plan, launch, options.endsAtLimit ? { look, found: keep } : undefined);
+    const endedAt = run?.ending;
+    if (endedAt) options.restoreTerminal();
+    await follower.search();
+    const ending = endedAt ?? (await look(true)) ?? endingOfExit(exit, agent.limitExitCode);
+    const limit = ending.stop_reason === "usage_limit" ? ending : undefined;
+    const { hasWorked, sources } = follower;
+    const result = { exit, limit, wasEnded: endedAt !== undefined, hasWorked, conversation: sources.at(-1) };
+    return { result, run: keep(ending) };
   } finally {
+    removeLaunchFiles(client.home);
     stop.abort();
-    await following;
+    await recording;
   }
 }
 
-async function recordTheEnd(client: Client, plan: Continuation, follower: AgentFollower, ending: Ending, warn: Warn) {
-  const conversation = await follower.finish(ending);
-  if (conversation) await leaveReady(client, conversation);
-  else warn(`${plan.agent.title} left no transcript to record.`);
+async function recordTheEnd(plan: Continuation, run: EndedRun, warn: RunOptions["warn"]): Promise<void> {
+  const { client, agent } = plan;
+  try {
+    if (run.sources.length === 0) await recordEmptyRun(plan, run, warn);
+    await recordBacklog(client);
+    const conversation = await recordEndedRun(client, run);
+    if (conversation) await leaveReady(client, conversation);
+    // All that it said was said while capture was paused.
+    else if (run.sources.length > 0) await recordEmptyRun({ ...plan, text: undefined }, run, warn);
+    await giveUpLease(client, plan, agent.name);
+  } catch (error) {
+    if (!isContinuityError(error)) throw error;
+    warn(
+      `Not all of ${agent.title}'s work is recorded yet. ${error.message} The next continue or handoff tries again.`,
+    );
+    if (isAway(error)) return addToBacklog(client.home, { ...run, pid: undefined });
+    await giveUpLease(client, plan, agent.name).catch(() => undefined);
+  }
+  removeFromBacklog(client.home, run);
+}
+
+/** With the task that `start` was given, which is then nowhere else. */
+async function recordEmptyRun(plan: Continuation, { ending }: EndedRun, warn: RunOptions["warn"]): Promise<void> {
+  const { client, session_id, branch_id: branch, agent, cwd, text } = plan;
+  warn(`${agent.title} left no transcript to record.`);
+  const { run_id } = await client.durable.beginRun({ session_id, branch, agent: agent.name, cwd, late: true });
+  const facts = [text === undefined ? [] : ({ type: "message.user", text } as const), ending ?? []].flat();
+  const events = facts.map((fact) => ({ ...fact, event_id: newId("evt") }));
+  await client.durable.appendEvents({ session_id, run_id, events, late: true });
 }

@@ -12,6 +12,7 @@ import { findTranscripts } from "../../ingest/find-transcripts.ts";
 import { storeOfConversation } from "../../ingest/two-stores.ts";
 import { TranscriptWatcher } from "../../ingest/watcher.ts";
 import { keyOf } from "../../layout.ts";
+import { recordBacklog } from "../backlog.ts";
 import type { Inbox } from "../hook/inbox.ts";
 import { reportProblem, resolveProblem } from "../hook/problems.ts";
 import { ANSWERS, isAnswerable, markAnswered, reachStore } from "./answers.ts";
@@ -93,6 +94,7 @@ export class Watch {
     const { agent, cwd, finished } = this.#conversation;
     if (!isOptedIn(readConsent(this.#inbox.home), cwd, agent)) return this.#abandon();
     const client = this.#connect();
+    await recordBacklog(this.#store(client));
     const questions = news.filter(({ moment }) => moment in ANSWERS);
     if (questions.length > 0) await this.#answer(client, questions);
     await this.#record(client);

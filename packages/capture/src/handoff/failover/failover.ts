@@ -1,0 +1,169 @@
+// Moves a task from agent to agent, each time that a usage limit stops one.
+import { isatty } from "node:tty";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { continueCommand } from "@agent-continuity/core/session/continue-command";
+import { clockTime, limitAdvice, limitSentence, resetClause } from "../../limit-words.ts";
+import { giveUpLease } from "../../work/leases.ts";
+import { findTask, type Task } from "../find-task.ts";
+import { type Manner, reopeningOf } from "../launch-of.ts";
+import { type Continuation, type ContinueRequest, planContinuation } from "../plan-continuation.ts";
+import { runContinuation, type RunOptions, type RunResult } from "../run-continuation.ts";
+import { Interruption } from "./interruption.ts";
+import { rotaOf, type Startable } from "./line-up.ts";
+import type { Rota, Seat } from "./rota.ts";
+
+/** The person, or the log, that the run speaks to. */
+export interface Onlooker extends Pick<RunOptions, "warn" | "restoreTerminal"> {
+  announce(plan: Continuation): void;
+  /** Gives the person a moment to stay with the agent that stopped. Only in a terminal. */
+  countDown?: ((stopped: Startable, signal: AbortSignal) => Promise<"go" | "stay">) | undefined;
+}
+
+export interface CarryOnRequest extends Omit<ContinueRequest, "agent" | "warn">, Manner {
+  /** Installed, and in the user's order of preference. */
+  agents: [Startable, ...Startable[]];
+  /** When all are at their limits, wait for the first reset. */
+  wait: boolean;
+}
+
+/** Runs the task until an agent ends for any other reason than a limit, and gives that agent's exit code. */
+export async function carryOn(task: Task, request: CarryOnRequest, onlooker: Onlooker): Promise<number> {
+  if (!request.endsAtLimit) return runAlone(task, request, onlooker);
+  const failover = new Failover(task, request, onlooker);
+  return failover.run().finally(() => failover.close());
+}
+
+/** The agent that `carryOn` would start first. */
+export function firstAgent(task: Task, { agents, endsAtLimit, wait }: CarryOnRequest): Startable {
+  return endsAtLimit ? nextSeat(rotaOf(task.client.home, agents), task, wait).agent : agents[0];
+}
+
+async function runAlone(task: Task, request: CarryOnRequest, onlooker: Onlooker): Promise<number> {
+  const [agent] = request.agents;
+  const plan = await planContinuation(task, { ...request, agent, warn: onlooker.warn });
+  onlooker.announce(plan);
+  const { exit, limit } = await runContinuation(plan, { ...request, ...onlooker });
+  if (limit) onlooker.warn(limitAdvice(agent.title, limit.resets_at, plan.session_id));
+  return exit.code;
+}
+
+class Failover {
+  readonly #onlooker: Onlooker;
+  readonly #rota: Rota<Startable>;
+  readonly #interruption = new Interruption();
+  #task: Task;
+  #request: CarryOnRequest;
+
+  constructor(task: Task, request: CarryOnRequest, onlooker: Onlooker) {
+    this.#task = task;
+    this.#request = request;
+    this.#onlooker = onlooker;
+    this.#rota = rotaOf(task.client.home, request.agents);
+  }
+
+  async run(): Promise<number> {
+    const { warn, countDown } = this.#onlooker;
+    for (const { agent, resetsAt } of this.#rota.seats) {
+      if (resetsAt) warn(`${agent.title} is at its usage limit${resetClause(resetsAt)}.`);
+    }
+    let seat = this.#nextSeat();
+    for (;;) {
+      await this.#awaitTurn(seat);
+      const plan = await this.#plan(seat.agent);
+      if (!plan) return this.#stop();
+
+      this.#onlooker.announce(plan);
+      const startedAtMs = Date.now();
+      const result = await runContinuation(plan, { ...this.#request, ...this.#onlooker });
+      const { exit, limit, wasEnded, hasWorked } = result;
+      if (!limit || (!wasEnded && this.#isUsersExit(result))) return exit.code;
+      const run = { resetsAt: limit.resets_at, hasWorked, durationMs: Date.now() - startedAtMs };
+      this.#rota.noteLimit(seat, run, Date.now());
+      warn(limitSentence(seat.agent.title, limit.resets_at));
+      if (this.#interruption.signal.aborted) return this.#stop();
+
+      seat = this.#nextSeat();
+      warn(`${seat.agent.title} is next.`);
+      const isStaying = (await countDown?.(plan.agent, this.#interruption.signal)) === "stay";
+      await this.#lookAgain(plan);
+      if (isStaying) return this.#stay(plan.agent, result);
+    }
+  }
+
+  close(): void {
+    this.#interruption.close();
+  }
+
+  #nextSeat(): Seat<Startable> {
+    return nextSeat(this.#rota, this.#task, this.#request.wait);
+  }
+
+  /** In a terminal a limit ends no agent, so a clean exit there is the person's. */
+  #isUsersExit({ exit }: RunResult): boolean {
+    return exit.signalled || exit.code === 130 || (exit.code === 0 && !this.#request.headless && isatty(0));
+  }
+
+  /** The next agent goes on where this one was. What the user asked for about the lease and the files is done. */
+  async #lookAgain({ client, session_id, branch_id, cwd }: Continuation): Promise<void> {
+    const settled = { apply: false, worktree: undefined, force: false, text: undefined };
+    this.#request = { ...this.#request, ...settled, branch: branch_id, cwd, isSwitch: true };
+    if (!this.#interruption.signal.aborted) this.#task = await findTask(client, cwd, session_id);
+  }
+
+  async #awaitTurn({ agent, readyAtMs }: Seat<Startable>): Promise<void> {
+    if (readyAtMs <= Date.now() || this.#interruption.signal.aborted) return;
+    this.#onlooker.warn(`Every agent is at its limit. Waiting until ${clockTime(readyAtMs)} to start ${agent.title}.`);
+    await this.#interruption.sleepUntil(readyAtMs);
+    if (this.#interruption.signal.aborted) return;
+    const before = this.#task;
+    this.#task = await findTask(before.client, this.#request.cwd, before.session_id);
+    assertStillWaiting(before, this.#task);
+  }
+
+  /** Undefined if the user has interrupted by the time that the agent would start. */
+  async #plan(agent: Startable): Promise<Continuation | undefined> {
+    const { signal } = this.#interruption;
+    if (signal.aborted) return undefined;
+    const plan = await planContinuation(this.#task, { ...this.#request, agent, warn: this.#onlooker.warn });
+    if (!signal.aborted) return plan;
+    await giveUpLease(plan.client, plan, agent.name).catch(() => undefined);
+    return undefined;
+  }
+
+  /** The person has taken the run in hand, so no limit moves it on after this. */
+  async #stay(agent: Startable, { conversation: source }: RunResult): Promise<number> {
+    const plan = await this.#plan(agent);
+    if (!plan) return this.#stop();
+    const launch = source && (await reopeningOf(plan, this.#request, source.conversationId));
+    this.#onlooker.warn(`Staying with ${agent.title}. To move on later: ${continueCommand(plan.session_id)}`);
+    const options = { ...this.#request, ...this.#onlooker, endsAtLimit: false };
+    return (await runContinuation(plan, { ...options, reopened: launch && { source, launch } })).exit.code;
+  }
+
+  #stop(): number {
+    this.#onlooker.warn(`Stopped. To carry on: ${continueCommand(this.#task.session_id)}`);
+    return this.#interruption.exitCode ?? 1;
+  }
+}
+
+function nextSeat(rota: Rota<Startable>, { session_id }: Task, wait: boolean): Seat<Startable> {
+  const seat = rota.next(Date.now());
+  if (seat && (wait || seat.readyAtMs <= Date.now())) return seat;
+  const limits = rota.seats.map(({ agent, resetsAt }) => `${agent.title}'s${resetClause(resetsAt)}`).join("; ");
+  const command = `${continueCommand(session_id)} --with ${rota.seats.map(({ agent }) => agent.name).join()}`;
+  throw new ContinuityError("rate_limited", `Every agent is at its usage limit: ${limits}.`, {
+    hint: seat
+      ? `To carry on at the first reset: ${command} --wait. An agent that is named alone is started whatever its limit.`
+      : `Each was tried several times in vain. To try again: ${command}`,
+  });
+}
+
+/** Hours may have passed. An agent must not start unasked on a task that someone has since finished or taken on. */
+function assertStillWaiting({ session: before }: Task, { session: after }: Task): void {
+  if (!before || !after) return;
+  const isSame = (["status", "agent", "user", "stop_reason"] as const).every((key) => before[key] === after[key]);
+  if (isSame && before.handoff?.at === after.handoff?.at) return;
+  throw new ContinuityError("conflict", "The task was carried on, handed over or closed during the wait.", {
+    hint: `No agent was started. To start one all the same: ${continueCommand(after.session_id)}`,
+  });
+}

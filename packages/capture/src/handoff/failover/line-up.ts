@@ -1,0 +1,48 @@
+// Which agents this machine can start, and which it knows to be at a limit.
+import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
+import { ContinuityError } from "@agent-continuity/core/errors";
+import { allConversations, type Conversation } from "../../ingest/conversations.ts";
+import { limitOf } from "../../ingest/limit.ts";
+import { isOnPath } from "../../on-path.ts";
+import { GUESSED_REST_MS, Rota } from "./rota.ts";
+
+export type Startable = AgentWith<"launcher">;
+
+export function isInstalled({ executable }: Agent): boolean {
+  return isOnPath(executable, process.env);
+}
+
+/** Passes over those that are not installed, and fails if none is. */
+export function installedOf(agents: Startable[], warn: (message: string) => void): Startable[] {
+  const absence = ({ title, executable }: Agent) =>
+    `${title} is not installed: there is no ${executable} on your PATH.`;
+  const missing = agents.filter((agent) => !isInstalled(agent));
+  if (missing.length === agents.length) {
+    throw new ContinuityError("not_found", missing.map(absence).join(" "), {
+      hint: `Install ${agents.length > 1 ? "one" : "it"}, or choose another agent with --with.`,
+    });
+  }
+  for (const agent of missing) warn(`${absence(agent)} It is passed over.`);
+  return agents.filter(isInstalled);
+}
+
+/** The limit that an agent's latest conversation on this machine met, in any task, unless that is over. */
+export function knownLimit(home: string, { name }: Agent): { resetsAt: string | undefined } | undefined {
+  const lastTurnMs = ({ progress }: Conversation) => progress?.turns.at(-1)?.toMs ?? 0;
+  // A subagent's record has no link, and its ending is not the account's.
+  const own = allConversations(home, `"agent":"${name}"`).filter(({ agent, link }) => agent === name && link);
+  const [latest] = own.toSorted((a, b) => lastTurnMs(b) - lastTurnMs(a));
+  const limit = latest && limitOf(latest);
+  if (!limit) return undefined;
+  const endsAtMs = limit.resetsAt === undefined ? lastTurnMs(latest) + GUESSED_REST_MS : Date.parse(limit.resetsAt);
+  return endsAtMs > Date.now() ? limit : undefined;
+}
+
+/** An agent that met a limit a short while ago, and did not say until when, is tried after the others. */
+export function rotaOf(home: string, agents: Startable[]): Rota<Startable> {
+  const known = agents.map((agent) => {
+    const limit = knownLimit(home, agent);
+    return { agent, resetsAt: limit?.resetsAt, isInDoubt: limit !== undefined && limit.resetsAt === undefined };
+  });
+  return new Rota(known.toSorted((a, b) => Number(a.isInDoubt) - Number(b.isInDoubt)));
+}

@@ -1,0 +1,41 @@
+import { Rota } from "./rota.ts";
+
+const MINUTE_MS = 60_000;
+const at = (minutes) => new Date(minutes * MINUTE_MS).toISOString();
+const limited = (resetsAt, durationMs = 0) => ({ resetsAt, hasWorked: true, durationMs });
+
+test("the first agent that is ready comes next, and else the first to reset", () => {
+  const rota = new Rota([{ agent: "a", resetsAt: at(300) }, { agent: "b" }, { agent: "c" }]);
+  expect(rota.next(0).agent).toBe("b");
+  rota.noteLimit(rota.next(0), limited(at(200)), 0);
+  expect(rota.next(0).agent).toBe("c");
+  rota.noteLimit(rota.next(0), limited(at(250)), 0);
+  expect(rota.next(0)).toMatchObject({ agent: "b", resetsAt: at(200) });
+  expect(rota.next(0).readyAtMs).toBeGreaterThan(200 * MINUTE_MS);
+  expect(rota.next(301 * MINUTE_MS).agent).toBe("a");
+});
+
+/** The rests of an agent whose every run ends as `run` says, in seconds. */
+function restsOf(run) {
+  const rota = new Rota([{ agent: "a" }]);
+  const rests = [];
+  let nowMs = 10 * MINUTE_MS;
+  for (let seat = rota.next(nowMs); seat && rests.length < 10; seat = rota.next(nowMs)) {
+    if (seat.readyAtMs > 0) rests.push((seat.readyAtMs - nowMs) / 1000);
+    nowMs = Math.max(nowMs, seat.readyAtMs);
+    rota.noteLimit(seat, run, nowMs);
+  }
+  return rests;
+}
+
+test.each([
+  ["a reset that has passed", limited(at(1)), [5, 10, 20, 40]],
+  ["no known reset", limited(undefined), [1800, 3600, 7200, 14_400]],
+  ["a long run with no answer", { ...limited(at(1), 10 * MINUTE_MS), hasWorked: false }, [5, 10, 20, 40]],
+])("with %s, the tries grow further apart and then end", (_name, run, rests) => {
+  expect(restsOf(run)).toEqual(rests);
+});
+
+test("an agent that gets work done is never given up on", () => {
+  expect(restsOf(limited(undefined, 5 * MINUTE_MS))).toEqual(Array(10).fill(1800));
+});
