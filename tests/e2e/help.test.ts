@@ -25,7 +25,7 @@ test("the executable works through a link", () => {
 });
 
 test.each([
-  ["branch-", ["branch-create", "branch-switch", "branch-list"]],
+  ["branch-", ["branch-create", "branch-switch", "branch-list", "branch-diff", "branch-merge"]],
   ["--local admin config s", ["show", "set"]],
   ["branch-create sess_1 --n", ["--name", "--no-switch"]],
   ["finish-run run_1 --status p", ["partial"]],

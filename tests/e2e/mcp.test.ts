@@ -45,6 +45,7 @@ test("the instructions name every tool, and say which of them write", async () =
     "checkpoint",
     "notes",
     "remember",
+    "blame",
     "activity",
   ]);
   for (const { name, annotations } of tools) {
@@ -102,6 +103,27 @@ test("an agent reads the project's notes, and its own is marked until a person c
 
   await product.json(["remember", "--confirm", id]);
   expect((await call("resume", {})).text).toMatch(/\n- \S+: Vouchers live in legacy.sql/);
+});
+
+test("blame gives the request behind lines, and shows nothing of any file", async () => {
+  const content =
+    "export function total(items) {\n  return items.reduce((sum, item) => sum + item.cents * item.count, 0);\n}\n";
+  const file_path = product.write("cart.js", `${content}const typedByHand = "marzipan";\n`);
+  const { run_id } = await product.json(["begin-run", sessionId, "--agent", "codex"]);
+  await product.json(["append-user", run_id, "--text", "Sum the cart in cents."]);
+  const input = JSON.stringify({ file_path, content });
+  await product.json(["append-tool", run_id, "--name", "write", "--arguments", input, "--text", "ok"]);
+
+  const { text } = await call("blame", { file: "cart.js" });
+  expect(JSON.parse(text)).toMatchObject({
+    written: [{ lines: "1-3", session_id: sessionId, agent: "codex", request: "Sum the cart in cents." }],
+    unknown_lines: "4",
+  });
+  expect(text).not.toMatch(/marzipan|reduce/);
+  expect(await call("blame", { file: "../cart.js" })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("outside"),
+  });
 });
 
 test("no tool shows a snapshot's content", async () => {

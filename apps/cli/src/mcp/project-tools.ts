@@ -11,6 +11,7 @@ import { parseWhen } from "../frame/when.ts";
 import { activityIn } from "../history/activity.ts";
 import { activityText } from "../history/activity-text.ts";
 import { storesInView } from "../stores-in-view.ts";
+import { blame } from "./blame-tool.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
 import { project, since, user } from "./fields.ts";
 
@@ -66,4 +67,4 @@ const activity = defineTool({
   },
 });
 
-export const projectTools: readonly RegisterTool[] = [notes, remember, activity];
+export const projectTools: readonly RegisterTool[] = [notes, remember, blame, activity];

@@ -188,7 +188,7 @@ export const PARTS: { [P in Part]: Row<P> } = {
   merged_findings: {
     heading: "Merged from other branches",
     list,
-    line: ({ branch, text, output }) => withData(`- On ${JSON.stringify(branch)}: ${oneLine(text)}`, output),
+    line: ({ branch, text, output }) => withData(`- On ${JSON.stringify(branch)}, ${oneLine(text)}`, output),
     cut: withOutput,
     leastTokens: 24,
     inOrder: true,

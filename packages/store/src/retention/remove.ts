@@ -29,7 +29,7 @@ export async function describeRemovals(db: Db, caller: Caller, condition: Expres
     .execute();
   return rows.map(({ events, snapshots, written_at, ...row }) => {
     const session = toSession(row);
-    const title = maySee(caller, session) ? session.title : null;
+    const title = maySee(caller, session) ? (session.note?.text ?? session.title) : null;
     return {
       session_id: session.session_id,
       title,

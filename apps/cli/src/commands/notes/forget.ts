@@ -9,7 +9,7 @@ import { findNote, findOffer, isOfferId } from "./in-view.ts";
 
 export const command: Command = defineCommand({
   summary: "Take a project's note out of use, or decline a rule that `notes` offers",
-  details: "The note's text stays in the log, and `reopen ID` brings it back. `delete ID` removes it for good.",
+  details: "The note's text stays in the log, and `reopen ID` brings it back. `delete ID --apply` removes it for good.",
   forPeople: true,
   parameters: {
     id: argument(option("ID", "An id from `notes`, or the start of one")),

@@ -20,7 +20,7 @@ export function notesAsMarkdown(notes: readonly NoteView[]): string {
 }
 
 function listItem({ id, text, author }: NoteView): string {
-  const lines = forTerminal(text).replaceAll("<!--", "\\<!--").split("\n");
+  const lines = forTerminal(text).split("\n");
   const comment = `<!-- ${shortId(id)}, ${oneLine(author).replaceAll(">", "")} -->`;
   // A line that closes a block of code may have nothing after it.
   const parts = lines.length === 1 ? [`${lines[0]} ${comment}`] : [...lines, comment];
