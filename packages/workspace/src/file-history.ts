@@ -21,7 +21,7 @@ const BLAMED_LINES = /^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$/;
 
 /** The commit behind each line of the work tree's file, or of `revision`'s. An uncommitted line has none. */
 export async function commitsOfLines(git: Git, path: string, revision?: string): Promise<(LineCommit | undefined)[]> {
-  const options = ["--incremental", "-w", "-M", "-C", "--no-textconv", "--ignore-revs-file="];
+  const options = ["--incremental", "-w", "--no-textconv", "--ignore-revs-file="];
   const output = await git.answer(["blame", ...options, ...(revision ? [revision] : []), "--", path]);
   const commits = new Map<string, LineCommit>();
   const lines: (LineCommit | undefined)[] = [];

@@ -1,9 +1,10 @@
 import { attributeLines } from "@agent-continuity/core/blame/attribute";
+import type { RecordedVersion } from "@agent-continuity/core/blame/from-work";
 import type { Hunk } from "@agent-continuity/core/blame/hunks";
 import { essenceOf, hasWords, splitLines } from "@agent-continuity/core/blame/lines";
 import type { Source } from "@agent-continuity/core/wire/edits";
 import { commitsOfLines, type LineCommit } from "@agent-continuity/workspace/file-history";
-import { type BlamedFile, type EditStore, type Evidence, gatherEvidence, type RecordedVersion } from "./evidence.ts";
+import { type BlamedFile, type EditStore, type Evidence, gatherEvidence } from "./evidence.ts";
 
 export interface BlamedLine {
   path: string;

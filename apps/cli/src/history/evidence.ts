@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Client } from "@agent-continuity/client/client";
 import { hunksOfEdits, type Version } from "@agent-continuity/core/blame/from-edits";
-import { hunksOfWork } from "@agent-continuity/core/blame/from-work";
+import { hunksOfWork, type RecordedVersion } from "@agent-continuity/core/blame/from-work";
 import type { Hunk } from "@agent-continuity/core/blame/hunks";
 import { blockKeys } from "@agent-continuity/core/blame/keys";
 import { essenceOf, splitLines } from "@agent-continuity/core/blame/lines";
@@ -31,8 +31,6 @@ export interface Evidence extends Pick<Output<"findEdits">, "is_whole" | "uninde
   hunks: Hunk[];
   recorded: RecordedVersion[];
 }
-
-export type RecordedVersion = PastVersion & Record<"before" | "after" | "base", string>;
 
 export async function gatherEvidence(stores: EditStore[], file: BlamedFile): Promise<Evidence> {
   const { git, project, revision } = file;
@@ -69,10 +67,7 @@ export async function gatherEvidence(stores: EditStore[], file: BlamedFile): Pro
 function hunksOf(edits: PastEdit[], recorded: RecordedVersion[], commits: Version[], current: string): Hunk[] {
   const versions = recorded.map(({ after, at }) => ({ text: after, atMs: Date.parse(at) }));
   const inOrder = edits.toSorted((one, other) => one.source.at.localeCompare(other.source.at));
-  return [
-    ...recorded.flatMap(({ before, after, commands }) => hunksOfWork(before, after, commands)),
-    ...hunksOfEdits(inOrder, [...commits, ...versions], current),
-  ];
+  return [...recorded.flatMap(hunksOfWork), ...hunksOfEdits(inOrder, [...commits, ...versions], current)];
 }
 
 /** A session that was pushed is in two stores, and the first has the most of it. */

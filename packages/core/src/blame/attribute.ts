@@ -12,7 +12,7 @@ export interface FileLine {
 }
 
 /** `index` is the line's place in the file. A line that an undoing brought back has none. */
-interface Cell extends Line {
+interface Cell extends Line, FileLine {
   index?: number;
 }
 
@@ -28,30 +28,37 @@ const MOVED_SHARE = 0.6;
 
 /** For each line, the hunk that wrote it. `hunks` are oldest first. */
 export function attributeLines(lines: readonly FileLine[], hunks: readonly Hunk[]): (Hunk | undefined)[] {
-  const file: Cell[] = lines.map(({ text }, index) => ({ ...lineOf(text), index }));
-  let cells: Cell[] = [FILE_START, ...file, FILE_END];
-  const place = (hunk: Hunk, barred = new Set<number>()) => {
-    const earliestMs = Date.parse(hunk.source.at) - SKEW_MS;
-    const mayBeNew = ({ index = -1 }: Cell) =>
-      (lines[index]?.committedMs ?? Infinity) >= earliestMs && !barred.has(index);
-    return placeHunk(hunk, cells, mayBeNew);
+  const own = lines.map(({ text, committedMs }, index): Cell => ({ ...lineOf(text), index, committedMs }));
+  const file: readonly Cell[] = [FILE_START, ...own, FILE_END];
+  const fits = new Map<Hunk, Fit>();
+  const fitInFile = (hunk: Hunk): Fit => {
+    const fit = fits.get(hunk) ?? fitOf(hunk, place(hunk, file), file);
+    fits.set(hunk, fit);
+    return fit;
   };
 
-  const older = hunks.map((hunk) => fitOf(hunk, place(hunk), cells));
+  const cells = [...file];
   const authors: (Hunk | undefined)[] = lines.map(() => undefined);
-  for (const hunk of hunks.toReversed()) {
-    older.pop();
-    let placement = place(hunk);
-    const contested = betterExplained(fitOf(hunk, placement, cells), older);
-    if (contested.size > 0) placement = place(hunk, contested);
+  const older = [...hunks];
+  for (let hunk = older.pop(); hunk; hunk = older.pop()) {
+    let placement = place(hunk, cells);
+    const contested = betterExplained(fitOf(hunk, placement, cells), older, fitInFile);
+    if (contested.size > 0) placement = place(hunk, cells, contested);
     if (hunk.elsewhere && !hasMoved(hunk, hunk.elsewhere, placement)) continue;
     for (const index of fitOf(hunk, placement, cells).claims) authors[index] = hunk;
-    cells = undone(cells, hunk, placement);
+    undo(cells, hunk, placement);
   }
   return authors;
 }
 
-function fitOf(hunk: Hunk, placement: Placement, cells: Cell[]): Fit {
+function place(hunk: Hunk, cells: readonly Cell[], barred?: Set<number>): Placement {
+  const earliestMs = Date.parse(hunk.source.at) - SKEW_MS;
+  // Git may give a `}` to the commit of the block beside it.
+  const isOlder = ({ essence, committedMs = Infinity }: Cell) => committedMs < earliestMs && hasWords(essence);
+  return placeHunk(hunk, cells, (cell) => !isOlder(cell) && !barred?.has(cell.index ?? -1));
+}
+
+function fitOf(hunk: Hunk, placement: Placement, cells: readonly Cell[]): Fit {
   const added = [...hunk.rows.keys()].filter((row) => hunk.rows[row]?.mark === "added");
   const found = added.filter((row) => placement.has(row));
   const sure = found.filter((row) => !hunk.rows[row]?.isUnsure);
@@ -60,11 +67,12 @@ function fitOf(hunk: Hunk, placement: Placement, cells: Cell[]): Fit {
 }
 
 /** Two attempts at one task share lines, and the later attempt may be the one that was thrown away. */
-function betterExplained({ hunk, claims, share }: Fit, older: Fit[]): Set<number> {
-  const rivals = older.filter(
-    (fit) =>
-      fit.hunk.source.branch_id !== hunk.source.branch_id && fit.share > share && fit.claims.length >= claims.length,
-  );
+function betterExplained({ hunk, claims, share }: Fit, older: Hunk[], fitInFile: (hunk: Hunk) => Fit): Set<number> {
+  if (share === 1 || claims.length === 0) return new Set();
+  const rivals = older
+    .filter(({ source }) => source.branch_id !== hunk.source.branch_id)
+    .map(fitInFile)
+    .filter((fit) => fit.share > share && fit.claims.length >= claims.length);
   const theirs = new Set(rivals.flatMap((fit) => fit.claims));
   return new Set(claims.filter((index) => theirs.has(index)));
 }
@@ -78,7 +86,7 @@ function hasMoved({ rows }: Hunk, stillThere: ReadonlySet<string>, placement: Pl
   return gone.length >= here.length / 2 && accounted.length >= MOVED_SHARE * added.length;
 }
 
-function undone(cells: Cell[], { rows }: Hunk, placement: Placement): Cell[] {
+function undo(cells: Cell[], { rows }: Hunk, placement: Placement): void {
   const replacements = new Map<number, Cell[]>();
   for (const change of changesIn(rows)) {
     const removed = change.flatMap((row) => (rows[row]?.mark === "removed" ? rows[row] : []));
@@ -92,5 +100,6 @@ function undone(cells: Cell[], { rows }: Hunk, placement: Placement): Cell[] {
       replacements.set(below, [...removed, ...cells.slice(below, below + 1)]);
     }
   }
-  return replacements.size === 0 ? cells : cells.flatMap((cell, line) => replacements.get(line) ?? cell);
+  const lastFirst = [...replacements].sort(([one], [other]) => other - one);
+  for (const [line, replacement] of lastFirst) cells.splice(line, 1, ...replacement);
 }

@@ -9,6 +9,7 @@ import type { FileEdit } from "../events/run-bodies.ts";
 import type { Run } from "../session/run.ts";
 import type { PastEdit } from "../wire/edits.ts";
 import { editsOfCall } from "./keys.ts";
+import { mayBeSameFile, mentionsFile } from "./mentions.ts";
 import { stepsOf } from "./shell-edits.ts";
 
 export type Call = LogEvent<"tool.called">;
@@ -34,17 +35,18 @@ export function placeInWorkTree(given: string, run: Run | undefined): Pick<PastE
 }
 
 /** What a call that reads the file, and changes nothing, showed of it. */
-export function textShown(call: Call, result: Result | undefined, name: string): string | undefined {
+export function textShown(call: Call, result: Result | undefined, path: string): string | undefined {
   const intent = intentOf(call);
   const reads =
     intent?.kind === "shell"
       ? programsOf(intent.command).every(({ kind }) => kind === "lookup") && editsOfCall(call).length === 0
-      : intent?.kind === "read" && intent.paths.some((path) => path.endsWith(name));
+      : intent?.kind === "read" && intent.paths.some((other) => mayBeSameFile(other, path));
   return reads ? result?.output.replace(LINE_MARGIN, "") : undefined;
 }
 
 /** The text of a command that may have changed the file, with the scripts that it ran among the `earlier` calls. */
-export function commandText(call: Call, earlier: readonly Call[], name: string): string | undefined {
+export function commandText(call: Call, earlier: readonly Call[], file: string): string | undefined {
+  const name = posix.basename(file);
   const intent = intentOf(call);
   if (intent?.kind !== "shell") return undefined;
   const { command } = intent;
@@ -56,7 +58,7 @@ export function commandText(call: Call, earlier: readonly Call[], name: string):
     );
   const text = [command, ...scripts.map(({ after }) => after)].join("\n");
   const mayWrite = running.length > 0 || stepsOf(command).some(({ output }) => output?.path.endsWith(name));
-  return EDITS_IN_PLACE.test(command) || (mayWrite && text.includes(name)) ? text : undefined;
+  return EDITS_IN_PLACE.test(command) || (mayWrite && mentionsFile(text, file)) ? text : undefined;
 }
 
 /** A command that ends with a test has done its writing, though the test failed. */

@@ -1,7 +1,7 @@
 // An edit says little by itself: it may change half a line, or write a whole file that was mostly there already.
 // Applied to the file as it then stood, it gives whole lines, their neighbours, and which of them are new.
 import type { PastEdit } from "../wire/edits.ts";
-import { asWholeFile, diffRows, FILE_END, FILE_START, type Hunk, keptRows, type Row } from "./hunks.ts";
+import { alreadyIn, asWholeFile, diffRows, FILE_END, FILE_START, type Hunk, keptRows, type Row } from "./hunks.ts";
 import { essenceOf, hasWords, splitLines } from "./lines.ts";
 
 /** The file at some time. A rebase or a squash moves `committedMs`, and leaves `atMs`. */
@@ -46,15 +46,9 @@ interface Applied {
 
 /** A line is new only if none of the earlier texts has it. */
 function overwrite(after: string, earlier: (string | undefined)[]): Applied {
-  const lines = splitLines(after);
-  const [rows = diffRows([], lines), ...others] = earlier.flatMap((text) =>
-    text === undefined ? [] : [diffRows(splitLines(text), lines)],
-  );
-  const remaining = (all: Row[]) => all.filter(({ mark }) => mark !== "removed");
-  const own = remaining(rows);
-  for (const other of others.map(remaining)) {
-    for (const [index, row] of own.entries()) if (other[index]?.mark === "kept") row.mark = "kept";
-  }
+  const [first = "", ...others] = earlier.filter((text) => text !== undefined);
+  const rows = diffRows(splitLines(first), splitLines(after));
+  for (const row of alreadyIn(others, rows)) row.mark = "kept";
   return { stretches: [asWholeFile(rows)], text: after };
 }
 
@@ -94,7 +88,8 @@ function replace(before: string, after: string, texts: string[]): Applied {
 
   const apply = (text: string) => text.replaceAll(before, () => after);
   const stretches = linesHolding(old, before).map(({ start, end }) => {
-    const [above, below] = [splitLines(apply(old.slice(0, start))), splitLines(apply(old.slice(end)))];
+    const above = splitLines(apply(old.slice(linesAway(old, start, -CONTEXT_LINES), start)));
+    const below = splitLines(apply(old.slice(end, linesAway(old, end, CONTEXT_LINES))));
     const core = old.slice(start, end);
     return [
       ...[FILE_START, ...keptRows(above.slice(-CONTEXT_LINES))].slice(-CONTEXT_LINES),
@@ -116,6 +111,13 @@ function linesHolding(text: string, part: string): { start: number; end: number 
     else stretches.push({ start, end });
   }
   return stretches;
+}
+
+/** From the start of one line to that of another, or to the text's end. */
+function linesAway(text: string, start: number, count: number): number {
+  if (count === 0 || (count < 0 && start === 0)) return start;
+  if (count > 0) return linesAway(text, text.indexOf("\n", start) + 1 || text.length, count - 1);
+  return linesAway(text, start < 2 ? 0 : text.lastIndexOf("\n", start - 2) + 1, count + 1);
 }
 
 function withPlainBreaks(text: string): string {

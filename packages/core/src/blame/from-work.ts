@@ -1,20 +1,23 @@
 // Recorded work also holds what people typed between turns and during them. So a line that is new in it is a
 // command's only if the command accounts for its text.
-import type { PastCommand } from "../wire/edits.ts";
-import { asWholeFile, changesIn, diffRows, type Hunk, type Row } from "./hunks.ts";
-import { essenceOf, hasWords, splitLines } from "./lines.ts";
+import type { PastCommand, PastVersion } from "../wire/edits.ts";
+import { alreadyIn, asWholeFile, changesIn, diffRows, type Hunk, type Row } from "./hunks.ts";
+import { closesSomething, essenceOf, hasWords, splitLines } from "./lines.ts";
+import { mentionsFile } from "./mentions.ts";
 
 const WORD = /[\p{L}\p{N}_]+/gu;
 const ESCAPE = /\\[nt]|\\(?=["'`$/\\])/g;
 const MAX_PAIRED_LINES = 200;
 
-export function hunksOfWork(before: string, after: string, commands: readonly PastCommand[]): Hunk[] {
+/** A version from recorded work, with the texts that git has filled in. */
+export type RecordedVersion = PastVersion & Record<"before" | "after" | "base", string>;
+
+export function hunksOfWork({ path, before, after, commands }: RecordedVersion): Hunk[] {
   if (commands.length === 0) return [];
   const rows = diffRows(splitLines(before), splitLines(after));
   return commands.flatMap((command): Hunk[] => {
-    const own = command.generates
-      ? new Set(rows.keys())
-      : new Set([...spelledOut(rows, command), ...substituted(rows, command)]);
+    const spelled = mentionsFile(command.text, path) ? spelledOut(rows, command) : [];
+    const own = command.generates ? new Set(rows.keys()) : new Set([...spelled, ...substituted(rows, command)]);
     const explained = rows.flatMap((row, index): Row[] => {
       if (own.has(index)) return [row];
       return row.mark === "removed" ? [] : [{ ...row, mark: "kept" }];
@@ -27,23 +30,28 @@ export function hunksOfWork(before: string, after: string, commands: readonly Pa
 function spelledOut(rows: Row[], { text, seen }: PastCommand): number[] {
   const plain = (given: string) => essenceOf(given.replace(ESCAPE, ""));
   const command = plain(text);
-  const wasSeen = new Set(seen.flatMap(splitLines).map(essenceOf).filter(hasWords));
+  const wasSeen = alreadyIn(seen, rows);
   const changes = changesIn(rows).map((change) => change.filter((index) => rows[index]?.mark === "added"));
   const textAt = (indexes: number[]) => indexes.map((index) => plain(rows[index]?.essence ?? "")).join("");
   const allNew = changes.map(textAt).join("\n");
+  const allOld = textAt([...rows.keys()].filter((index) => rows[index]?.mark !== "added"));
 
   const stretches: number[][] = [];
   for (const change of changes) {
     let stretch: number[] = [];
     stretches.push(stretch);
     for (const index of change) {
-      const isOld = wasSeen.has(rows[index]?.essence ?? "");
+      const row = rows[index];
+      const isOld = !row || wasSeen.has(row);
       if (isOld || !command.includes(textAt([...stretch, index]))) stretches.push((stretch = []));
-      if (!isOld) stretch.push(index);
+      // A `}` after someone else's line is theirs.
+      const closesTheirs = row && closesSomething(row) && stretch.length === 0 && index !== change[0];
+      if (!isOld && !closesTheirs) stretch.push(index);
     }
   }
-  // If the file gained it more often than the command has it, someone else typed it too.
-  const isOwn = (written: string) => hasWords(written) && allNew.split(written).length <= command.split(written).length;
+  // Text that the file had may be there to mark a place. Text that it gained more often was typed by someone too.
+  const isOwn = (written: string) =>
+    hasWords(written) && !allOld.includes(written) && allNew.split(written).length <= command.split(written).length;
   return stretches.filter((stretch) => isOwn(textAt(stretch))).flat();
 }
 

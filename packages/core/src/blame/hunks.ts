@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import type { Source } from "../wire/edits.ts";
-import { type Line, likelyStarts, lineOf } from "./lines.ts";
+import { type Line, likelyStarts, lineOf, splitLines } from "./lines.ts";
 
 export interface Row extends Line {
   mark: "kept" | "added" | "removed";
@@ -43,6 +43,15 @@ export function diffRows(before: readonly string[], after: readonly string[]): R
   }
   for (const change of changesIn(exact)) settle(exact, change);
   return exact;
+}
+
+/** Of the rows that lead to some text, those that one of the `earlier` texts had. */
+export function alreadyIn(earlier: readonly string[], rows: readonly Row[]): Set<Row> {
+  const present = (all: readonly Row[]) => all.filter(({ mark }) => mark !== "removed");
+  const own = present(rows);
+  const texts = own.map(({ text }) => text);
+  const others = earlier.map((text) => present(diffRows(splitLines(text), texts)));
+  return new Set(own.filter((_, index) => others.some((other) => other[index]?.mark === "kept")));
 }
 
 function compare(old: Line[], now: Line[], by: keyof Line): Row[] {

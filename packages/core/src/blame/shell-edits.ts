@@ -67,7 +67,7 @@ function editsOfStep({ words, input, output }: Step): FileEdit[] {
   const [program, ...rest] = words;
   const operands = rest.filter((word) => word !== "" && !/^--?[a-zA-Z][\w.-]*$/.test(word));
   const written = (after: string | undefined, to = output): FileEdit[] =>
-    to && after ? [{ path: to.path, ...(to.appends && { before: "" }), after }] : [];
+    to?.path && after ? [{ path: to.path, ...(to.appends && { before: "" }), after }] : [];
   const withLineBreaks = (text: string) => text.replaceAll("\\n", "\n").replaceAll("\\t", "\t");
   switch (program) {
     case "cat":

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { editsMade, placeInWorkTree } from "@agent-continuity/core/blame/calls";
 import { keysOfEdit, keysOfFile, workKey } from "@agent-continuity/core/blame/keys";
 import type { PastEdit } from "@agent-continuity/core/wire/edits";
@@ -48,9 +47,7 @@ async function editsIn(db: Db, { found }: KeyedEvents<"tool.called">, keys: Set<
   const edits = calls.flatMap((each) => {
     const made = editsMade(each.call, each.result);
     const wanted = made.filter((edit) => keysOfEdit(edit).some((key) => keys.has(key))).map(({ path }) => path);
-    return made
-      .filter(({ path }) => wanted.includes(path))
-      .map((edit) => ({ ...each, edit, name: posix.basename(edit.path) }));
+    return made.filter(({ path }) => wanted.includes(path)).map((edit) => ({ ...each, edit, path: edit.path }));
   });
   const wholeFiles = edits.filter(({ edit }) => edit.before === undefined);
   const readings = await readingsBefore(db, wholeFiles);

@@ -1,4 +1,5 @@
 // What stands around a tool call in its log: its result, the request behind it, and what the agent had read.
+import { posix } from "node:path";
 import { type Call, type Result, textShown } from "@agent-continuity/core/blame/calls";
 import { requestBehind } from "@agent-continuity/core/blame/request";
 import type { Source } from "@agent-continuity/core/wire/edits";
@@ -49,22 +50,22 @@ export async function withSources<T extends PlacedCall>(db: Db, calls: T[]) {
   });
 }
 
-/** For each call, what the agent had been shown of the file with that `name`. */
-export async function readingsBefore(db: Db, calls: (PlacedCall & { name: string })[]): Promise<string[][]> {
-  const probes = calls.map(({ line, call: { position }, name }) => ({
+/** For each call, what the agent had been shown of the file at its `path`. */
+export async function readingsBefore(db: Db, calls: (PlacedCall & { path: string })[]): Promise<string[][]> {
+  const probes = calls.map(({ line, call: { position }, path }) => ({
     line,
     first: position - REACH.reading,
     last: position - 1,
-    holding: asStored(name),
+    holding: asStored(posix.basename(path)),
   }));
   const earlier = await probeLogs(db, "tool.called", { last: READINGS }, probes);
   const readings = await withResults(
     db,
-    calls.flatMap(({ line, name }, index) => (earlier[index] ?? []).map((call) => ({ line, call, name, index }))),
+    calls.flatMap(({ line, path }, index) => (earlier[index] ?? []).map((call) => ({ line, call, path, index }))),
   );
   const shown = calls.map((): string[] => []);
-  for (const { call, result, name, index } of readings) {
-    const text = textShown(call, result, name);
+  for (const { call, result, path, index } of readings) {
+    const text = textShown(call, result, path);
     if (text) shown[index]?.push(text);
   }
   return shown;

@@ -1,5 +1,4 @@
 // The versions of a file that recorded work holds, each with the commands that may have made it.
-import { posix } from "node:path";
 import { commandText, generates, ranThrough } from "@agent-continuity/core/blame/calls";
 import { groupBy } from "@agent-continuity/core/group-by";
 import type { PastCommand, PastVersion } from "@agent-continuity/core/wire/edits";
@@ -93,12 +92,12 @@ async function commandsBehind(db: Db, changes: Change[]): Promise<PastCommand[][
   const replies = await probeLogs(db, "message.assistant", { last: 1 }, probes);
   const requests = await probeLogs(db, "message.user", { last: 1 }, probes);
   const suspects = changes.flatMap(({ line, path, work }, index) => {
-    const [name, calls] = [posix.basename(path), (between[index] ?? []).toReversed()];
+    const calls = (between[index] ?? []).toReversed();
     const followsTurn = Date.parse(work.at) - Date.parse(replies[index]?.[0]?.at ?? "") < TURN_END_MS;
     return calls.flatMap((call, order) => {
-      const text = commandText(call, calls.slice(0, order), name);
+      const text = commandText(call, calls.slice(0, order), path);
       const isFresh = followsTurn && call.position > (requests[index]?.[0]?.position ?? 0);
-      return text === undefined ? [] : [{ line, call, path, name, text, isFresh, index }];
+      return text === undefined ? [] : [{ line, call, path, text, isFresh, index }];
     });
   });
   const ran = (await withResults(db, suspects)).filter(({ call, result }) => ranThrough(call, result));
