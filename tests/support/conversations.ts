@@ -49,8 +49,13 @@ export class ClaudeConversation extends Conversation {
   }
 
   shell(command: string, output: string) {
+    return this.tool("Bash", { command }, output);
+  }
+
+  tool(name: string, input: object, output: string, usage?: object) {
     const id = randomUUID();
-    this.#row("assistant", [{ type: "tool_use", id, name: "Bash", input: { command } }]);
+    const content = [{ type: "tool_use", id, name, input }];
+    this.#row("assistant", content, usage && { message: { id, role: "assistant", content, usage } });
     return this.#row("user", [{ type: "tool_result", tool_use_id: id, content: output }]);
   }
 

@@ -7,6 +7,8 @@ import type { Hunk } from "@agent-continuity/core/blame/hunks";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { groupBy } from "@agent-continuity/core/group-by";
 import { plural } from "@agent-continuity/core/packet/age";
+import { MAIN_BRANCH } from "@agent-continuity/core/session/branch";
+import { mainBranchId } from "@agent-continuity/core/session/session";
 import type { Source } from "@agent-continuity/core/wire/edits";
 import { decodeLeniently } from "@agent-continuity/home/text-file";
 import { readTexts, whatCommitBrought } from "@agent-continuity/workspace/file-history";
@@ -126,11 +128,14 @@ function lineView({ commit, written, recorded, ...line }: BlamedLine): LineView 
     request: source?.request ?? null,
     request_position: source?.request_position ?? null,
     evidence,
-    open: source
-      ? `agent-continuity expand ${shortId(source.session_id)} --branch ${source.branch_id} --at ${source.position}`
-      : null,
+    open: source ? openingCommand(source) : null,
     recorded_in: recorded ?? null,
   };
+}
+
+function openingCommand({ session_id, branch_id, position }: Source): string {
+  const branch = branch_id === mainBranchId(session_id) ? MAIN_BRANCH : branch_id;
+  return `agent-continuity expand ${shortId(session_id)} --branch ${branch} --at ${position}`;
 }
 
 function sessionsOf(lines: BlamedLine[]): BlameReport["sessions"] {
