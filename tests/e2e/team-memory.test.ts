@@ -43,7 +43,8 @@ describeWithPostgres("two people and a team's server", () => {
     const hidden = await beginTask(alice, hers.root, "Price the takeover. Please never commit to main.", () => {});
     await alice.text(["unshare", hidden.id], here);
     const asAgent = { ...here, env: { CLAUDE_CODE_SESSION_ID: hidden.conversation.id } };
-    const proposal = await alice.json(["remember", "The tax table is generated"], asAgent);
+    await alice.text(["erase", hidden.id, "--text", "Initech", "--apply"], here);
+    const proposal = await alice.json(["remember", "Initech's tax table is generated"], asAgent);
     expect(await alice.failure(["remember", "--confirm", proposal.id], asAgent)).toMatchObject({ code: "denied" });
     expect(await alice.failure(["forget", local.id], asAgent)).toMatchObject({ code: "denied" });
 
@@ -57,7 +58,11 @@ describeWithPostgres("two people and a team's server", () => {
     await alice.text(["remember", "--confirm", proposal.id], here);
     await bob.text(["forget", before.notes[1].id.slice(0, 15)], there);
 
-    const kept = ["Prices in cart.js are integer cents", "The tax table is generated", "Please never commit to main."];
+    const kept = [
+      "Prices in cart.js are integer cents",
+      "[erased]'s tax table is generated",
+      "Please never commit to main.",
+    ];
     const markdown = await bob.text(["notes", "--format", "text"], there);
     expect(markdown.replace(/ <!--.*/g, "").trim()).toBe(`## Project notes\n\n- ${kept.join("\n- ")}`);
     expect(texts((await bob.json(["resume", session_id], there)).checkpoint.project_notes)).toEqual(kept.toReversed());

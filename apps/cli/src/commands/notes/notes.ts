@@ -29,13 +29,9 @@ export const command: Command = defineCommand({
       context.warn(`Your tasks were not searched for repeated rules. ${error.message}`);
       return [];
     });
-    const offers = offered.filter(
-      ({ text }) =>
-        !isNoted(
-          text,
-          notes.map((note) => note.text),
-        ),
-    );
+    // Each store knows only its own notes.
+    const noted = notes.map(({ text }) => text);
+    const offers = offered.filter(({ text }) => !isNoted(text, noted));
     if (context.globals.format === "json") return { data: { project, notes, offers } };
 
     // The Markdown may be committed, so what is private stays out of it.

@@ -23,18 +23,23 @@ export async function propose(
   text: string,
   project: string = projectAt(context.home, context.cwd),
 ): Promise<Output<"addNote"> & { store: string }> {
-  const { client, isShared } = await reachOfConversation(context);
+  const { client, isShared, session_id } = await conversationOf(context);
+  // The agent may still know what was erased from its session.
+  const texts = [client.redactor().text(text)];
+  const [kept = text] = session_id ? (await client.scrubTexts({ session_id, texts })).texts : [];
   const isPrivate = !isShared && client.store.kind !== "local";
-  const note = await client.addNote({ project, text, by: "agent", private: isPrivate });
+  const note = await client.addNote({ project, text: kept, by: "agent", private: isPrivate });
   return { ...note, store: client.store.address };
 }
 
-async function reachOfConversation({
-  client,
-  home,
-  cwd,
-  env,
-}: Context): Promise<{ client: Client; isShared: boolean }> {
+interface Conversation {
+  client: Client;
+  isShared: boolean;
+  /** Absent where it is not captured, or is one of several. */
+  session_id?: string | undefined;
+}
+
+async function conversationOf({ client, home, cwd, env }: Context): Promise<Conversation> {
   const own = await ownSession(client, cwd, env).catch((error: unknown) => {
     if (isContinuityError(error, "invalid_input")) return "one of several" as const;
     throw error;
@@ -43,6 +48,7 @@ async function reachOfConversation({
   const { visibility } = own ? await own.client.getSession({ session_id: own.session_id }) : readConfig(home).capture;
   return {
     client: own?.client ?? (await storeForNewWork(client, cwd)),
+    session_id: own?.session_id,
     isShared: visibility !== "private" && !isPaused(readConsent(home)),
   };
 }
