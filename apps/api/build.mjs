@@ -4,7 +4,7 @@ import { bundle, withoutAbilities } from "../../scripts/bundle.mjs";
 
 const { metafile } = await bundle({
   format: "esm",
-  entryPoints: { server: "src/main.ts" },
+  entryPoints: { server: "src/main.ts", postgres: "src/daemon/postgres-main.ts" },
   // In pieces, so that the daemon never loads the queue's code, and takes its lock before it loads anything large.
   splitting: true,
   chunkNames: "parts/[name]-[hash]",

@@ -12,8 +12,14 @@ import { type OwnerLock, takeOwnerLock } from "./owner-lock.ts";
 const ATTEMPTS = 8;
 const PAUSE_MS = 250;
 
-/** Makes the embedded store's folder if it is missing, and locks it. `folder` is its path without links. */
-export async function claimDataFolder(home: string): Promise<{ folder: string; lock: OwnerLock }> {
+export interface DataFolder {
+  /** Its path without links. */
+  folder: string;
+  lock: OwnerLock;
+}
+
+/** Makes the embedded store's folder if it is missing, and locks it. */
+export async function claimDataFolder(home: string): Promise<DataFolder> {
   const named = embeddedStoreFolder(home);
   if (!existsSync(named) && lstatSync(named, { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw new ContinuityError(

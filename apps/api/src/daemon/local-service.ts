@@ -3,6 +3,9 @@ import { rmSync } from "node:fs";
 import { userInfo } from "node:os";
 import type { DaemonAddress } from "@agent-continuity/home/daemon-address";
 import { localCaller } from "@agent-continuity/store/access/users";
+import { openPglite } from "@agent-continuity/store/engines/pglite";
+import type { Backend } from "@agent-continuity/store/engines/pglite-backend";
+import { keepUp } from "@agent-continuity/store/engines/pglite-upkeep";
 import { openStore, type StoreOptions } from "@agent-continuity/store/store";
 import { runJob } from "@agent-continuity/worker/jobs/run-job";
 import { LocalRunner } from "@agent-continuity/worker/local-runner";
@@ -15,12 +18,15 @@ import type { Probe } from "../database/probe.ts";
 import { FOR_ONE_USER, Load } from "../http/load.ts";
 import { createMetrics } from "../metrics.ts";
 import { LocalPage } from "../page/local-page.ts";
+import type { DataFolder } from "./data-folder.ts";
+
+export interface Embedded extends DataFolder {
+  starting: Promise<Backend>;
+}
 
 export interface LocalServiceOptions {
-  home: string;
   address: DaemonAddress;
-  /** Of a Postgres database. Without one, the embedded store is served. */
-  probe: Probe | undefined;
+  source: Embedded | { probe: Probe };
   assertOwner: () => void;
   /** Told of each request. */
   onUse: () => void;
@@ -34,11 +40,11 @@ export interface LocalService {
 const UPKEEP_MS = 10_000;
 
 export async function startLocalService(options: LocalServiceOptions): Promise<LocalService> {
-  const { address, probe, onUse } = options;
+  const { address, source, assertOwner, onUse } = options;
   const log = createLogger("daemon", "warn", process.stderr.fd);
   const nudges = new Nudges();
   const storeOptions = { onAppend: nudges.note };
-  const database = await (probe ? openDatabase(probe, storeOptions) : openEmbedded(options, storeOptions, log));
+  const database = await ("probe" in source ? openDatabase(source.probe, storeOptions) : openEmbedded(source, assertOwner, storeOptions, log));
   const { store } = database;
 
   const caller = await localCaller(store, userName());
@@ -74,23 +80,20 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
 }
 
 async function openEmbedded(
-  { home, assertOwner }: LocalServiceOptions,
+  { folder, lock, starting }: Embedded,
+  assertOwner: () => void,
   storeOptions: StoreOptions,
   log: Logger,
 ): Promise<OpenDatabase> {
-  const { openPglite } = await import("@agent-continuity/store/engines/pglite");
-  const { keepUp } = await import("@agent-continuity/store/engines/pglite-upkeep");
   const onCrash = (reason: string) => {
     log.fatal({ reason }, "the embedded database stopped");
     process.exit(1);
   };
-  const { claimDataFolder } = await import("./data-folder.ts");
-  const { folder, lock } = await claimDataFolder(home);
   const assertOwnsBoth = () => {
     assertOwner();
     if (!lock.isHeld()) process.exit(0);
   };
-  const engine = await openPglite({ folder, assertOwner: assertOwnsBoth, onCrash });
+  const engine = await openPglite({ folder, backend: await starting, assertOwner: assertOwnsBoth, onCrash });
   const store = await openStore(engine, storeOptions);
   const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(engine));
   return {

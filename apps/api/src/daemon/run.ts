@@ -5,6 +5,7 @@ import { daemonAddress } from "@agent-continuity/home/daemon-address";
 import { type DaemonReport, STOP_REQUEST } from "@agent-continuity/home/daemon-report";
 import { type NamedDatabase, namedDatabase } from "@agent-continuity/home/named-database";
 import type { Probe } from "../database/probe.ts";
+import type { Embedded } from "./local-service.ts";
 import { takeOwnerLock } from "./owner-lock.ts";
 import { Reporter } from "./reporter.ts";
 
@@ -52,10 +53,10 @@ async function ownAndServe(
   };
   setInterval(assertOwner, WATCH_MS);
 
-  const probe = database && (await reachFirst(database, reporter));
+  const source = database ? { probe: await reachFirst(database, reporter) } : await startEmbedded(home);
   // Loaded only now, so that the processes that lose a race to start cost next to nothing.
   const { startLocalService } = await import("./local-service.ts");
-  const service = await startLocalService({ home, address, probe, assertOwner, onUse });
+  const service = await startLocalService({ address, source, assertOwner, onUse });
   if (!stop.signal.aborted) reporter.announce({ state: "ready" });
 
   onUse();
@@ -77,6 +78,16 @@ async function reachFirst(database: NamedDatabase, reporter: Reporter): Promise<
   const probe = await reachDatabase(database);
   reporter.announce({ state: "starting" });
   return probe;
+}
+
+async function startEmbedded(home: string): Promise<Embedded> {
+  const { claimDataFolder } = await import("./data-folder.ts");
+  const { startPostgresThread } = await import("./postgres-thread.ts");
+  const { folder, lock } = await claimDataFolder(home);
+  const starting = startPostgresThread(folder);
+  // A failure is reported by whoever waits for it, once the rest has loaded.
+  starting.catch(() => {});
+  return { folder, lock, starting };
 }
 
 function describe(error: unknown): DaemonReport["error"] {

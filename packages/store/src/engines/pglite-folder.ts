@@ -1,12 +1,11 @@
-// The embedded engine's data folder: made from the template, tied to one Postgres version, and really synced.
-import fs, { existsSync, readFileSync } from "node:fs";
+// The embedded engine's data folder: made from the template, and tied to one Postgres version.
+import { existsSync, readFileSync } from "node:fs";
 import { mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { syncPath } from "@agent-continuity/home/durable-write";
 import { installedPath } from "@agent-continuity/home/installation";
-import { NodeFS } from "@electric-sql/pglite/nodefs";
 import { parseTar } from "nanotar";
 
 /** A release that raises this must convert the folders of earlier ones. */
@@ -64,25 +63,4 @@ async function writeSynced(file: string, content: Uint8Array | string): Promise<
   } finally {
     await handle.close();
   }
-}
-
-interface EmscriptenNodeFs {
-  stream_ops: { fsync?(stream: { nfd: number }): number };
-  tryFSOperation(operation: () => void): void;
-}
-
-/** PGlite's own file system ignores fsync. This reaches into its internals, which is why its version is pinned. */
-export class SyncedFolder extends NodeFS {
-  override async init(...parameters: Parameters<NodeFS["init"]>): ReturnType<NodeFS["init"]> {
-    const { emscriptenOpts } = await super.init(...parameters);
-    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addFsync] } };
-  }
-}
-
-function addFsync(module: object): void {
-  const files = (module as { NODEFS: EmscriptenNodeFs }).NODEFS;
-  files.stream_ops.fsync = (stream) => {
-    files.tryFSOperation(() => fs.fsyncSync(stream.nfd));
-    return 0;
-  };
 }
