@@ -25,8 +25,9 @@ export function pathsIn(folder: string, name: RegExp = /./): string[] {
   }
 }
 
-/** When a file last changed, unless that was before the search's `since`. */
-export function changedAt(file: string, { since = 0 }: TranscriptSearch): number | undefined {
+/** When a file last changed, unless the search passes over it. */
+export function changedAt(file: string, { since = 0, except }: TranscriptSearch): number | undefined {
+  if (except?.has(file)) return undefined;
   const changed = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
   return changed !== undefined && changed >= since ? changed : undefined;
 }

@@ -118,6 +118,8 @@ export interface TranscriptSearch {
   folders?: readonly string[] | undefined;
   /** Keep those that changed at or after this time, in epoch milliseconds. */
   since?: number | undefined;
+  /** Files that may be passed over unread. */
+  except?: ReadonlySet<string> | undefined;
   /** Told of a database that had to be passed over. */
   onUnreadable?: ((file: string, error: Error) => void) | undefined;
 }

@@ -4,7 +4,8 @@ import type { ReaderPlace } from "@agent-continuity/agents/transcript/reader";
 import type { StopReason } from "@agent-continuity/core/events/fields";
 import { ageMs, asOnlyWriter, filesIn, readIfThere, readJson, writeJson } from "../files.ts";
 import { captureFolder, conversationFile, type ConversationName } from "../layout.ts";
-import type { RunEnding } from "./imported.ts";
+import type { AgentTranscript } from "./find-transcripts.ts";
+import type { Imported, RunEnding } from "./imported.ts";
 import { takeVersion1Bookmarks } from "./version-1.ts";
 import type { Erased, ScreenState } from "./screen.ts";
 import type { SenderState } from "./sender.ts";
@@ -48,6 +49,16 @@ export interface Progress {
   collisions: number;
 }
 
+/** An import that found the conversation, and stored all of it with its subagents. This too only saves time. */
+export interface WholeImport {
+  release: string;
+  found: AgentTranscript;
+  /** Of the transcript as a whole, and of each file that was read. */
+  stamps: { whole: string | null; files: Record<string, string | null> };
+  /** What the same import would report now. */
+  repeated: Imported;
+}
+
 /** Where a conversation may go, and what must stay out. A fork repeats its parent's records, so it inherits these. */
 export interface Terms {
   /** The address of the store that it is kept in. */
@@ -80,6 +91,7 @@ export interface Conversation extends ConversationName, Terms {
   /** Where it is recorded. It has none before its first message. */
   link?: RunReference | undefined;
   progress?: Progress | undefined;
+  wholeImport?: WholeImport | undefined;
   /** Since when it has been recorded in another store than its own, as after a logout. */
   divertedAtMs?: number | undefined;
   /** When it was found that turns were waiting, and their transcript was gone. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { AgentWith } from "@agent-continuity/agents/agent";
 import { agentsWith, recordedName } from "@agent-continuity/agents/agents";
-import { pathsIn } from "@agent-continuity/agents/transcript/folders";
+import { isWanted, pathsIn } from "@agent-continuity/agents/transcript/folders";
 import type { FoundTranscript, TranscriptSearch } from "@agent-continuity/agents/transcript/format";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { readGitFile, realPath } from "@agent-continuity/workspace/work-tree";
@@ -19,15 +19,25 @@ export interface TranscriptQuery extends Pick<TranscriptSearch, "onUnreadable"> 
   agent?: string | undefined;
   /** Epoch milliseconds. */
   since?: number | undefined;
+  /** Found earlier and unchanged since, so that their files need not be opened. */
+  known?: AgentTranscript[] | undefined;
 }
 
 /** The conversations that people held with their agents on this machine, newest first. Only first rows are read. */
 export async function findTranscripts(query: TranscriptQuery): Promise<AgentTranscript[]> {
-  const { root, worktrees, env, agent, since, onUnreadable } = query;
+  const { root, worktrees, env, agent, since, onUnreadable, known = [] } = query;
   const folders = root === undefined ? undefined : [root, realPath(root), ...(worktrees ? worktreesOf(root) : [])];
   const findFor = async (one: AgentWith<"transcripts">): Promise<AgentTranscript[]> => {
-    const found = await (await one.transcripts()).find({ env, folders, since, onUnreadable });
-    return found.map((transcript) => ({ ...transcript, agent: one.name }));
+    const own = known.filter(
+      (transcript) => transcript.agent === one.name && isWanted(transcript.cwd, { env, folders }),
+    );
+    const except = new Set(own.map(({ file }) => file));
+    const found = await (await one.transcripts()).find({ env, folders, since, except, onUnreadable });
+    const all = [...found.map((transcript) => ({ ...transcript, agent: one.name })), ...own];
+    // An agent may find a known one all the same: in a database, or by another of its files.
+    return [
+      ...new Map(all.map((transcript) => [`${transcript.file} ${transcript.conversationId}`, transcript])).values(),
+    ];
   };
   const chosen = agentsWith("transcripts").filter(({ name }) => agent === undefined || name === recordedName(agent));
   const found = (await Promise.all(chosen.map(findFor))).flat();

@@ -49,6 +49,7 @@ const UNCOUNTED = ["run.finished", "usage.reported"];
 export async function importConversation(job: Job): Promise<Outcome> {
   const { client, transcript, destination } = job;
   const { file, format } = transcript;
+  job.onProgress?.(file, 0);
   const stamp = fileStamp(file);
   const reader = await TranscriptReader.start(transcript, homeFingerprint(client.home), job.from?.reader);
   const from = reader.resumed ? job.from : undefined;

@@ -18,7 +18,7 @@ export interface ImportOptions {
   revive?: boolean | undefined;
   /** Record what was said while capture was paused or uninstalled too. */
   includePaused?: boolean | undefined;
-  /** `share` is how much of the file has been read, from 0 to 1. */
+  /** Called before each file is read, a subagent's too, and then with how much of it has been, from 0 to 1. */
   onProgress?: ((file: string, share: number) => void) | undefined;
 }
 

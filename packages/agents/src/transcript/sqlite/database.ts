@@ -52,6 +52,14 @@ class SnapshotFileSystem extends Base {
 const files = new SnapshotFileSystem();
 let engine: Promise<SQLiteAPI> | undefined;
 let opened = 0;
+let lastCall: Promise<unknown> = Promise.resolve();
+
+/** The engine keeps a call's results in one place, so calls must not overlap, even for different databases. */
+function inTurn<T>(call: () => Promise<T>): Promise<T> {
+  const result = lastCall.then(call);
+  lastCall = result.catch(() => undefined);
+  return result;
+}
 
 async function startEngine(): Promise<SQLiteAPI> {
   const wasm = createRequire(import.meta.url).resolve("wa-sqlite/dist/wa-sqlite.wasm");
@@ -65,13 +73,13 @@ export async function openDatabase(file: string): Promise<ReadOnlyDatabase> {
   const name = String((opened += 1));
   const snapshot = new SqliteSnapshot(file);
   files.byName.set(name, snapshot);
-  const database = await sqlite.open_v2(name, SQLite.SQLITE_OPEN_READONLY, files.name);
+  const database = await inTurn(() => sqlite.open_v2(name, SQLite.SQLITE_OPEN_READONLY, files.name));
   return {
     async all(sql, ...parameters) {
       try {
         // Sorting must not need a file.
-        await sqlite.exec(database, "PRAGMA temp_store = memory");
-        const { rows, columns } = await sqlite.execWithParams(database, sql, parameters);
+        await inTurn(() => sqlite.exec(database, "PRAGMA temp_store = memory"));
+        const { rows, columns } = await inTurn(() => sqlite.execWithParams(database, sql, parameters));
         return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
       } catch (cause) {
         const reason = cause instanceof Error ? cause.message : "unknown error";
@@ -84,7 +92,7 @@ export async function openDatabase(file: string): Promise<ReadOnlyDatabase> {
       }
     },
     async close() {
-      await sqlite.close(database);
+      await inTurn(() => sqlite.close(database));
       files.byName.delete(name);
       snapshot.close();
     },
