@@ -68,7 +68,10 @@ interface LedgerTables {
     head_hash: string;
     written_at: Time;
     renewed_at: Time;
+    /** Of the branch's ancestry, this has only the last segment. */
     state: Json;
+    /** All of it, where that is more. */
+    ancestry: Json | null;
   };
   runs: {
     session_id: string;

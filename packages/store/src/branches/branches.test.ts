@@ -1,4 +1,5 @@
 import { randomId } from "../random.ts";
+import { loadBranch, loadBranches } from "../sessions/load.ts";
 import { describeStore, logOf, startTask, textsOf } from "../testing/test-store.ts";
 
 describeStore((t) => {
@@ -18,6 +19,22 @@ describeStore((t) => {
     expect(await textsOf(t.alice, session_id, "trial")).toEqual(["one", "trial one", "trial two"]);
     expect(await textsOf(t.alice, session_id, "deeper")).toEqual(["one", "trial one", "deeper one"]);
     expect((await t.alice.verify({ session_id })).findings).toEqual([]);
+  });
+
+  test("a deep fork has each ancestor up to where it was left", async () => {
+    let task = await startTask(t.alice);
+    const { session_id } = task;
+    const kept = Array.from({ length: 12 }, (_, depth) => `kept ${depth}`);
+    for (const text of kept) {
+      await task.say(text);
+      await t.alice.createBranch({ session_id, name: text });
+      await task.say("left behind");
+      task = await startTask(t.alice, { session_id });
+    }
+    expect(await textsOf(t.alice, session_id, "kept 11")).toEqual(kept);
+    const branches = await loadBranches(t.store.db, session_id);
+    expect(branches.at(-1)).toEqual(await loadBranch(t.store.db, session_id, "kept 11"));
+    expect(branches.map(({ ancestry }) => ancestry.length)).toEqual([...kept.keys(), 12]);
   });
 
   test("a fork at an inherited position hangs from the ancestor that wrote it, and stores one event", async () => {

@@ -17,6 +17,7 @@ import type { Database, Db } from "../schema.ts";
 import type { SealedEvent } from "./seal.ts";
 
 const UNIQUE_VIOLATION = "23505";
+const MAX_LISTED_SEGMENTS = 8;
 
 export const PAGE_EVENTS = 1000;
 export const PAGE_BYTES: number = 8 * 1024 * 1024;
@@ -76,10 +77,26 @@ export const IS_LATE: RawBuilder<SqlBool> = sql<SqlBool>`
 
 export function within(segments: readonly Segment[]): Expression<SqlBool> {
   if (segments.length === 0) return sql<SqlBool>`false`;
+  if (segments.length > MAX_LISTED_SEGMENTS) return withinMany(segments);
   const ranges = segments.map(
     ({ branch_id, first, last }) => sql`(branch_id = ${branch_id} and position between ${first} and ${last})`,
   );
   return sql<SqlBool>`(${sql.join(ranges, sql` or `)})`;
+}
+
+/** Four parameters however deep a fork lies. A condition for each segment would take longer to plan than to run. */
+function withinMany(segments: readonly Segment[]): Expression<SqlBool> {
+  const ranges = new Map<string, string[]>();
+  for (const { branch_id, first, last } of segments)
+    ranges.set(branch_id, [...(ranges.get(branch_id) ?? []), `[${first},${last}]`]);
+  const byBranch = Object.fromEntries([...ranges].map(([branchId, own]) => [branchId, `{${own.join()}}`]));
+  const [lowest, highest] = [
+    Math.min(...segments.map(({ first }) => first)),
+    Math.max(...segments.map(({ last }) => last)),
+  ];
+  return sql<SqlBool>`(
+    branch_id = any(${[...ranges.keys()]}::text[]) and position between ${lowest} and ${highest}
+    and position <@ (${JSON.stringify(byBranch)}::jsonb ->> branch_id)::int4multirange)`;
 }
 
 export type EventRow = Omit<Selectable<Database["events"]>, "store_id" | "session_id" | "body_digest" | "salt"> & {

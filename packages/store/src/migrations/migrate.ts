@@ -8,6 +8,7 @@ import { search } from "./0004-search.ts";
 import { searchKinds } from "./0005-search-kinds.ts";
 import { notes } from "./0006-notes.ts";
 import { history } from "./0007-history.ts";
+import { ancestry } from "./0008-ancestry.ts";
 import { findSite, type Site } from "./site.ts";
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -18,6 +19,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "0005-search-kinds": searchKinds,
   "0006-notes": notes,
   "0007-history": history,
+  "0008-ancestry": ancestry,
 };
 
 export const OWN_SCHEMA_HINT =

@@ -1,5 +1,6 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { idPattern } from "@agent-continuity/core/ids";
+import type { Segment } from "@agent-continuity/core/log/ancestry";
 import type { Branch } from "@agent-continuity/core/session/branch";
 import type { Run } from "@agent-continuity/core/session/run";
 import type { Session } from "@agent-continuity/core/session/session";
@@ -86,11 +87,30 @@ async function findByPrefix(db: Db, sessionId: string, prefix: string): Promise<
 export async function loadBranches(db: Db, sessionId: string): Promise<Branch[]> {
   const rows = await db
     .selectFrom("branches")
-    .selectAll()
+    .select([
+      "session_id",
+      "branch_id",
+      "name",
+      "reason",
+      "head_position",
+      "head_hash",
+      "written_at",
+      "renewed_at",
+      "state",
+    ])
     .where("session_id", "=", sessionId)
     .orderBy("branch_id")
     .execute();
-  return rows.map(toBranch).sort((a, b) => a.created_epoch - b.created_epoch || a.fork_position - b.fork_position);
+  const branches = rows
+    .map((row) => toBranch({ ...row, ancestry: null }))
+    .sort((a, b) => a.fork_position - b.fork_position);
+  // The stored ancestries together grow with the square of the depth, so each is made from its parent's instead.
+  const ancestries = new Map<string | undefined, Segment[]>();
+  for (const branch of branches) {
+    branch.ancestry = (ancestries.get(branch.ancestry[0]?.branch_id) ?? []).concat(branch.ancestry);
+    ancestries.set(branch.branch_id, branch.ancestry);
+  }
+  return branches.sort((a, b) => a.created_epoch - b.created_epoch);
 }
 
 export async function findRun(db: Db, sessionId: string, runId: string): Promise<Run | undefined> {

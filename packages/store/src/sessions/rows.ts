@@ -37,14 +37,21 @@ export function sessionRow({ epoch, updated_at, ...state }: Session): NewRow<"se
   };
 }
 
-export function toBranch({ state, head_position, head_hash, written_at, renewed_at }: Row<"branches">): Branch {
+export function toBranch(row: Row<"branches">): Branch {
+  const { state, ancestry, head_position, head_hash, written_at, renewed_at } = row;
   const times = { written_at: written_at.toISOString(), renewed_at: renewed_at.toISOString() };
-  return { ...JSON.parse(state), head_position, head_hash, ...times };
+  return {
+    ...JSON.parse(state),
+    ...(ancestry && { ancestry: JSON.parse(ancestry) }),
+    head_position,
+    head_hash,
+    ...times,
+  };
 }
 
 export function branchRow(session_id: string, branch: Branch): NewRow<"branches"> {
   const { head_position, head_hash, written_at, renewed_at, ...state } = branch;
-  const { branch_id, name, reason } = state;
+  const { branch_id, name, reason, ancestry } = state;
   return {
     session_id,
     branch_id,
@@ -54,7 +61,8 @@ export function branchRow(session_id: string, branch: Branch): NewRow<"branches"
     head_hash,
     written_at,
     renewed_at,
-    state: canonicalJson(state),
+    state: canonicalJson({ ...state, ancestry: ancestry.slice(-1) }),
+    ancestry: ancestry.length > 1 ? canonicalJson(ancestry) : null,
   };
 }
 
