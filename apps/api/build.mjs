@@ -1,6 +1,21 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { bundle, withoutAbilities } from "../../scripts/bundle.mjs";
+
+/**
+ * The tokenizer's 200,000 tokens are an array in source code, which V8 reads far more slowly than JSON.
+ * @type {import("esbuild").Plugin}
+ */
+const tokensAsJson = {
+  name: "tokens-as-json",
+  setup({ onLoad }) {
+    onLoad({ filter: /[\\/]bpeRanks[\\/]\w+\.js$/ }, async (file) => {
+      const { default: tokens } = await import(pathToFileURL(file.path).href);
+      return { contents: `export default JSON.parse(${JSON.stringify(JSON.stringify(tokens))})` };
+    });
+  },
+};
 
 const { metafile } = await bundle({
   format: "esm",
@@ -10,7 +25,10 @@ const { metafile } = await bundle({
   chunkNames: "parts/[name]-[hash]",
   // PGlite finds its WebAssembly beside its own files. The others are optional and unused.
   external: ["@electric-sql/pglite", "pg-native", "msgpackr-extract"],
-  plugins: [withoutAbilities],
+  plugins: [withoutAbilities, tokensAsJson],
+  // Node 20 has no `navigator`, and pg would then load all of `fetch` to learn whether it runs at Cloudflare.
+  define: { navigator: JSON.stringify({ userAgent: "Node.js" }) },
+  minifyWhitespace: true,
   metafile: true,
 });
 

@@ -40,6 +40,8 @@ export function buildApp({
     exposeHeadRoutes: false,
     // Fastify's own refusal has another shape than ours, so a request that is already here is served.
     return503OnClosing: false,
+    // Routes validate with zod. Without these, Fastify would load its own compilers at each start.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     routerOptions: { maxParamLength: 1000 },
     frameworkErrors: (error, _request, reply) => void sendError(reply, publicError(error)),
   });
@@ -65,6 +67,10 @@ export function buildApp({
   serveStatus(app, pingDatabase, metrics);
   serveRoutes(app, api, load);
   return app;
+}
+
+function noSchemas(): never {
+  throw new Error("No route has a Fastify schema.");
 }
 
 /** A route knows what kind of body it takes, and reads it itself, so the Content-Type header has no say. */

@@ -3,7 +3,7 @@ import { createTestDatabase, describeWithPostgres } from "@agent-continuity/test
 import { sql } from "kysely";
 import { openPostgres } from "./engines/postgres.ts";
 import { randomHex } from "./random.ts";
-import { openStore } from "./store.ts";
+import { openStore } from "./open-store.ts";
 import { message, startTask, TestStore } from "./testing/test-store.ts";
 
 const MESSAGES = 6000;

@@ -1,29 +1,22 @@
-import { callersByTokenHash, type TokenCaller } from "./access/authenticate.ts";
-import { BriefCache } from "./brief-cache.ts";
-import type { Engine } from "./engine.ts";
-import { type Append, appendAlone } from "./log/append-alone.ts";
-import { AppendQueue } from "./log/append-queue.ts";
-import { appendTogether } from "./log/append-together.ts";
-import { SessionCache } from "./log/session-cache.ts";
-import { migrate, type MigrateOptions } from "./migrations/migrate.ts";
-import { randomId } from "./random.ts";
+import type { TokenCaller } from "./access/authenticate.ts";
+import type { BriefCache } from "./brief-cache.ts";
+import type { Engine, Scheduling } from "./engine.ts";
+import type { Append } from "./log/append.ts";
+import type { AppendQueue } from "./log/append-queue.ts";
+import type { SessionCache } from "./log/session-cache.ts";
 import type { Db } from "./schema.ts";
-import { loadPolicy, type Policy } from "./settings.ts";
+import type { Policy } from "./settings.ts";
 
 export interface BranchRef {
   session_id: string;
   branch_id: string;
 }
 
-export interface StoreOptions extends MigrateOptions {
-  /** Told of each branch that a commit has moved. It must neither throw nor make the commit wait. */
-  onAppend?: (branch: BranchRef) => void;
-}
-
 /** One process's handle on a store. All that it holds besides the database can be lost at any time. */
 export interface Store {
   id: string;
   db: Db;
+  scheduling: Scheduling;
   policy: BriefCache<Policy>;
   callers: BriefCache<TokenCaller>;
   sessions: SessionCache;
@@ -31,37 +24,4 @@ export interface Store {
   onAppend(branch: BranchRef): void;
   purge: Engine["purge"];
   close(): Promise<void>;
-}
-
-export async function openStore(
-  engine: Engine,
-  { onAppend = () => {}, ...options }: StoreOptions = {},
-): Promise<Store> {
-  const { db } = engine;
-  await migrate(db, options);
-  const store: Store = {
-    id: await claimStoreId(db),
-    db,
-    policy: new BriefCache(() => loadPolicy(db)),
-    callers: callersByTokenHash(db),
-    sessions: new SessionCache(db),
-    appends: new AppendQueue({
-      together: (appends) => appendTogether(store, appends),
-      alone: (append) => appendAlone(store, append),
-    }),
-    onAppend,
-    purge: engine.purge,
-    close: () => engine.close(),
-  };
-  return store;
-}
-
-/** Made at first use rather than by a migration, so that stores copied from one template differ. */
-async function claimStoreId(db: Db): Promise<string> {
-  await db
-    .insertInto("store")
-    .values({ store_id: randomId("store") })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
-  return (await db.selectFrom("store").select("store_id").executeTakeFirstOrThrow()).store_id;
 }

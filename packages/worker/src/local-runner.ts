@@ -2,15 +2,17 @@ import { type Job, jobKey } from "./jobs/job.ts";
 import type { Logger } from "./logger.ts";
 import type { JobSink } from "./scheduler.ts";
 
+/** One can compute while the other waits for the database. */
+const AT_ONCE = 2;
 const MAX_BACKOFF_MS = 10 * 60_000;
 
-/** Runs jobs in this process, one at a time, in place of a queue. A failed one comes back with a later sweep. */
+/** Runs jobs in this process, in place of a queue. A failed one comes back with a later sweep. */
 export class LocalRunner implements JobSink {
   readonly #run: (job: Job) => Promise<Job[]>;
   readonly #log: Logger;
   readonly #waiting = new Map<string, Job>();
   readonly #failures = new Map<string, { count: number; retryAtMs: number }>();
-  #draining: Promise<void> | undefined;
+  readonly #running = new Map<string, Promise<void>>();
   #closed = false;
 
   /** `run` does one job, and gives those that follow from it. */
@@ -24,27 +26,35 @@ export class LocalRunner implements JobSink {
       const key = jobKey(job);
       if (Date.now() >= (this.#failures.get(key)?.retryAtMs ?? 0)) this.#waiting.set(key, job);
     }
-    if (this.#waiting.size > 0) this.#draining ??= Promise.resolve().then(() => this.#drain());
+    this.#startWaiting();
+  }
+
+  get hasBacklog(): boolean {
+    return this.#waiting.size > 0;
   }
 
   async counts(): Promise<{ waiting: number; failed: number }> {
     return { waiting: this.#waiting.size, failed: this.#failures.size };
   }
 
-  /** Lets the running job end. The rest are found again at the next start. */
+  /** Lets the running jobs end. The rest are found again at the next start. */
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#draining;
+    await Promise.all(this.#running.values());
   }
 
-  async #drain(): Promise<void> {
-    // A map's iterator also visits what is added on the way.
+  #startWaiting(): void {
     for (const [key, job] of this.#waiting) {
-      if (this.#closed) break;
+      if (this.#closed || this.#running.size === AT_ONCE) return;
+      if (this.#running.has(key)) continue;
       this.#waiting.delete(key);
-      await this.#attempt(key, job);
+      const attempt = Promise.resolve().then(async () => {
+        await this.#attempt(key, job);
+        this.#running.delete(key);
+        this.#startWaiting();
+      });
+      this.#running.set(key, attempt);
     }
-    this.#draining = undefined;
   }
 
   async #attempt(key: string, job: Job): Promise<void> {

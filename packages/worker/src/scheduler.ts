@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { BranchRef, Store } from "@agent-continuity/store/store";
 import { type Job, jobKey, jobsAfterAppend } from "./jobs/job.ts";
 import { overdueJobs } from "./jobs/sweep.ts";
@@ -10,6 +11,8 @@ export interface JobSink {
 }
 
 const NUDGE_MS = 250;
+const LULL_MS = 200;
+const MAX_WAIT_FOR_LULL_MS = 2000;
 const SWEEP_MS = 5000;
 const RETENTION_MS = 60_000;
 
@@ -17,7 +20,18 @@ const RETENTION_MS = 60_000;
 export class Nudges {
   readonly #branches = new Map<string, BranchRef>();
 
-  readonly note = (branch: BranchRef): void => void this.#branches.set(jobKey({ kind: "project", branch }), branch);
+  #lastWriteMs = -Infinity;
+
+  readonly note = (branch: BranchRef): void => {
+    this.#branches.set(jobKey({ kind: "project", branch }), branch);
+    this.#lastWriteMs = performance.now();
+  };
+
+  /** Waits for a pause in the writes, though not for long. Someone waits for an import, and nobody for a job. */
+  async lull(): Promise<void> {
+    const giveUpMs = performance.now() + MAX_WAIT_FOR_LULL_MS;
+    while (performance.now() < Math.min(this.#lastWriteMs + LULL_MS, giveUpMs)) await sleep(LULL_MS / 4);
+  }
 
   /** Passes them on until the function that it gives is called. A nudge that is lost is made up for by the sweep. */
   sendTo(sink: JobSink, log: Logger): () => Promise<void> {

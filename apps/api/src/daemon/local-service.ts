@@ -6,7 +6,7 @@ import { localCaller } from "@agent-continuity/store/access/users";
 import { openPglite } from "@agent-continuity/store/engines/pglite";
 import type { Backend } from "@agent-continuity/store/engines/pglite-backend";
 import { keepUp } from "@agent-continuity/store/engines/pglite-upkeep";
-import { openStore, type StoreOptions } from "@agent-continuity/store/store";
+import { openStore, type StoreOptions } from "@agent-continuity/store/open-store";
 import { runJob } from "@agent-continuity/worker/jobs/run-job";
 import { LocalRunner } from "@agent-continuity/worker/local-runner";
 import { createLogger, type Logger } from "@agent-continuity/worker/logger";
@@ -38,20 +38,26 @@ export interface LocalService {
 }
 
 const UPKEEP_MS = 10_000;
+const QUIET_MS = 50;
 
 export async function startLocalService(options: LocalServiceOptions): Promise<LocalService> {
   const { address, source, assertOwner, onUse } = options;
   const log = createLogger("daemon", "warn", process.stderr.fd);
   const nudges = new Nudges();
   const storeOptions = { onAppend: nudges.note };
-  const database = await ("probe" in source ? openDatabase(source.probe, storeOptions) : openEmbedded(source, assertOwner, storeOptions, log));
+  const database = await ("probe" in source
+    ? openDatabase(source.probe, storeOptions)
+    : openEmbedded(source, assertOwner, storeOptions, log));
   const { store } = database;
 
   const caller = await localCaller(store, userName());
-  const runner = new LocalRunner((job) => runJob(store, job), log);
+  const runner = new LocalRunner((job) => nudges.lull().then(() => runJob(store, job)), log);
   const load = new Load(FOR_ONE_USER);
+  let warmUp: NodeJS.Timeout | undefined;
   const identify = () => {
     onUse();
+    warmUp ??= loadTokenizerWhenQuiet(load);
+    warmUp.refresh();
     return caller;
   };
   const appOptions = {
@@ -69,7 +75,7 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
   const stopTimers = [nudges.sendTo(runner, log), scheduleJobs(store, runner, log)];
 
   return {
-    isBusy: () => load.requests > 0 || page.isAwaited(),
+    isBusy: () => load.requests > 0 || page.isAwaited() || runner.hasBacklog,
     async close() {
       await Promise.all([closeApp(app), page.close()]);
       await Promise.all(stopTimers.map((stop) => stop()));
@@ -108,6 +114,15 @@ async function openEmbedded(
       lock.release();
     },
   };
+}
+
+/** It is left out of the start, since the first command may not need it. The next one is likely to. */
+function loadTokenizerWhenQuiet(load: Load): NodeJS.Timeout {
+  const timer = setTimeout(() => {
+    if (load.requests > 0) timer.refresh();
+    else void import("@agent-continuity/core/tokens/count");
+  }, QUIET_MS);
+  return timer;
 }
 
 function userName(): string {

@@ -1,5 +1,6 @@
 import { openPostgres } from "@agent-continuity/store/engines/postgres";
-import { openStore, type Store, type StoreOptions } from "@agent-continuity/store/store";
+import { openStore, type StoreOptions } from "@agent-continuity/store/open-store";
+import type { Store } from "@agent-continuity/store/store";
 import { cannotOpen } from "./opening-failures.ts";
 import type { Probe } from "./probe.ts";
 

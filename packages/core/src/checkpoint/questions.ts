@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The input that each agent's tool for asking the user takes, whatever the tool's name. */
 const asking = z.object({

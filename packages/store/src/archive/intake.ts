@@ -5,10 +5,13 @@ import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import { mainBranchId } from "@agent-continuity/core/session/session";
 import { decodeBlob, saveBlob } from "../attachments/blobs.ts";
-import { insertEvents, isRepeatedEvent, PAGE_BYTES, PAGE_EVENTS } from "../log/event-rows.ts";
+import { insertEvents, isRepeatedEvent, PAGE_EVENTS } from "../log/event-rows.ts";
 import type { Db } from "../schema.ts";
 import { auditSession } from "../verify/audit.ts";
 import { damaged, isTooDense } from "./codec.ts";
+
+/** Small, since the embedded engine answers nobody while it runs a statement. */
+const MAX_PAGE_SIZE = 512 * 1024;
 
 /** Takes one session's events and blobs from an archive into a transaction, trusting none of them. */
 export class SessionIntake {
@@ -38,7 +41,7 @@ export class SessionIntake {
     this.events += 1;
     this.#page.push(record);
     this.#pageSize += record.body.length;
-    if (this.#page.length >= PAGE_EVENTS || this.#pageSize >= PAGE_BYTES) await this.#flush();
+    if (this.#page.length >= PAGE_EVENTS || this.#pageSize >= MAX_PAGE_SIZE) await this.#flush();
   }
 
   /** Stores the rest, and verifies the session from the stored bytes. */

@@ -26,6 +26,7 @@ export interface RestoreOptions {
 interface Restore extends Restoring, RestoreOptions {
   /** The hash of each archived session's first event, which tells one history from another of the same id. */
   firstHashes: Map<string, string>;
+  shutOutReads: () => void;
   result: Restored;
 }
 
@@ -52,11 +53,12 @@ export async function restore(
     if (record.record === "event" && record.position === 1) firstHashes.set(record.session_id, record.hash);
   }
   const result: Restored = { sessions: 0, events: 0, skipped: [], revived: [], merged: [], removed: [] };
-  await store.db
-    .transaction()
-    .execute((db) =>
-      restoreRecords({ ...options, db, storeId: store.id, caller, firstHashes, result }, decodeArchive(source)),
-    );
+  await store.scheduling.bulkTransaction((db, shutOutReads) =>
+    restoreRecords(
+      { ...options, db, shutOutReads, storeId: store.id, caller, firstHashes, result },
+      decodeArchive(source),
+    ),
+  );
   store.policy.clear();
   const changed = [...result.merged, ...result.removed];
   for (const sessionId of changed) store.sessions.forget(sessionId);
@@ -84,15 +86,18 @@ async function restoreRecords(restore: Restore, records: AsyncIterable<ArchiveRe
   if (typeof arrival === "object") await settle(restore, arrival);
 }
 
-async function makeRoom({ db, firstHashes, skipExisting }: Restore, sessionId: string): Promise<Arrival | "skipped"> {
+async function makeRoom(restore: Restore, sessionId: string): Promise<Arrival | "skipped"> {
+  const { db, firstHashes, skipExisting } = restore;
   const intake = new SessionIntake(db, sessionId);
   const firstHash = await storedHashAt(db, sessionId, mainBranchId(sessionId), 1);
   if (firstHash === undefined) return { intake };
   if (firstHash !== firstHashes.get(sessionId)) {
     const { session } = (await findSession(db, sessionId, "for update")) ?? {};
     // One that was pushed, to here or from here, shares its hashes with another store.
-    if (session && !session.arrival && !session.moved_to)
+    if (session && !session.arrival && !session.moved_to) {
+      restore.shutOutReads();
       return { intake, newer: await NewerHistory.setAside(db, session) };
+    }
   }
   if (skipExisting) return "skipped";
   throw new ContinuityError("conflict", `The store already has session ${sessionId}, and a restore never overwrites.`, {
@@ -126,10 +131,11 @@ async function restoreRow(db: Db, record: ArchiveRecord): Promise<void> {
 }
 
 /** A session that stays gets no tombstone, which would let its events be deleted. */
-async function restoreTombstone({ db, result }: Restore, tombstone: Tombstone): Promise<void> {
+async function restoreTombstone({ db, shutOutReads, result }: Restore, tombstone: Tombstone): Promise<void> {
   const { session } = (await findSession(db, tombstone.session_id, "for update")) ?? {};
   if (!session) return addIfAbsent(db, "tombstones", tombstone);
   if (!(await cameBackUnasked(db, session, tombstone))) return;
+  shutOutReads();
   await replaceWithTombstone(db, { ...tombstone, epoch: Math.max(tombstone.epoch, session.epoch) });
   result.removed.push(session.session_id);
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { Kysely, PostgresDialect, type PostgresPoolClient, type RawBuilder, sql } from "kysely";
+import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, type RawBuilder, sql } from "kysely";
 import type pg from "pg";
 import type { Database, Db } from "../schema.ts";
 
@@ -13,22 +13,20 @@ export const PLANNED_ONCE: RawBuilder<unknown> = sql.raw(MARK);
 
 const names = new Map<string, string>();
 
-export function kyselyOver(pool: pg.Pool): Db {
-  // Kysely knows a connection by its client's identity.
-  const clients = new WeakMap<pg.PoolClient, PostgresPoolClient>();
-  async function connect(): Promise<PostgresPoolClient> {
-    const client = await pool.connect();
-    const known = clients.get(client) ?? preparing(client);
-    clients.set(client, known);
-    return known;
-  }
-  return new Kysely<Database>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
+export type Query = (text: string, values: unknown[]) => Promise<pg.QueryResult>;
+
+export function kyselyOver(pool: PostgresPool): Db {
+  return new Kysely<Database>({ dialect: new PostgresDialect({ pool }) });
 }
 
-function preparing(client: pg.PoolClient): PostgresPoolClient {
-  const query = (text: string, values: unknown[]) => client.query({ text, values, name: nameOf(text) });
+export function poolClient(query: Query, release: (discard?: boolean) => void = () => {}): PostgresPoolClient {
   // Kysely's type also allows a cursor in place of the text, which it passes only to stream a result.
-  return { query: query as never, release: (discard?: boolean) => client.release(discard) };
+  return { query: query as never, release };
+}
+
+/** Runs statements on a connection, which prepares those that are planned once. */
+export function prepared(client: pg.ClientBase): Query {
+  return (text, values) => client.query({ text, values, name: nameOf(text) });
 }
 
 function nameOf(text: string): string | undefined {

@@ -5,7 +5,7 @@ import { termOf } from "@agent-continuity/core/search/terms";
 import { sql } from "kysely";
 import type { Engine } from "../engine.ts";
 import { randomHex } from "../random.ts";
-import { openStore } from "../store.ts";
+import { openStore } from "../open-store.ts";
 import { addArtifact } from "../testing/rich-session.ts";
 import { startTask, TestStore, textsOf } from "../testing/test-store.ts";
 import { keepUp } from "./pglite-upkeep.ts";

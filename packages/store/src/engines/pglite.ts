@@ -1,6 +1,6 @@
 import pg from "pg";
 import type { Engine } from "../engine.ts";
-import { kyselyOver } from "./over-pool.ts";
+import { OneConnection } from "./one-connection.ts";
 import type { Backend } from "./pglite-backend.ts";
 import { purgeIfDue } from "./pglite-purge.ts";
 import { type Exchange, PgliteSocket } from "./pglite-socket.ts";
@@ -34,9 +34,11 @@ export async function openPglite(options: PgliteOptions = {}): Promise<Engine> {
     assertUsable();
     return reply.bytes;
   };
-  const db = kyselyOver(poolOf(exchange));
+  const scheduling = new OneConnection(await connect(exchange));
+  const { db } = scheduling;
   return {
     db,
+    scheduling,
     ...(folder !== undefined && { purge: (maxBytes) => purgeIfDue(db, folder, maxBytes) }),
     async close() {
       await db.destroy();
@@ -45,11 +47,9 @@ export async function openPglite(options: PgliteOptions = {}): Promise<Engine> {
   };
 }
 
-function poolOf(exchange: Exchange): pg.Pool {
-  const pool = new pg.Pool({
+async function connect(exchange: Exchange): Promise<pg.Client> {
+  const client = new pg.Client({
     stream: () => new PgliteSocket(exchange),
-    max: 1,
-    idleTimeoutMillis: 0,
     // Spelled out so that the user's PG* variables, meant for some other database, have no say.
     user: "postgres",
     database: "postgres",
@@ -57,6 +57,6 @@ function poolOf(exchange: Exchange): pg.Pool {
     options: " ",
   });
   // A statement that was cut off rejects by itself. Unheard, the same error would also end the process.
-  pool.on("connect", (client) => client.on("error", () => {})).on("error", () => {});
-  return pool;
+  await client.on("error", () => {}).connect();
+  return client;
 }

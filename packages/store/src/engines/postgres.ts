@@ -1,6 +1,7 @@
+import type { PostgresPoolClient } from "kysely";
 import pg from "pg";
-import type { Engine } from "../engine.ts";
-import { kyselyOver } from "./over-pool.ts";
+import type { Engine, Scheduling } from "../engine.ts";
+import { kyselyOver, poolClient, prepared } from "./over-pool.ts";
 
 export interface PostgresOptions {
   maxConnections?: number;
@@ -22,6 +23,18 @@ export function openPostgres(url: string, options: PostgresOptions = {}): Engine
   pool.on("error", () => {});
   pool.on("connect", (connection) => connection.on("error", onConnectionError));
 
-  const db = kyselyOver(pool);
-  return { db, close: () => db.destroy() };
+  // Kysely knows a connection by its client's identity.
+  const clients = new WeakMap<pg.PoolClient, PostgresPoolClient>();
+  async function connect(): Promise<PostgresPoolClient> {
+    const client = await pool.connect();
+    const known = clients.get(client) ?? poolClient(prepared(client), (discard) => client.release(discard));
+    clients.set(client, known);
+    return known;
+  }
+  const db = kyselyOver({ connect, end: () => pool.end() });
+  const scheduling: Scheduling = {
+    readFirst: (read) => read(db),
+    bulkTransaction: (work) => db.transaction().execute((transaction) => work(transaction, () => {})),
+  };
+  return { db, scheduling, close: () => db.destroy() };
 }

@@ -1,23 +1,16 @@
 // The thorough way to append: one request, decided under its session's lock.
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Run } from "@agent-continuity/core/session/run";
-import { custodianOf, type Session } from "@agent-continuity/core/session/session";
-import type { Request } from "@agent-continuity/core/wire/contract";
+import { custodianOf } from "@agent-continuity/core/session/session";
 import type { Appended } from "@agent-continuity/core/wire/runs";
-import { type Caller, notFound } from "../access/caller.ts";
+import { notFound } from "../access/caller.ts";
 import { branchForRun } from "../runs/admission.ts";
 import { startRun } from "../runs/start-run.ts";
 import type { Store } from "../store.ts";
+import type { Append } from "./append.ts";
 import { assertSameEvent, type KnownEvent, locateEvents } from "./locate.ts";
-import type { Head } from "./seal.ts";
 import { writeSession } from "./write-session.ts";
 import type { SessionWriter } from "./writer.ts";
-
-export type Append = Request<"appendEvents"> & {
-  caller: Caller;
-  /** For one that is only offered to a group: asked about its session, run and head, at the epoch that the commit checks. */
-  onlyIf?: (session: Session, run: Run, head: Head) => boolean;
-};
 
 export function appendAlone(store: Store, append: Append): Promise<Appended> {
   const { caller, session_id, run_id, events } = append;

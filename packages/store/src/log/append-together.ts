@@ -8,7 +8,7 @@ import { custodianOf } from "@agent-continuity/core/session/session";
 import type { Appended } from "@agent-continuity/core/wire/runs";
 import { maySee } from "../access/caller.ts";
 import type { Store } from "../store.ts";
-import type { Append } from "./append-alone.ts";
+import type { Append } from "./append.ts";
 import { censor } from "./censor.ts";
 import { type Claim, commitClaims } from "./commit-claims.ts";
 import { seal } from "./seal.ts";

@@ -2,7 +2,10 @@
 import type { StoredEvent } from "@agent-continuity/core/log/chain";
 import { type Expression, sql, type SqlBool } from "kysely";
 import type { Db } from "../schema.ts";
-import { BYTES_BEFORE, PAGE_BYTES, PAGE_EVENTS } from "./event-rows.ts";
+import { BYTES_BEFORE, PAGE_BYTES } from "./event-rows.ts";
+
+/** Few, since the embedded engine answers nobody while it runs a statement. */
+const PAGE_EVENTS = 250;
 
 export function storedSessionIds(db: Db): Promise<string[]> {
   return distinctIds(db, "session_id", sql<SqlBool>`true`);

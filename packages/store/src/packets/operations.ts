@@ -2,7 +2,6 @@ import type { Checkpoint } from "@agent-continuity/core/checkpoint/checkpoint";
 import { eventsWantedFor, withLongerRecent } from "@agent-continuity/core/checkpoint/longer-recent";
 import { checkNote } from "@agent-continuity/core/checkpoint/notes";
 import type { Body } from "@agent-continuity/core/events/event";
-import { buildPacket, viewCheckpoint } from "@agent-continuity/core/packet/packet";
 import type { Output, Request } from "@agent-continuity/core/wire/contract";
 import type { Caller } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
@@ -15,6 +14,9 @@ import { saveCursor } from "../search/cursors.ts";
 import type { Store } from "../store.ts";
 import { mergedCheckpoint } from "./merged-checkpoint.ts";
 import { situationOf } from "./situation.ts";
+
+/** On first use, since its tokenizer would otherwise be a third of the daemon's start. */
+const loadPackets = () => import("@agent-continuity/core/packet/packet");
 
 export const packetOperations: Handlers<"getCheckpoint" | "noteCheckpoint" | "probe" | "resume"> = {
   getCheckpoint,
@@ -31,6 +33,7 @@ async function getCheckpoint(
   const line = await openLine(store.db, caller, request);
   const [checkpoint, situation] = await Promise.all([mergedCheckpoint(store, line), situationOf(store.db, line)]);
   const place = { session_id: situation.sessionId, branch_id: situation.branchId, position: checkpoint.position };
+  const { viewCheckpoint } = await loadPackets();
   return { ...place, ...viewCheckpoint(checkpoint, situation), edited_files: checkpoint.files.changed };
 }
 
@@ -74,6 +77,7 @@ async function packet(
     readNotes(store.db, caller, line.session.project),
   ]);
   const checkpoint = kind === "resume" ? await filledFor(budget_tokens, store.db, line, folded) : folded;
+  const { buildPacket } = await loadPackets();
   const built = buildPacket(
     checkpoint,
     { ...situation, notes, since, headCommit: head_commit, workInTree: work_in_tree, notice },

@@ -80,7 +80,10 @@ export async function foldThrough(db: Db, line: Line, start: Checkpoint, through
   return checkpoint;
 }
 
-/** Folds up to the next kept checkpoint at most, and saves the result unless another process got there first. */
+/**
+ * Folds up to the next kept checkpoint at most, and saves the result unless another process got there first. What a
+ * crash loses is folded again, so the commit does not wait for the disk.
+ */
 async function advance(db: Db, line: Line, progress: Progress): Promise<Progress> {
   const after = progress.checkpoint.position;
   const through = after - (after % CHECKPOINT_SPACING) + CHECKPOINT_SPACING;
@@ -94,10 +97,12 @@ async function advance(db: Db, line: Line, progress: Progress): Promise<Progress
       where session_id = ${line.session.session_id} and branch_id = ${line.branch.branch_id}
         and generation = ${progress.generation} and position = ${progress.savedPosition}
       returning session_id, branch_id, position, checkpoint_version, checkpoint
+    ), kept as (
+      insert into checkpoints select * from saved where ${isKept}
+      on conflict (session_id, branch_id, position)
+      do update set checkpoint_version = excluded.checkpoint_version, checkpoint = excluded.checkpoint
     )
-    insert into checkpoints select * from saved where ${isKept}
-    on conflict (session_id, branch_id, position)
-    do update set checkpoint_version = excluded.checkpoint_version, checkpoint = excluded.checkpoint
+    select set_config('synchronous_commit', 'off', true) from saved
   `.execute(db);
   return { ...progress, savedPosition: position, checkpoint };
 }

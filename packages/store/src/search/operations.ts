@@ -1,6 +1,5 @@
 import { type CursorState, startCursor } from "@agent-continuity/core/expand/cursor";
-import { expand, type ExpandRequest } from "@agent-continuity/core/expand/expand";
-import { jsonPacket, packetText } from "@agent-continuity/core/expand/print";
+import type { ExpandRequest } from "@agent-continuity/core/expand/expand";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { Caller } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
@@ -31,6 +30,9 @@ async function expandLine(
   { line, cursor }: { line: Line; cursor: CursorState },
   request: ExpandRequest,
 ): Promise<Output<"expand">> {
+  // These load the tokenizer, which would otherwise be a third of the daemon's start.
+  const { expand } = await import("@agent-continuity/core/expand/expand");
+  const { jsonPacket, packetText } = await import("@agent-continuity/core/expand/print");
   const { expansion, next } = await expand(lineHistory(store, line, cursor.shown), cursor, request);
   const nextId = await saveCursor(store, caller, next);
   if (request.format === "json") return jsonPacket(expansion, nextId);

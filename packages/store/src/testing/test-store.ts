@@ -15,7 +15,8 @@ import { compactSession } from "../projections/compact.ts";
 import { laggingBranches, sessionsToCompact } from "../projections/lag.ts";
 import { randomId } from "../random.ts";
 import { indexBranch } from "../search/index-branch.ts";
-import { openStore, type Store } from "../store.ts";
+import { openStore } from "../open-store.ts";
+import type { Store } from "../store.ts";
 
 /** The operations as one user calls them, validated and authorised as the API does. */
 export type User = { [O in Operation]: (input: Input<O>) => Promise<Output<O>> } & { caller: Caller };
