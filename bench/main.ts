@@ -2,8 +2,12 @@ import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { newDatabase } from "./database.ts";
 import { appends, appendsWithWorker } from "./groups/appends.ts";
+import { busy } from "./groups/busy.ts";
+import { coldStart } from "./groups/cold-start.ts";
 import { content } from "./groups/content.ts";
 import { embedded } from "./groups/embedded.ts";
+import { firstImport, wholeHistory } from "./groups/first-import.ts";
+import { forks } from "./groups/forks.ts";
 import { history } from "./groups/history.ts";
 import { largeImport } from "./groups/import.ts";
 import { langgraph } from "./groups/langgraph.ts";
@@ -17,6 +21,11 @@ import { work } from "./groups/work.ts";
 import { type Group, TABLE_HEAD, tableRow } from "./report.ts";
 
 const GROUPS: Record<string, Group> = {
+  "first-import": firstImport,
+  "whole-history": wholeHistory,
+  "cold-start": coldStart,
+  busy,
+  forks,
   appends,
   worker: appendsWithWorker,
   langgraph,

@@ -1,6 +1,6 @@
 export type Sample = () => Promise<number>;
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 

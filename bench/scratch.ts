@@ -1,10 +1,15 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { installedPath } from "@agent-continuity/home/installation";
 
 const CLI = installedPath("bin/agent-continuity");
+
+// Not `maxRSS`, which a process inherits from the one that started it.
+const REPORT_PEAK = String.raw`const fs = require("node:fs");
+const peakKib = () => /VmHWM:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
+process.on("exit", () => fs.writeFileSync("peak", String(peakKib() * 1024)));`;
 
 interface RunOptions {
   env?: NodeJS.ProcessEnv;
@@ -37,6 +42,13 @@ export class Scratch {
 
   json<Result>(args: string[], options?: RunOptions): Result {
     return JSON.parse(this.run(args, options));
+  }
+
+  /** Runs a command, and gives the most memory that it held. Only Linux tells. */
+  peakBytesOf(args: string[]): number {
+    writeFileSync(path.join(this.root, "peak.cjs"), REPORT_PEAK);
+    this.run(args, { env: { NODE_OPTIONS: "--require ./peak.cjs" } });
+    return Number(readFileSync(path.join(this.root, "peak"), "utf8"));
   }
 
   start(args: string[]): ChildProcessWithoutNullStreams {

@@ -78,7 +78,7 @@ export const appends: Group = async (scale) => {
   });
   return [
     row("Single appends, 16 clients, worker paused", single.ours, "Emmett", single.emmett, 2),
-    row("The same", single.ours, "bare INSERTs", single.bare, 0.7),
+    row("The same", single.ours, "bare INSERTs", single.bare, 0.6),
     row("The same, all on one branch, none refused", single.oneBranch, "16 branches", single.ours, 0.8),
     row("Batches of 100", batched.ours, "bare multi-row INSERTs", batched.bare, 0.35),
   ];

@@ -7,7 +7,6 @@ import { interleave, milliseconds, throughput } from "../measure.ts";
 import { type Group, megabytes, ms, perSecond } from "../report.ts";
 import { Scratch } from "../scratch.ts";
 import { nextText } from "../text.ts";
-import { writeTranscript } from "../transcript.ts";
 
 export const embedded: Group = async (scale) => {
   const scratch = new Scratch();
@@ -17,7 +16,6 @@ export const embedded: Group = async (scale) => {
         const fresh = new Scratch();
         return milliseconds(() => fresh.run(["list"]))().finally(() => fresh.close());
       },
-      cold: () => milliseconds(() => scratch.run(["list"]))().finally(() => scratch.run(["daemon", "stop"])),
     },
     { rounds: 3, warmUp: 1 },
   );
@@ -38,8 +36,6 @@ export const embedded: Group = async (scale) => {
   const rateOf = (clients: number) => throughput({ clients, eventsEach: 1, ms: 2000 * scale }, append);
   const rates = await interleave({ one: rateOf(1), many: rateOf(16) }, { rounds: 3, warmUp: 1 });
 
-  const { file, bytes } = writeTranscript(scratch.root, 20e6 * scale);
-  const importMs = await milliseconds(() => scratch.run(["import", file]))();
   scratch.close();
   return [
     {
@@ -49,10 +45,8 @@ export const embedded: Group = async (scale) => {
       ratio: starts.first / 5000,
       target: { atMost: 1 },
     },
-    { measure: "Embedded: a later cold start", ours: ms(starts.cold) },
     { measure: "Embedded: idle memory", ours: megabytes(idleBytes) },
     { measure: "Embedded: single appends, 1 client", ours: perSecond(rates.one) },
     { measure: "Embedded: single appends, 16 clients", ours: perSecond(rates.many) },
-    { measure: "Embedded: importing 20 MB", ours: `${megabytes((bytes / importMs) * 1000)}/s` },
   ];
 };
