@@ -132,7 +132,9 @@ describeWithChromium("the timeline", () => {
       const leaveAndReturn = [
         () => page.reload(),
         () =>
-          follow(page, "Sessions")
+          page
+            .getByRole("link", { name: "Sessions", exact: true })
+            .click()
             .then(() => see(page, "Sessions", "h1"))
             .then(() => page.goBack()),
         () =>
@@ -145,6 +147,20 @@ describeWithChromium("the timeline", () => {
         await trip();
         await eventually(async () => expect(await topOf(row)).toBe(top));
       }
+    });
+
+    test("the list keeps its place, also after a link to itself", async () => {
+      for (let count = 0; count < 20; count++)
+        await site.ben.post("/v1/sessions", { title: "Listed", project: "long" });
+      const page = await signIn(site.ana, "/", { viewport: { width: 1280, height: 400 } });
+      await page.getByRole("link", { name: "Sessions", exact: true }).click();
+      const row = page.locator(".session-row").nth(18);
+      await row.scrollIntoViewIfNeeded();
+      const top = await topOf(row);
+      await row.click();
+      await see(page, "created the session");
+      await page.goBack();
+      await eventually(async () => expect(await topOf(row)).toBe(top));
     });
 
     test("edits name their file and count truly, outputs are not taken for diffs, and plans and days are named", async () => {
@@ -165,11 +181,11 @@ describeWithChromium("the timeline", () => {
         ...tool("Write", { file_path: "unknown.ts", content: "new\n".repeat(45) }, {}),
         ...tool("Bash", { command: "git diff; go test ./..." }, { output: patch }),
         { type: "plan.updated", mode: "merge", items: [{ id: "5", status: "completed" }], at: "2024-03-01T14:50:00Z" },
-        { ...reply("See __init__.py"), at: "2024-03-01T15:10:00Z" },
+        { ...reply("See __init__.py in **src/**"), at: "2024-03-01T15:10:00Z" },
       ]);
       const page = await signIn(site.ana, fragment, { timezoneId: "Asia/Tokyo", locale: "en-US" });
       await see(page, "Round the total", ".timeline .plan");
-      await see(page, "See __init__.py", ".timeline");
+      await see(page, /^See __init__\.py in src\/$/, ".timeline");
       expect((await page.locator(".day").allTextContents()).slice(-2)).toEqual([
         "Friday, March 1, 2024",
         "Saturday, March 2, 2024",

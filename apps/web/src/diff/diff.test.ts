@@ -1,5 +1,6 @@
 import { createPatch } from "diff";
 import fc from "fast-check";
+import { changedWords } from "./changed-words.ts";
 import { diffOfEdits } from "./edits.ts";
 import { countLines, type FileDiff } from "./file-diff.ts";
 import { parseDiff, splitAtDiffs } from "./unified.ts";
@@ -62,4 +63,12 @@ diff --git a/two.ts b/two.ts
     { path: "gone.ts", change: "deleted" },
     { path: "two.ts", hunks: [{ newStart: 3, heading: "function one() {" }, { newStart: 31 }] },
   ]);
+});
+
+test("two versions of a line show the words that differ, and two different lines do not", () => {
+  const hunk = parseDiff("@@ -1,2 +1,2 @@\n-return sum(prices);\n-one thing\n+return sum(totals);\n+quite another")[0]!
+    .hunks[0]!;
+  const words = changedWords(hunk.lines);
+  const changed = hunk.lines.map((line) => words.get(line)?.flatMap(({ text, isChanged }) => (isChanged ? text : [])));
+  expect(changed).toEqual([["prices"], undefined, ["totals"], undefined]);
 });

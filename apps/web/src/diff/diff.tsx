@@ -5,6 +5,7 @@ import { Badge } from "../parts/badges.tsx";
 import { counted, grouped } from "../parts/wording.ts";
 import { FilePath } from "../text/file-path.tsx";
 import { Marked, Marking } from "../text/marked.tsx";
+import { changedWords, type Stretch } from "./changed-words.ts";
 import { countLines, type FileDiff, type Hunk, type LineCounts } from "./file-diff.ts";
 import { parseDiff } from "./unified.ts";
 
@@ -87,21 +88,37 @@ export function Hunks({ hunks }: { hunks: Hunk[] }): VNode {
 
 /** Numbers and signs are drawn by the style sheet, so that a copy holds only the code. */
 function HunkLines({ hunk: { oldStart, newStart, heading, lines } }: { hunk: Hunk }): VNode {
+  const words = useMemo(() => changedWords(lines), [lines[0], lines.length]);
   let [oldNumber, newNumber] = [oldStart, newStart];
   return (
     <pre class="hunk" data-numbered={newStart !== undefined}>
       {heading && <b>{`${heading}\n`}</b>}
-      {lines.map(({ kind, text }, index) => {
+      {lines.map((line, index) => {
+        const { kind, text } = line;
+        const stretches = words.get(line);
         const Line = ELEMENTS[kind];
         const number = kind === "removed" ? oldNumber : newNumber;
         if (oldNumber !== undefined && kind !== "added") oldNumber++;
         if (newNumber !== undefined && kind !== "removed") newNumber++;
         return (
           <Line key={index} data-line={number}>
-            <Marked text={`${text}\n`} />
+            {stretches ? <Stretches stretches={stretches} /> : <Marked text={text} />}
+            {"\n"}
           </Line>
         );
       })}
     </pre>
+  );
+}
+
+function Stretches({ stretches }: { stretches: Stretch[] }): VNode {
+  return (
+    <>
+      {stretches.map(({ text, isChanged }, index) => (
+        <span key={index} data-changed={isChanged}>
+          <Marked text={text} />
+        </span>
+      ))}
+    </>
   );
 }

@@ -37,7 +37,7 @@ function keepPlace(view: HTMLElement, visit: Visit): () => void {
   const onScroll = () => {
     const reachable = Math.min(scrollTop, view.scrollHeight - view.clientHeight);
     const isOwnDoing = isRestoring && Math.abs(view.scrollTop - reachable) <= 1;
-    if (isOwnDoing || currentVisit() !== visit) return;
+    if (isOwnDoing) return;
     takeOver();
     visit.scrollTop = view.scrollTop;
   };

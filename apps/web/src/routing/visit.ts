@@ -1,5 +1,7 @@
 // Where the reader was in each entry of the browser's history, so that Back and reload can return there. The browser
 // does this only for a page that scrolls as a whole, and whose content is there at once.
+import { currentPlace } from "./location.ts";
+import { hrefOf, parsePlace } from "./place.ts";
 
 const STORAGE_KEY = "agent-continuity visits";
 const MAX_VISITS = 100;
@@ -14,6 +16,14 @@ export interface Visit {
 
 const visits = new Map<string, Visit>(stored());
 
+let key = keyOfEntry();
+
+currentPlace.watch(() => (key = keyOfEntry()));
+// A link to the address that is already shown wipes the entry's key.
+addEventListener("popstate", () => {
+  const isSame = hrefOf(parsePlace(location.hash)) === hrefOf(currentPlace.value);
+  if (isSame) history.replaceState(key, "");
+});
 addEventListener("pagehide", () => {
   try {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...visits].slice(-MAX_VISITS)));
@@ -24,11 +34,14 @@ addEventListener("pagehide", () => {
 
 /** The record of the history's present entry, to read and to write on. */
 export function currentVisit(): Visit {
-  if (typeof history.state !== "string") history.replaceState(String(Math.random()), "");
-  const key = history.state as string;
   const visit = visits.get(key) ?? {};
   visits.set(key, visit);
   return visit;
+}
+
+function keyOfEntry(): string {
+  if (typeof history.state !== "string") history.replaceState(String(Math.random()), "");
+  return history.state as string;
 }
 
 function stored(): [string, Visit][] {

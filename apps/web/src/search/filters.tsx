@@ -1,6 +1,7 @@
 import type { SearchKind } from "@agent-continuity/core/wire/search";
 import type { VNode } from "preact";
 import { agentNames, agentTitle } from "../parts/agent.tsx";
+import { Select } from "../parts/select.tsx";
 import { goTo } from "../routing/location.ts";
 import { hrefOf, KINDS, type Period, PERIODS, type SearchPlace } from "../routing/place.ts";
 
@@ -49,20 +50,12 @@ interface FilterProps<Value> {
 }
 
 function Filter<Value extends string>({ place, field, noun, values, titleOf = String }: FilterProps<Value>): VNode {
-  const chosen = place[field] as Value | undefined;
   return (
-    <select
-      aria-label={`Filter by ${noun}`}
-      value={chosen ?? ""}
-      data-chosen={chosen !== undefined}
-      onChange={(event) => goTo({ ...place, [field]: event.currentTarget.value || undefined })}
-    >
-      <option value="">Any {noun}</option>
-      {[...new Set(chosen ? [...values, chosen] : values)].map((value) => (
-        <option key={value} value={value}>
-          {titleOf(value)}
-        </option>
-      ))}
-    </select>
+    <Select
+      label={`Filter by ${noun}`}
+      value={place[field]}
+      options={[["", `Any ${noun}`], ...values.map((value) => [value, titleOf(value)] as const)]}
+      onChoose={(value) => goTo({ ...place, [field]: value })}
+    />
   );
 }

@@ -105,7 +105,9 @@ function Results({ query, place }: { query: Query<Output<"search">>; place: Sear
 
 function Hit({ hit, words }: { hit: SearchHit; words: string }): VNode {
   const href = hrefOf({ view: "session", id: hit.session_id, branch: hit.branch_id, at: hit.position, q: words });
-  const text = forTerminal(hit.text).replace(/\n\s*\n/g, "\n");
+  const text = forTerminal(hit.text)
+    .replace(/\n\s*\n/g, "\n")
+    .replace(/\n…$/, " …");
   const marker = useMemo(() => markerFor(parseQuery(words), text), [words, text]);
   return (
     <a class="hit" data-row href={href}>
@@ -114,7 +116,7 @@ function Hit({ hit, words }: { hit: SearchHit; words: string }): VNode {
         <bdi>{hit.project}</bdi> · <bdi>{hit.author}</bdi> · {SOURCES[hit.type] ?? "Event"} #{hit.position} ·{" "}
         <Time at={hit.at} />
       </span>
-      <span class="hit-text">
+      <span class="hit-text" data-type={hit.type}>
         <Marking value={marker}>
           <Marked text={text} />
         </Marking>

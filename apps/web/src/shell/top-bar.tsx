@@ -11,7 +11,7 @@ type Me = Output<"whoami">;
 
 export function TopBar({ place, me }: { place: Place; me?: Me }): VNode {
   return (
-    <header class="top-bar">
+    <header class="top-bar" data-view={place.view}>
       <a class="brand" href="#/" aria-label="All sessions">
         <Logo />
         <span class="wide-only">agent-continuity</span>

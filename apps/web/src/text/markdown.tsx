@@ -11,8 +11,8 @@ import { Marked } from "./marked.tsx";
 import { WithCode } from "./with-code.tsx";
 
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
-/** Such as `__init__.py`, and the middle of a glob. */
-const CODE_NOT_EMPHASIS = /^(?:__\w+__$|\*+\/|.*\/\*+$)/;
+/** Such as `__init__.py`, or what lies between two globs. */
+const CODE_NOT_EMPHASIS = /^(?:__\w+__$|\*+\/.*\/\*+$)/;
 const WRAPPERS = { paragraph: "p", blockquote: "blockquote", list_item: "li", strong: "strong", em: "em", del: "del" };
 
 export function Markdown({ text }: { text: string }): VNode {

@@ -3,13 +3,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "../parts/icon.tsx";
 import { Time } from "../parts/time.tsx";
+import { hrefOf } from "../routing/place.ts";
 import { PositionLink } from "../session/position-link.tsx";
 import { useScope } from "../session/scope.ts";
 import type { Fold } from "../text/prose.tsx";
 import { Caveats } from "./caveats.tsx";
 import { EventBody } from "./event-body.tsx";
 import { Match } from "./match.tsx";
-import type { Row } from "./rows.ts";
+import { holds, type Row } from "./rows.ts";
 import { ToolStep } from "./tool-step.tsx";
 import { useWhole } from "./use-whole.ts";
 
@@ -24,7 +25,7 @@ interface Props {
 export function EventRow({ row, isTapped, onTap, onFork }: Props): VNode {
   const { event, result, usage } = row;
   const { place, session, runs, mayWrite } = useScope();
-  const isTarget = place.at !== undefined && (place.at === event.position || place.at === result?.position);
+  const isTarget = holds(row, place.at);
   const follows = "follows" in event ? event.follows : undefined;
   // A fork between a call and its result would leave the call unanswered.
   const forkPosition = (result ?? event).position;
@@ -43,6 +44,11 @@ export function EventRow({ row, isTapped, onTap, onFork }: Props): VNode {
       <Time at={event.at} as="clock" />
       <div class="event-body">
         <Content key={isTarget} row={row} isTarget={isTarget} />
+        {event.type === "workspace.captured" && (
+          <a class="small" href={hrefOf({ ...place, panel: "work", work: event.position, file: undefined })}>
+            See this work
+          </a>
+        )}
         {usage && <p class="remark">{usageRemark(usage)}</p>}
         {follows !== undefined && (
           <p class="remark">

@@ -42,3 +42,11 @@ test("usage is summed on the row that ends its turn, and has a row only when a l
   ]);
   expect(rowsOf(events, 3).map(({ event }) => event.position)).toEqual([2, 3, 5, 7]);
 });
+
+test("a call that only changes the plan gives way to the change, unless it failed or a link leads to it", () => {
+  const planning = { ...called("a"), intent: { kind: "plan" } };
+  const changed = { type: "plan.updated", items: [] };
+  const positions = (result: object, target?: number) =>
+    rowsOf(numbered(planning, changed, { ...returned("a"), ...result }), target).map(({ event }) => event.position);
+  expect([positions({}), positions({}, 3), positions({ is_error: true })]).toEqual([[2], [1, 2], [1, 2]]);
+});

@@ -1,4 +1,4 @@
-import { addedUsage } from "@agent-continuity/core/events/remarks";
+import { addedUsage, outcomeRemark } from "@agent-continuity/core/events/remarks";
 import type { PlanItem } from "@agent-continuity/core/events/run-bodies";
 import type { ShownEvent } from "./shown-event.ts";
 
@@ -28,7 +28,17 @@ export function rowsOf(events: readonly ShownEvent[], target?: number, earlierPl
     else rows.push({ event, usage: event.type === "run.finished" ? used.get(event.run_id) : undefined });
     if (event.type === "run.finished") used.delete(event.run_id);
   }
-  return rows;
+  return rows.filter((row, index) => !onlyChangesPlan(row, rows[index + 1]) || holds(row, target));
+}
+
+export function holds({ event, result }: Row, position?: number): boolean {
+  return position !== undefined && (position === event.position || position === result?.position);
+}
+
+/** Such a call would only repeat the row after it. */
+function onlyChangesPlan({ event, result }: Row, next?: Row): boolean {
+  const isPlanning = event.type === "tool.called" && event.intent?.kind === "plan";
+  return isPlanning && next?.event.type === "plan.updated" && !(result && outcomeRemark(result));
 }
 
 /** A change to the plan may name its items only by their ids. */

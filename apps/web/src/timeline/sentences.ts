@@ -53,7 +53,7 @@ export function sentenceOf(event: PlainEvent): string {
   return sentence?.(event) ?? event.type;
 }
 
-/** What goes under the sentence, as Markdown. */
+/** What goes under the sentence. */
 export function detailOf(event: PlainEvent): string | undefined {
   if (event.type === "context.compacted") return event.summary;
   if (event.type === "plan.approved") return event.text;

@@ -27,6 +27,6 @@ export function useAddress({ place, line, timeline }: SessionScope): OnRead {
   }, [visit, at]);
 
   return (reading) => {
-    if (currentVisit() === visit) visit.reading = latest.current = { at, ...reading };
+    visit.reading = latest.current = { at, ...reading };
   };
 }
