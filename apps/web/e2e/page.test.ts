@@ -69,7 +69,7 @@ describeWithChromium("the page", () => {
       expect(await page.locator(".timeline pre").count()).toBe(0);
 
       await page.locator("summary", { hasText: "Edit" }).first().click();
-      expect(await page.locator(".diff ins").textContent()).toContain("i.price * i.qty");
+      expect(await page.locator(".hunk ins").textContent()).toContain("i.price * i.qty");
       await append([reply("Now **bold**, with the password hunter-two.\n\n| a |\n|---|\n| cell |")]);
       await see(page, "bold", ".timeline strong");
       await see(page, "cell", ".timeline td");
@@ -108,7 +108,7 @@ describeWithChromium("the page", () => {
       await page.locator(".hit").click();
       await see(page, "aardvark", ".event[aria-current=true]");
 
-      await press(page, "Fork from here");
+      await page.locator(".event[aria-current=true]").getByRole("button", { name: "Fork from here" }).click();
       await page.getByLabel("Branch name").fill("main");
       await press(page, "Fork");
       await see(page, /main/, "dialog .problem");
