@@ -3,7 +3,7 @@ import { defuseMarks } from "../packet/marker.ts";
 import { bestPlaces, type ExcerptRequest, quoteSpans, spanAround } from "./excerpt.ts";
 import { type Kind, kindTerm } from "./kinds.ts";
 import { distinctMatches, type Findings, findMatches, type PassageSource } from "./matches.ts";
-import { narrowedTo, type Query } from "./query.ts";
+import { holdsKey, type Key, narrowedTo, type Query } from "./query.ts";
 import { type Hit, scoreEvents } from "./score.ts";
 
 /** Code repeats a name many times over, and only the talk says why it is there. The very words asked for count more. */
@@ -12,17 +12,21 @@ const KIND_FACTORS: [Kind, number][] = [
   ["decision", 1.4],
 ];
 export const RANKED_KINDS: Kind[] = KIND_FACTORS.map(([kind]) => kind);
+const PLENTY = 50;
 const WHOLE_CHARS = 300;
 const REACH_CHARS = 80;
 /** Each further hit from one session counts this much of the last, so that a long session cannot fill the list. */
 const REPEAT_FACTOR = 0.8;
 
-/** Talk is also looked up by itself, or a word that is common in code would leave no room for it. */
+/** A word that is common in code would leave no room for the talk about it, which is then looked up by itself. */
 export async function findOfKind(query: Query, source: PassageSource, kind: Kind | undefined): Promise<Findings> {
-  const narrow = await findMatches(narrowedTo(query, kind ?? "talk"), source);
-  if (kind) return narrow;
-  const wide = await findMatches(query, source);
-  return { ...wide, matches: distinctMatches([...wide.matches, ...narrow.matches]) };
+  if (kind) return findMatches(narrowedTo(query, kind), source);
+  const all = await findMatches(query, source);
+  const isPlentiful = (key: Key) => all.matches.filter(({ terms }) => holdsKey(terms, key)).length >= PLENTY;
+  const crowded = query.keys.filter((key) => isPlentiful(key) && !isPlentiful([...key, kindTerm("talk")]));
+  if (crowded.length === 0) return all;
+  const talk = await findMatches(narrowedTo({ ...query, keys: crowded }, "talk"), source);
+  return { ...all, matches: distinctMatches([...all.matches, ...talk.matches]) };
 }
 
 export function scoreByKind(findings: Findings): Hit[] {
