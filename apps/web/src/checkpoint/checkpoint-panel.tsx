@@ -1,5 +1,6 @@
 import { omittedLine } from "@agent-continuity/core/packet/lines";
-import { describePart, type Part } from "@agent-continuity/core/packet/parts";
+import type { Part } from "@agent-continuity/core/packet/items";
+import { describePart } from "@agent-continuity/core/packet/parts";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";

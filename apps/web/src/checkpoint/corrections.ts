@@ -1,5 +1,5 @@
 // What a person can do to each part, as the note that does it.
-import type { Part } from "@agent-continuity/core/packet/parts";
+import type { Part } from "@agent-continuity/core/packet/items";
 import type { CheckpointView } from "@agent-continuity/core/wire/checkpoint-view";
 import type { Input } from "@agent-continuity/core/wire/contract";
 

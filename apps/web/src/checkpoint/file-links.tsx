@@ -1,4 +1,4 @@
-import type { Items } from "@agent-continuity/core/packet/parts";
+import type { Items } from "@agent-continuity/core/packet/items";
 import type { Output } from "@agent-continuity/core/wire/contract";
 import type { VNode } from "preact";
 import { Folded } from "../parts/folded.tsx";

@@ -1,4 +1,5 @@
-import { describePart, type Items, type Part } from "@agent-continuity/core/packet/parts";
+import type { Items, Part } from "@agent-continuity/core/packet/items";
+import { describePart } from "@agent-continuity/core/packet/parts";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
 import type { VNode } from "preact";
 import { agentTitle } from "../parts/agent.tsx";

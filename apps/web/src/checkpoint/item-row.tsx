@@ -1,4 +1,4 @@
-import type { Items, Part } from "@agent-continuity/core/packet/parts";
+import type { Items, Part } from "@agent-continuity/core/packet/items";
 import type { CheckpointView, ItemView } from "@agent-continuity/core/wire/checkpoint-view";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";

@@ -1,5 +1,6 @@
 // The checkpoint under the headings of a packet.
-import { describePart, type Items, type Part, PART_NAMES } from "@agent-continuity/core/packet/parts";
+import type { Items, Part } from "@agent-continuity/core/packet/items";
+import { describePart, PART_NAMES } from "@agent-continuity/core/packet/parts";
 import type { Output } from "@agent-continuity/core/wire/contract";
 
 export type Shown = Pick<Output<"getCheckpoint">, "checkpoint" | "next_actions">;

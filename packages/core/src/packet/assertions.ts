@@ -7,7 +7,7 @@ import { type Quote, quoteOf } from "../checkpoint/quote.ts";
 import { byImportance } from "../checkpoint/rules.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import { type PacketEntry, type Lists, placeOf } from "./entries.ts";
-import type { Items } from "./parts.ts";
+import type { Items } from "./items.ts";
 import { editedSince, isCurrentFailure, isCurrentPlan, isCurrentRule, isSpentRule } from "./standing.ts";
 
 type Asserted =

@@ -2,7 +2,8 @@ import { oneLine } from "../text/cut.ts";
 import { type Budget, utf8Length } from "../tokens/budget.ts";
 import { countTokens } from "../tokens/count.ts";
 import type { Contents, PacketEntry, Group } from "./entries.ts";
-import { describePart, type Items, type Part } from "./parts.ts";
+import type { Items, Part } from "./items.ts";
+import { describePart } from "./parts.ts";
 import type { Layout } from "./selection.ts";
 
 /** Room for the first `count` entries of a part, or of a group in it: `each` tokens for one, and `total` for all. */

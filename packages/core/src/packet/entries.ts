@@ -1,4 +1,4 @@
-import type { Items, Part } from "./parts.ts";
+import type { Items, Part } from "./items.ts";
 
 /** Kinds of entry within a part, which get their room at different times. The last three are kinds of call. */
 export type Group = "binding" | "main" | "minor" | "last_action" | "action" | "lookup";

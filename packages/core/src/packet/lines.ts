@@ -2,7 +2,7 @@
 import type { Quote } from "../checkpoint/quote.ts";
 import { oneLine } from "../text/cut.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
-import type { Items } from "./parts.ts";
+import type { Items } from "./items.ts";
 
 const STATUS_MARKS = {
   partial: " (cut short)",

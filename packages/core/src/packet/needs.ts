@@ -1,6 +1,7 @@
 // How a budget is spent: rounds of offers, each in order of need.
 import type { Allowance } from "./draft.ts";
-import { type Part, PART_NAMES } from "./parts.ts";
+import type { Part } from "./items.ts";
+import { PART_NAMES } from "./parts.ts";
 import { ADDED_LAST } from "./selection.ts";
 
 type Need = [Part, Allowance];

@@ -1,7 +1,8 @@
 // Each part of a packet, for both layouts: where it goes, how it reads, and how it is cut.
 import { abridgeProposal, abridgeReply, abridgeRequest } from "../checkpoint/abridge.ts";
 import { cutStart, cutText, oneLine } from "../text/cut.ts";
-import type { CheckpointView, RecentStep } from "../wire/checkpoint-view.ts";
+import type { RecentStep } from "../wire/checkpoint-view.ts";
+import type { Items, Part, Whole } from "./items.ts";
 import {
   caveats,
   decisionLine,
@@ -18,13 +19,6 @@ import {
   withData,
 } from "./lines.ts";
 import { lastRunLine } from "./run-lines.ts";
-
-type Whole = Required<Omit<CheckpointView, "code">> & { next_actions: string[]; recent: RecentStep[] };
-type ItemOf<T> = T extends (infer Item)[] ? Item : T;
-
-/** The type of one item of each part. */
-export type Items = { [P in keyof Whole]-?: NonNullable<ItemOf<Whole[P]>> };
-export type Part = keyof Items;
 
 interface Description<Item> {
   /** Its heading in a text packet. Parts under one heading stand together in the table. */

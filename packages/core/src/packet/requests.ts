@@ -5,7 +5,7 @@ import { instructs, leadUpOf, openerOf, type Request, standingRequest } from "..
 import { QUESTION } from "../checkpoint/wording.ts";
 import type { ItemView } from "../wire/checkpoint-view.ts";
 import type { Contents, PacketEntry, Group } from "./entries.ts";
-import type { Items, Part } from "./parts.ts";
+import type { Items, Part } from "./items.ts";
 import { laterTaskAt } from "./standing.ts";
 
 export type Requests = Pick<Contents, "goal" | "former_goal" | "latest_request" | "in_reply_to" | "earlier_requests">;

@@ -5,7 +5,7 @@ import { didSomething, folderOf, type Run } from "../checkpoint/runs.ts";
 import type { StopReason } from "../events/fields.ts";
 import { ageOf } from "./age.ts";
 import type { PacketEntry } from "./entries.ts";
-import type { Items } from "./parts.ts";
+import type { Items } from "./items.ts";
 
 const QUOTE_CHARS = 100;
 

@@ -1,5 +1,6 @@
 import type { Contents, PacketEntry } from "./entries.ts";
-import { describePart, type Items, type Part, PART_NAMES } from "./parts.ts";
+import type { Items, Part } from "./items.ts";
+import { describePart, PART_NAMES } from "./parts.ts";
 
 /** What a packet says, each part in the order in which it is read. */
 export type Selection = { [P in Part]?: Items[P][] };

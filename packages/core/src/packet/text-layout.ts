@@ -1,5 +1,6 @@
 import { defuseMarks, markPacket, MORE } from "./marker.ts";
-import { describePart, type Items, type Part, PART_NAMES } from "./parts.ts";
+import type { Items, Part } from "./items.ts";
+import { describePart, PART_NAMES } from "./parts.ts";
 import type { Layout, Selection } from "./selection.ts";
 import { commandTarget, type Situation } from "./situation.ts";
 

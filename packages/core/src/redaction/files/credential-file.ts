@@ -1,21 +1,10 @@
 // Decides whether a file may travel with a task's work. A file held back is work that does not arrive, so a name or a
 // value counts here only where it is likely to open something.
 import { LIMITS } from "../../limits.ts";
-import type { Redactor } from "../redactor.ts";
 import { type Allowance, membersOf, UnsearchableArchive } from "./archives.ts";
 import { credentialByName } from "./file-names.ts";
-import { credentialInText } from "./file-text.ts";
+import { type CandidateFile, credentialInText, type SecretFinder } from "./file-text.ts";
 import { credentialByFormat } from "./key-formats.ts";
-
-export interface CandidateFile {
-  /** With `/` between its folders. */
-  path: string;
-  content: Uint8Array;
-  /** The file as its readers already have it, such as in the last pushed commit. Then only a new secret counts. */
-  published?: Uint8Array | undefined;
-}
-
-export type SecretFinder = Pick<Redactor, "secretsIn">;
 
 const MAX_ARCHIVE_DEPTH = 4;
 const MAX_ARCHIVE_MEMBERS = 20_000;

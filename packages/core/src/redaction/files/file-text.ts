@@ -1,9 +1,19 @@
 // Judges the secrets that redaction finds in a file. Redaction may err towards a marker; here a whole file is at stake.
+import type { Redactor } from "../redactor.ts";
 import { looksGenerated } from "../secret-values.ts";
 import type { SecretSpan } from "../spans.ts";
-import type { CandidateFile, SecretFinder } from "./credential-file.ts";
 import { isIllustration, isNamedForASecret } from "./file-names.ts";
 import { readingsOf } from "./readings.ts";
+
+export interface CandidateFile {
+  /** With `/` between its folders. */
+  path: string;
+  content: Uint8Array;
+  /** The file as its readers already have it, such as in the last pushed commit. Then only a new secret counts. */
+  published?: Uint8Array | undefined;
+}
+
+export type SecretFinder = Pick<Redactor, "secretsIn">;
 
 /** Kinds that are known by the words around them. All others have a format of their own, or the user's pattern. */
 const KNOWN_BY_CONTEXT = new Set(["password", "secret", "authorization", "cookie"]);
