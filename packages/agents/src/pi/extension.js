@@ -16,7 +16,7 @@ import { json } from "node:stream/consumers";
  * @typedef {{ customType: string, content: string, display: boolean }} Message
  * @typedef {object} Pi
  * @property {(name: string, handler: Handler) => void} on
- * @property {(message: Message) => void} sendMessage
+ * @property {(message: Message, options: { triggerTurn: boolean }) => void} sendMessage
  * @property {(customType: string, data: object) => void} appendEntry
  * @typedef {{ notice?: string, hookSpecificOutput?: { additionalContext?: string } }} Reply
  */
@@ -96,7 +96,8 @@ function callHooks(pi, on) {
   });
   on("session_compact", async (_event, context) => {
     const message = messageOf(await call("session_compact", context));
-    if (message) pi.sendMessage(message);
+    // By default it would be taken for steering, and make a turn that has just ended go on.
+    if (message) pi.sendMessage(message, { triggerTurn: false });
   });
   on("turn_end", (_event, context) => void call("turn_end", context));
   on("agent_settled", (_event, context) => void call("agent_settled", context));

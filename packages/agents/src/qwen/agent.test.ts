@@ -22,6 +22,11 @@ test("the prompt's hook after a round of tools is no prompt", () => {
   expect(calls.flatMap(({ ending }) => ending?.detail ?? [])).toEqual(["401 Incorrect API key provided."]);
 });
 
+test("a conversation that is branched has its context already", () => {
+  const payload = { hook_event_name: "SessionStart", source: "branch", session_id: "s", cwd: "/" };
+  expect(hooks.read(payload)).toMatchObject({ moment: "worked", contextEvent: null });
+});
+
 test("the stream tells what the transcript does, and an error is no reply", async () => {
   const [steps, facts] = [streamed("core"), await factsIn(sampleFile("bb463bce"))];
   const codes = (all) => ofType(all, "tool.returned").map(({ exit_code }) => exit_code);
