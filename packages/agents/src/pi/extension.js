@@ -11,12 +11,13 @@ import { json } from "node:stream/consumers";
  * The parts of pi's interface that are used here.
  * @typedef {{ getSessionId(): string, getSessionFile(): string | undefined, getEntries(): { type: string }[] }} Session
  * @typedef {{ cwd: string, sessionManager: Session, ui: { notify(text: string, level: string): void } }} Context
- * @typedef {{ reason?: string, status?: number, headers?: Record<string, string>, message?: { stopReason?: string } }} Event
+ * @typedef {{ status?: number, headers?: Record<string, string> }} Response
+ * @typedef {Response & { reason?: string, willRetry?: boolean, message?: { stopReason?: string } }} Event
  * @typedef {(event: Event, context: Context) => unknown} Handler
  * @typedef {{ customType: string, content: string, display: boolean }} Message
  * @typedef {object} Pi
  * @property {(name: string, handler: Handler) => void} on
- * @property {(message: Message, options: { triggerTurn: boolean }) => void} sendMessage
+ * @property {(message: Message, options: { triggerTurn?: boolean }) => void} sendMessage
  * @property {(customType: string, data: object) => void} appendEntry
  * @typedef {{ notice?: string, hookSpecificOutput?: { additionalContext?: string } }} Reply
  */
@@ -74,6 +75,7 @@ function retryTime(header) {
 function callHooks(pi, on) {
   /** @type {Promise<Reply>} */
   let lastCall = Promise.resolve({});
+  let goesOn = false;
   /**
    * Not every call is waited for, so they are put in order here.
    * @type {(name: string, context: Context, source?: string) => Promise<Reply>}
@@ -94,12 +96,15 @@ function callHooks(pi, on) {
     if (reply.notice) context.ui.notify(reply.notice, "warning");
     return { message: messageOf(reply) };
   });
-  on("session_compact", async (_event, context) => {
+  on("session_compact", async ({ willRetry }, context) => {
     const message = messageOf(await call("session_compact", context));
-    // By default it would be taken for steering, and make a turn that has just ended go on.
-    if (message) pi.sendMessage(message, { triggerTurn: false });
+    // As steering it reaches the very next request, but would also make a turn that has just ended go on.
+    if (message) pi.sendMessage(message, goesOn || willRetry ? {} : { triggerTurn: false });
   });
-  on("turn_end", (_event, context) => void call("turn_end", context));
+  on("turn_end", ({ message }, context) => {
+    goesOn = message?.stopReason === "toolUse";
+    void call("turn_end", context);
+  });
   on("agent_settled", (_event, context) => void call("agent_settled", context));
   on("session_shutdown", async ({ reason }, context) => {
     if (reason !== "reload") await call("session_shutdown", context);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { OutputReader } from "../output-reader.ts";
-import { factsIn, fixture, ofType, sampleFile, useScratchFolder } from "../transcript/testing/files.ts";
+import { factsIn, fixture, jsonLines, ofType, sampleFile, useScratchFolder } from "../transcript/testing/files.ts";
 import { hooks } from "./hooks.ts";
 import { launcher } from "./launch.ts";
 import { settings } from "./settings.ts";
@@ -38,18 +38,24 @@ test("the stream tells what the transcript does, and an error is no reply", asyn
   expect(streamed("error").slice(2)).toMatchObject([{ status: "failed", detail: expect.stringContaining("401") }]);
 });
 
-test("in a terminal the packet is submitted through a file, once Qwen Code watches it", async () => {
+test("in a terminal the packet is submitted through a file, at each start until Qwen Code has sent it", async () => {
   const start = { packet: "see @.env", cwd: "/", folder: folderWith({}), env: {}, hasTerminal: true, dryRun: false };
   const { args, files = {} } = await launcher.launch({ ...start, args: ["-m", "x"] });
   const [input, events] = [args[3]!, args[5]!];
+  const submitted = () => readFileSync(input, "utf8").split("\n").filter(Boolean);
+  const started = (uuid) => jsonLines([{ type: "system", subtype: "session_start", uuid }]);
   for (const [file, text] of Object.entries(files)) writeFileSync(file, text);
-  await sleep(450);
+  await sleep(300);
 
   expect(args).toEqual(["-m", "x", "--input-file", input, "--json-file", events]);
-  expect(readFileSync(input, "utf8")).toBe("");
-  writeFileSync(events, "{}\n");
-  while (readFileSync(input, "utf8") === "") await sleep(50);
-  expect(JSON.parse(readFileSync(input, "utf8"))).toEqual({ type: "submit", text: String.raw`see \@.env` });
+  expect(submitted()).toEqual([]);
+  for (const count of [1, 2]) {
+    writeFileSync(events, started(count));
+    while (submitted().length < count) await sleep(50);
+  }
+  writeFileSync(events, started(3) + jsonLines([{ type: "user" }]));
+  await sleep(300);
+  expect(submitted()).toEqual(Array(2).fill(JSON.stringify({ type: "submit", text: String.raw`see \@.env` })));
   expect(await launcher.launch({ ...start, args: ["-p"] })).toEqual({ args: ["-p"], input: "see @.env" });
 });
 

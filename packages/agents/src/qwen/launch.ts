@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, unwatchFile, watchFile } from "node:fs";
+import { appendFileSync, readFileSync, unwatchFile, watchFile } from "node:fs";
 import path from "node:path";
 import { hasOption, type Launch, type Launcher, type Start } from "../launch.ts";
 import { withoutMentions } from "../mentions.ts";
@@ -22,17 +22,29 @@ export const launcher: Launcher = {
   },
 };
 
-/** In a terminal it takes prompts from a file, but only those added after it began to watch. Its first event says so. */
+/** In a terminal it takes prompts from one file, and writes its events to another. */
 function submitByFile(text: string, { args, folder, dryRun }: Start): Launch {
   const name = path.join(folder, randomUUID());
   const [input, events] = [`${name}.input.jsonl`, `${name}.events.jsonl`];
-  if (!dryRun) {
-    watchFile(events, { persistent: false, interval: POLL_MS }, ({ size }) => {
-      if (size === 0) return;
-      unwatchFile(events);
-      // It fails only if the run is over, and its folder gone.
-      appendFile(input, `${JSON.stringify({ type: "submit", text })}\n`, () => undefined);
-    });
-  }
+  if (!dryRun) atEachStart(events, () => appendFileSync(input, `${JSON.stringify({ type: "submit", text })}\n`));
   return { args: [...args, "--input-file", input, "--json-file", events], files: { [input]: "", [events]: "" } };
+}
+
+/**
+ * It takes only what is added after it has started, and it starts again, with the prompt unsent, when the user trusts
+ * the folder. So this goes on until the events show a prompt.
+ */
+function atEachStart(events: string, submit: () => void): void {
+  let served: string | undefined;
+  watchFile(events, { persistent: false, interval: POLL_MS }, () => {
+    try {
+      const written = readFileSync(events, "utf8");
+      if (written.includes('{"type":"user"')) return unwatchFile(events);
+      const start = written.match(/^.*"subtype":"session_start".*\n/gm)?.at(-1) ?? served;
+      if (start !== served) submit();
+      served = start;
+    } catch {
+      // The launch's files are not written yet, or the run is over.
+    }
+  });
 }
