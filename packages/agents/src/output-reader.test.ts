@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { newEvent } from "@agent-continuity/core/wire/runs";
 import fc from "fast-check";
-import { agentsWith, requireAgent } from "./agents.ts";
+import { requireAgent } from "./agents.ts";
 import { OutputReader } from "./output-reader.ts";
 
 const recorded = (agent: string, name: string) => readFileSync(`tests/fixtures/${agent}/stream/${name}`, "utf8");
@@ -27,7 +27,11 @@ async function read(agent: string, ...pieces: string[]) {
 const ofType = (steps: any[], type: string) => steps.filter((step) => step.type === type);
 const replies = (steps: any[]) => ofType(steps, "message.assistant").map(({ text }) => text);
 
-describe.each(agentsWith("stream").map(({ name }) => name))("the stream of %s", (agent) => {
+// Copilot CLI's tokens are counted in its transcript.
+process.env.COPILOT_HOME = "tests/fixtures/copilot";
+
+// These were all run against one script.
+describe.each(["claude", "codex", "opencode", "gemini", "copilot"])("the stream of %s", (agent) => {
   const main = recorded(agent, "main.jsonl");
 
   test("gives each reply once, without reasoning or the prompt", async () => {
@@ -104,6 +108,7 @@ test.each([
   ["claude", "limit.jsonl", ["Starting on discount codes."]],
   ["codex", "limit.jsonl", ["Starting on discount codes."]],
   ["gemini", "limit.jsonl", ["Starting on discount codes."]],
+  ["copilot", "limit.jsonl", ["Starting on discount codes."]],
   ["opencode", "rate.jsonl", []],
 ])("%s: a limit ends the run as partial, and is no reply", async (agent, name, said) => {
   const steps = await read(agent, recorded(agent, name));

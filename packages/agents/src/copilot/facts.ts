@@ -3,7 +3,7 @@ import type { RunFact } from "@agent-continuity/core/events/event";
 import { callFacts, type ToolCall } from "../tools/call.ts";
 import { type Result, withoutOutcome } from "../tools/result.ts";
 import { COMPLETED, type Ending, failure, INTERRUPTED } from "../tools/stop.ts";
-import { usageOf } from "../tools/usage.ts";
+import { type Usage, usageOf } from "../tools/usage.ts";
 import { approved, said } from "../tools/words.ts";
 import { contentText } from "../transcript/content.ts";
 import type { Reading } from "../transcript/format.ts";
@@ -115,9 +115,13 @@ function planReview({ responseKind, approved: isApproved, planContent, summary, 
 }
 
 /** Its `cost` is in premium requests, which are no sum of money. */
-function usage(given: unknown): RunFact[] {
+export function copilotUsage(given: unknown): Usage | undefined {
   const { model, inputTokens: prompt, outputTokens: output, cacheReadTokens, cacheWriteTokens } = asRow(given);
-  const used = usageOf({ model, prompt, output, cacheRead: cacheReadTokens, cacheWrite: cacheWriteTokens });
+  return usageOf({ model, prompt, output, cacheRead: cacheReadTokens, cacheWrite: cacheWriteTokens });
+}
+
+function usage(given: unknown): RunFact[] {
+  const used = copilotUsage(given);
   return used ? [used] : [];
 }
 

@@ -13,13 +13,14 @@ import {
   wordsOf,
 } from "../transcript/testing/files.ts";
 import { copilotEnding } from "./ending.ts";
+import { hooks } from "./hooks.ts";
 import { stream } from "./stream.ts";
 import { todoChanges } from "./todos.ts";
 import { transcripts } from "./transcripts.ts";
 
 const write = useScratchFile();
 const folderOf = (id) => fixture(`copilot/session-state/${id}/events.jsonl`);
-const [MAIN, SUBAGENT, LIMIT, TALK, REWOUND, PLAN, AUTOPILOT] = [1, 3, 5, 6, 7, 8, 9].map((digit) =>
+const [MAIN, STREAMED, SUBAGENT, LIMIT, TALK, REWOUND, PLAN, AUTOPILOT] = [1, 2, 3, 5, 6, 7, 8, 9].map((digit) =>
   folderOf(`cccccccc-1111-4111-8111-11111111111${digit}`),
 );
 const FORK = folderOf("7438740a-4515-4d20-9614-af71045128f9");
@@ -201,13 +202,16 @@ test.each([
 });
 
 test("the stream tells the same work as the transcript, and each reply once", async () => {
+  process.env.COPILOT_HOME = fixture("copilot");
   const steps = new OutputReader(stream.reader()).write(readFileSync(fixture("copilot/stream/main.jsonl"), "utf8"));
   const told = steps.flatMap((step) => {
     if (step.type === "reply_ended") return [];
     return step.type === "delta" ? { ...step, type: "message.assistant" } : step;
   });
-  const work = (await factsIn(MAIN)).filter(({ type }) => type !== "usage.reported" && type !== "message.user");
-  expect(told).toEqual([...work, { type: "conversation", id: "cccccccc-1111-4111-8111-111111111111" }]);
+  const facts = await factsIn(STREAMED);
+  const work = facts.filter(({ type }) => type !== "usage.reported" && type !== "message.user");
+  const conversation = { type: "conversation", id: "cccccccc-1111-4111-8111-111111111112" };
+  expect(told).toEqual([...work, conversation, ...ofType(facts, "usage.reported")]);
 });
 
 test("conversations are found by their folder, under COPILOT_HOME", async () => {
@@ -215,6 +219,7 @@ test("conversations are found by their folder, under COPILOT_HOME", async () => 
   expect((await find("/home/dev")).map(({ file }) => file)).toEqual([
     FORK,
     MAIN,
+    STREAMED,
     SUBAGENT,
     LIMIT,
     TALK,
@@ -223,4 +228,18 @@ test("conversations are found by their folder, under COPILOT_HOME", async () => 
     AUTOPILOT,
   ]);
   expect(await find("/home/dev/sho")).toEqual([]);
+});
+
+test("its hooks take context at a start, a prompt and a tool's end, but never a subagent's", () => {
+  const lines = readFileSync(fixture("copilot/hooks/subagent.jsonl"), "utf8").trim().split("\n");
+  const calls = lines.flatMap((line) => hooks.read(JSON.parse(line)) ?? []);
+
+  expect(calls.map(({ moment, contextEvent }) => [moment, contextEvent])).toEqual([
+    ["started", "SessionStart"],
+    ["prompted", "UserPromptSubmit"],
+    ["worked", "PostToolUse"],
+    ["turn_ended", null],
+    ["closed", null],
+  ]);
+  expect(JSON.parse(hooks.reply("SessionStart", "Hi."))).toEqual({ additionalContext: "Hi." });
 });

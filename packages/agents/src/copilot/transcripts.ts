@@ -2,7 +2,7 @@ import path from "node:path";
 import { changedAt, isWanted, pathsIn, peekRow, userHome } from "../transcript/folders.ts";
 import type { AgentTranscripts, FoundTranscript, TranscriptSearch } from "../transcript/format.ts";
 import { asRow, asText } from "../transcript/loose-json.ts";
-import { copilotHome } from "./home.ts";
+import { conversationsFolder } from "./home.ts";
 import { copilotFormat } from "./transcript.ts";
 
 export const transcripts: AgentTranscripts = {
@@ -15,7 +15,7 @@ export const transcripts: AgentTranscripts = {
 
 async function find(search: TranscriptSearch): Promise<FoundTranscript[]> {
   const found: FoundTranscript[] = [];
-  const folder = path.join(copilotHome(userHome(search.env), search.env), "session-state");
+  const folder = conversationsFolder(userHome(search.env), search.env);
   for (const entry of pathsIn(folder, /^[\w-]+(?:\.jsonl)?$/)) {
     // Early versions kept one file for a conversation, and no folder.
     const file = entry.endsWith(".jsonl") ? entry : path.join(entry, "events.jsonl");

@@ -118,8 +118,9 @@ describe.each([
   "export/main",
   "07-19-03-440",
   "chats/8510b750",
+  "copilot/session-state/cccccccc-1111-4111-8111-111111111116/events.jsonl",
 ])("fuzzing %s", (name) => {
-  const bytes = readFileSync(sampleFile(name));
+  const bytes = readFileSync(name.startsWith("copilot") ? fixture(name) : sampleFile(name));
 
   test("with values of the wrong type", async () => {
     const records = name.startsWith("export") ? [bytes.toString()] : bytes.toString().trim().split("\n");
