@@ -68,6 +68,20 @@ const WRITERS: Record<string, TranscriptWriter> = {
     strangeRecord: { type: "system", subtype: "novelty" },
     rewrites: true,
   },
+  copilot: {
+    header: { type: "session.start", data: { sessionId: "s" } },
+    message: (role, id, content) => [{ type: `${role}.message`, id, data: { content } }],
+    text,
+    reasoning,
+    strangeRecord: { type: "novelty", data: {} },
+  },
+  cursor: {
+    header: { type: "turn_ended", status: "success" },
+    message: (role, _id, content) => [{ role, message: { content } }],
+    text,
+    reasoning,
+    strangeRecord: { type: "novelty" },
+  },
   atif: {
     header: { schema_version: "ATIF-v1.7" },
     message: (source, step_id, message) => [{ step_id, source, message }],

@@ -33,6 +33,8 @@ export interface Entry {
   key: string;
   at?: string | undefined;
   fact: RunFact;
+  /** Where `at` is rough or missing: the earliest and the latest that it can have been, in epoch milliseconds. */
+  between?: [number, number] | undefined;
   /** Set for a subagent whose work is mixed in with its parent's. */
   subagent?: string | undefined;
   /** A prompt that a parent agent wrote, and no person. */

@@ -43,6 +43,12 @@ test("a turn that a pause only interrupts goes on after it, and a step without a
   expect(passed(PAUSE, ...steps)).toEqual(["before", "after"]);
 });
 
+test("a prompt whose time is only roughly known stays out, with its turn, if it may have fallen in a pause", () => {
+  const rough = (text: string, ...between: number[]) => ({ ...step(null, { type: "message.user", text }), between });
+  const steps = [rough("before", 0, 9), rough("doubtful", 5, 12), reply(null, "about that"), rough("after", 21, 30)];
+  expect(passed(PAUSE, ...steps, reply(null, "done"))).toEqual(["before", "after", "done"]);
+});
+
 test("a summary is emptied once the agent has heard something private, but not for what a wrapper recorded", () => {
   const steps = [summary(5, "early"), user(15, "private"), user(25, "after"), summary(30, "it was private")];
   expect(passed(PAUSE, ...steps)).toEqual(["early", "after", ""]);

@@ -3,7 +3,7 @@ import type { Entry, Step } from "@agent-continuity/agents/transcript/format";
 import { type Fingerprint, scrubberFor } from "@agent-continuity/core/erasure/fingerprint";
 import { blankFact, type Scrub, scrubFact } from "@agent-continuity/core/erasure/scrub";
 import type { Fact, RunFact } from "@agent-continuity/core/events/event";
-import { joinSpans, type TimeSpan, spanAround } from "./spans.ts";
+import { joinSpans, overlaps, type TimeSpan, spanAround } from "./spans.ts";
 
 /** What was erased from a session on this machine. A store that never saw the erasure must not get it either. */
 export interface Erased {
@@ -50,12 +50,22 @@ export class Screen {
     const atMs = (this.state.lastMs = step.at === undefined ? this.state.lastMs : Date.parse(step.at));
     // A rewind has no words, and without it the record would follow the wrong path.
     if ("before" in step) return step;
-    if (atMs !== undefined && (spanAround(this.#rules.wrapped, atMs) || this.#isPrivate(step, atMs))) return undefined;
+    const moment = this.#doubtfulMoment(step) ?? atMs;
+    if (moment !== undefined && (spanAround(this.#rules.wrapped, moment) || this.#isPrivate(step, moment)))
+      return undefined;
     return "fact" in step ? { ...step, fact: this.#cleaned(step, eventId) } : step;
   }
 
   scrub(text: string): string {
     return this.#scrubbers.reduce((scrubbed, scrub) => scrub(scrubbed), text);
+  }
+
+  /** A step whose time is only roughly known counts as private if it may have been. */
+  #doubtfulMoment(step: Step): number | undefined {
+    if (!("between" in step) || step.between === undefined) return undefined;
+    const [fromMs, toMs] = step.between;
+    const span = this.#rules.keptOut.find((one) => overlaps([one], fromMs, toMs));
+    return (this.state.lastMs = Math.max(fromMs, span?.fromMs ?? fromMs));
   }
 
   #isPrivate(step: Step, atMs: number): boolean {
