@@ -13,7 +13,7 @@ export const command: Command = defineCommand({
   parameters: {
     agents: optionalArgument(repeated("AGENT", `${namesWith("settings")}; by default those that are installed`)),
     global: flag("For all repositories, instead of this one"),
-    force: flag("Replace a skill folder that differs from this release's"),
+    force: flag("Replace a skill that was edited"),
     backup: flag("With --force, keep a dated copy of that folder"),
     dryRun: flag("Show what would change"),
   },
