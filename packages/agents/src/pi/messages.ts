@@ -28,19 +28,21 @@ export function typedText(content: unknown): string {
 
 /** What a reply said, used and asked for. pi runs none of the calls of a reply that was cut off. */
 export function replyFacts(message: Row): RunFact[] {
-  const blocks = asRows(message.content);
-  const text = contentText(typeof message.content === "string" ? message.content : blocks.filter(isSaid));
-  const isCutOff = message.stopReason === "aborted" || message.stopReason === "error";
-  const status = isCutOff || message.stopReason === "length" ? "partial" : undefined;
+  const text = contentText(message.content);
+  const status = isCutOff(message) || message.stopReason === "length" ? "partial" : undefined;
   return [
     ...(text.trim() === "" ? [] : [{ type: "message.assistant", text, status } as const]),
     ...usageIn(message),
-    ...(isCutOff ? [] : blocks.filter((block) => !isSaid(block)).flatMap(piCall)),
+    ...(isCutOff(message) ? [] : callsIn(message).flatMap(piCall)),
   ];
 }
 
-function isSaid({ type }: Row): boolean {
-  return type !== "toolCall";
+export function isCutOff({ stopReason }: Row): boolean {
+  return stopReason === "aborted" || stopReason === "error";
+}
+
+export function callsIn({ content }: Row): Row[] {
+  return asRows(content).filter(({ type }) => type === "toolCall");
 }
 
 /** Undefined while the turn goes on. After an error, pi may yet try again. */

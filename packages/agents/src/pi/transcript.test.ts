@@ -96,6 +96,19 @@ test("an error ends the run only once pi has given up", async () => {
   expect(ofType(await factsIn(sampleFile("07-22-48")), "run.finished")).toMatchObject([{ status: "failed" }]);
 });
 
+test("the calls of a reply that was cut off never ran, and are counted as left out", async () => {
+  const content = [
+    { type: "text", text: "I will" },
+    { type: "toolCall", id: "c", name: "write", arguments: {} },
+  ];
+  const { steps, reader } = await readOn(
+    write([HEADER, row("a", null, { role: "assistant", content, stopReason: "aborted" })]),
+  );
+
+  expect(steps.map(({ fact }) => fact.type)).toEqual(["message.assistant", "run.finished"]);
+  expect(reader.leftOut).toBe(2);
+});
+
 test("a file of the first version keeps its keys when pi gives its rows ids", async () => {
   const [{ version, ...header }, ...rows] = rowsOf("07-19-02");
   const old = [{ ...header, modelId: "m" }, ...rows.map((each) => ({ ...each, id: undefined, parentId: undefined }))];

@@ -8,7 +8,7 @@ import type { Reading, TranscriptFormat } from "../transcript/format.ts";
 import { asInteger, asRow, asText, type Row } from "../transcript/loose-json.ts";
 import type { RowPointer } from "../transcript/row-source.ts";
 import { isoTime } from "../transcript/time.ts";
-import { compaction, endingOf, replyFacts, typedText, usageIn, withNote } from "./messages.ts";
+import { callsIn, compaction, endingOf, isCutOff, replyFacts, typedText, usageIn, withNote } from "./messages.ts";
 import { piResult } from "./tools.ts";
 import { addStep, emptyTree, isInTurn, isJump, jumpTo, leaveRow, ROOT, type Tree } from "./tree.ts";
 
@@ -145,6 +145,7 @@ function readReply(message: Row, place: Place, reading: Reading<State>): void {
   const hasFailed = message.stopReason === "error";
   state.failure = hasFailed ? { ...place, row: reading.pointer() } : undefined;
   addFacts(replyFacts(message), place, reading);
+  if (isCutOff(message)) callsIn(message).forEach(() => reading.omit());
   const ending = hasFailed ? undefined : endingOf(message);
   if (ending) addStep(reading, { key: `${place.key}:end`, at: place.at, fact: ending });
 }
