@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { newEvent } from "@agent-continuity/core/wire/runs";
 import fc from "fast-check";
-import { requireAgent } from "./agents.ts";
+import { agentsWith, requireAgent } from "./agents.ts";
 import { OutputReader } from "./output-reader.ts";
 
 const recorded = (agent: string, name: string) => readFileSync(`tests/fixtures/${agent}/stream/${name}`, "utf8");
@@ -63,6 +63,10 @@ describe.each(["claude", "codex", "opencode", "gemini", "copilot"])("the stream 
     expect(usages).toHaveLength(["codex", "gemini"].includes(agent) ? 1 : 8);
     expect(["input_tokens", "cache_read_tokens", "output_tokens"].map(sum)).toEqual([8000, 1600, 400]);
   });
+});
+
+describe.each(agentsWith("stream").map(({ name }) => name))("any stream, here of %s,", (agent) => {
+  const main = recorded(agent, "main.jsonl");
 
   test("reads the same however it is cut into pieces", async () => {
     const whole = await read(agent, main);

@@ -10,7 +10,7 @@ const streamed = (name, more = ""): any[] =>
   new OutputReader(stream.reader()).write(readFileSync(fixture(`pi/stream/${name}.jsonl`), "utf8") + more);
 
 test("the stream tells what the transcript does, and each reply once", async () => {
-  const [steps, facts] = [streamed("core"), await factsIn(sampleFile("07-19-02"))];
+  const [steps, facts] = [streamed("main"), await factsIn(sampleFile("07-19-02"))];
 
   for (const type of ["tool.called", "tool.returned", "usage.reported", "run.finished"]) {
     expect(ofType(steps, type)).toEqual(ofType(facts, type));

@@ -28,7 +28,7 @@ test("a conversation that is branched has its context already", () => {
 });
 
 test("the stream tells what the transcript does, and an error is no reply", async () => {
-  const [steps, facts] = [streamed("core"), await factsIn(sampleFile("bb463bce"))];
+  const [steps, facts] = [streamed("main"), await factsIn(sampleFile("bb463bce"))];
   const codes = (all) => ofType(all, "tool.returned").map(({ exit_code }) => exit_code);
 
   for (const type of ["message.assistant", "tool.called", "plan.updated", "usage.reported", "run.finished"]) {
