@@ -35,6 +35,11 @@ test("the older form is one document, whose inlined files are not part of the pr
   ]);
 });
 
+test("what stands in for a reply that was cut off is no message", async () => {
+  const content = [{ text: "[The previous response was interrupted before it completed.]" }];
+  expect(await factsIn(write([header, user("1", "one"), { id: "2", type: "gemini", content }]))).toHaveLength(1);
+});
+
 test("a rewind drops the message that it names and all after it", async () => {
   const rows = [header, user("1", "one"), user("2", "two"), user("3", "three"), { $rewindTo: "2" }, user("4", "four")];
   expect(textsOf(await factsIn(write(rows)), "user")).toEqual(["one", "four"]);

@@ -13,6 +13,8 @@ import { isUserCommand, noteUserCommand, recordUserCommands } from "./user-shell
 
 const MAX_MESSAGES = 1000;
 const MAX_GIVEN_KEYS = 384;
+/** What Gemini CLI itself writes on resuming a turn that was cut off. */
+const NO_REPLY = "[The previous response was interrupted before it completed.]";
 /** A reply is written before its calls are, so only a pause or the next prompt shows that it ended the turn. */
 const TURN_END_QUIET_MS = 10_000;
 
@@ -118,7 +120,7 @@ function partsOf(message: Row, reading: Reading<State>): Part[] | undefined {
     case "user":
       return userParts(message);
     case "gemini": {
-      const reply: Part[] = text.trim() === "" ? [] : [["text", { type: "message.assistant", text }]];
+      const reply: Part[] = ["", NO_REPLY].includes(text.trim()) ? [] : [["text", { type: "message.assistant", text }]];
       const calls = asRows(message.toolCalls).flatMap((call, index) => callParts(call, index, reading));
       return [...reply, ...usageParts(message), ...calls];
     }
