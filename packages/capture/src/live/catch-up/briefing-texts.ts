@@ -23,10 +23,15 @@ export async function briefAtStart(client: Client, conversation: Conversation): 
 /** It only names the tasks: a new conversation stays a new session unless the user asks for one of them. */
 async function openTasks(client: Client, conversation: Conversation): Promise<string[]> {
   const project = projectAt(client.home, conversation.cwd);
-  const { sessions } = await (
-    await storeForNewWork(client, conversation.cwd)
-  ).listSessions({ project, open: true, limit: LISTED_TASKS });
-  const others = sessions.filter(({ session_id }) => session_id !== conversation.link?.session_id);
+  const store = await storeForNewWork(client, conversation.cwd);
+  const [{ user }, { sessions }] = await Promise.all([
+    store.whoami(),
+    store.listSessions({ project, open: true, limit: LISTED_TASKS }),
+  ]);
+  // An agent that `continue` has just started holds its task's lease, and must not hear that this is no request.
+  const isOwn = ({ session_id, lease }: SessionView) =>
+    session_id === conversation.link?.session_id || (lease?.agent === conversation.agent && lease.user === user);
+  const others = sessions.filter((session) => !isOwn(session));
   if (others.length === 0) return [];
   return [
     "Open tasks in this repository, the latest first. They are background, not a request:",
