@@ -42,13 +42,13 @@ function desk(product = shared) {
     claude,
     codex,
     gemini,
-    run(...args: string[]) {
+    run: (...args: string[]) => {
       const started = product.start(args, { cwd, env });
       started.child.stdin.end();
       return started;
     },
     /** `script` gives a shell's command line a terminal of its own. */
-    inTerminal(line: string) {
+    inTerminal: (line: string) => {
       const PATH = `${installedPath("bin")}:${env.PATH}`;
       const child = spawn("script", ["-qec", line, "/dev/null"], { cwd, env: { ...product.env, PATH } });
       let screen = "";
@@ -59,11 +59,11 @@ function desk(product = shared) {
         exited: once(child, "exit").then(([code]) => ({ code, screen })),
       };
     },
-    async claudeWorks() {
+    claudeWorks: async () => {
       const start = await claude.started();
       return { ...start, talk: new ClaudeConversation(product, cwd).user(start.prompt).assistant(FINDING) };
     },
-    async session() {
+    session: async () => {
       const [session, ...others] = await sessionsAt(product, cwd);
       expect(others).toEqual([]);
       const { branches } = await product.json(["branch-list", session.session_id]);
@@ -119,8 +119,10 @@ test("when all are limited it says until when, and with --wait it starts the fir
 
   expect([code, claude.hasStarted]).toEqual([7, false]);
   expect(stderr).toMatch(
-    /Every agent is at its usage limit: Claude Code's, which resets at .*--with claude,codex --wait/,
+    /Every agent is at its usage limit: Claude Code until .*; Codex\..*--with claude,codex --wait/,
   );
+
+  expect((await run("start", "--with", "claude,pi", "Another task.").finished).code).toBe(7);
 
   const resetsAtMs = Date.now() + 2000;
   stopped.user("Again.").usageLimit(resetsAtMs);
@@ -174,6 +176,10 @@ test("a task whose first agent leaves no transcript is kept, and what cannot run
   for (const args of [["claude,codex", TASK, "--", "-p"], ["claude,nobody", TASK], ["pi,qwen", TASK], ["claude"]]) {
     expect((await shared.failure(["start", "--with", ...args], { cwd, env })).code).toMatch(/invalid_input|not_found/);
   }
+  await shared.text(["capture", "pause"]);
+  const paused = await shared.failure(["start", "--with", "claude", TASK], { cwd, env });
+  await shared.text(["capture", "resume"]);
+  expect(paused.message).toContain("paused");
   claude.exit(1);
   expect((await run("start", "--with", "claude,codex", TASK).finished).code).toBe(1);
   expect(await session()).toMatchObject({ ends: ["claude: error"], messages: [TASK] });

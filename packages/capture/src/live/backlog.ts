@@ -74,6 +74,7 @@ export async function recordEndedRun(client: Client, run: EndedRun): Promise<Con
   return updateConversation(client.home, conversation, { midTurn: false });
 }
 
+/** The user has since typed into it again. A time in the future is a wrong clock's. */
 function hasGoneOn({ progress }: Conversation, { atMs }: EndedRun): boolean {
   const promptedAtMs = progress?.turns.at(-1)?.fromMs ?? 0;
   return promptedAtMs > atMs && promptedAtMs < Date.now();

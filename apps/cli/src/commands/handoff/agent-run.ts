@@ -3,6 +3,7 @@ import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import type { CarryOnRequest, Onlooker } from "@agent-continuity/capture/handoff/failover/failover";
 import { installedOf, type Startable } from "@agent-continuity/capture/handoff/failover/line-up";
 import type { Continuation } from "@agent-continuity/capture/handoff/plan-continuation";
+import { isPaused, readConsent } from "@agent-continuity/capture/ingest/consent";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Values } from "../../command.ts";
 import type { Context } from "../../context.ts";
@@ -42,8 +43,20 @@ export function agentChoice(named: Startable[], given: Given, context: Context):
     });
   }
   const endsAtLimit = named.length > 1 || wait;
+  if (endsAtLimit) assertRecording(context);
   const agents = given.dryRun && !endsAtLimit ? named : installedOf(named, (message) => context.warn(message));
   return { agents: agents as AgentChoice["agents"], agentArgs: args, headless, wait, endsAtLimit };
+}
+
+export function assertRecording({ home }: Context): void {
+  if (!isPaused(readConsent(home))) return;
+  throw new ContinuityError(
+    "conflict",
+    "Capture is paused, so there would be no record for the next agent to go on from.",
+    {
+      hint: "Run: agent-continuity capture resume",
+    },
+  );
 }
 
 export function onlookerOf(context: Context, { headless, endsAtLimit }: AgentChoice): Onlooker {

@@ -1,4 +1,6 @@
-import { type CarryOnRequest, carryOn, firstAgent } from "@agent-continuity/capture/handoff/failover/failover";
+import { type CarryOnRequest, carryOn } from "@agent-continuity/capture/handoff/failover/failover";
+import { rotaOf } from "@agent-continuity/capture/handoff/failover/line-up";
+import { nextSeat } from "@agent-continuity/capture/handoff/failover/next-agent";
 import { findTask, type Task } from "@agent-continuity/capture/handoff/find-task";
 import { commandOf } from "@agent-continuity/capture/handoff/launch-of";
 import { CONTINUE_BUDGET_TOKENS, planContinuation } from "@agent-continuity/capture/handoff/plan-continuation";
@@ -48,7 +50,8 @@ export const command: Command = defineCommand({
 });
 
 async function preview(task: Task, request: CarryOnRequest, context: Context): Promise<Outcome> {
-  const agent = firstAgent(task, request);
+  const { agents, endsAtLimit, wait } = request;
+  const agent = endsAtLimit ? nextSeat(rotaOf(context.home, agents), wait, task.session_id).agent : agents[0];
   const plan = await planContinuation(task, { ...request, agent, warn: (message) => context.warn(message) });
   const { session_id, branch_id, session, reason, cwd, applied, packet } = plan;
   const { argv, line } = await commandOf(plan, request);

@@ -1,7 +1,7 @@
 // What `continue` and `start` ask a person who has left something open.
 import { agentsWith, findAgent, namesWith } from "@agent-continuity/agents/agents";
 import type { AskWhich } from "@agent-continuity/capture/handoff/choose-task";
-import { isInstalled, knownLimit, type Startable } from "@agent-continuity/capture/handoff/failover/line-up";
+import { isInstalled, knownLimits, type Startable } from "@agent-continuity/capture/handoff/failover/line-up";
 import { resetClause } from "@agent-continuity/capture/limit-words";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Context } from "../../context.ts";
@@ -26,7 +26,8 @@ export async function askWhichAgents(context: Context): Promise<Startable[]> {
   if (agents.length === 0) {
     throw new ContinuityError("not_found", "No agent is on your PATH.", { hint: `Install ${namesWith("launcher")}.` });
   }
-  const limits = agents.map((agent) => knownLimit(context.home, agent));
+  const known = knownLimits(context.home);
+  const limits = agents.map(({ name }) => known.get(name));
   for (const [index, { title }] of agents.entries()) {
     const limit = limits[index];
     context.warn(`  ${index + 1}  ${title}${limit ? ` (at its usage limit${resetClause(limit.resetsAt)})` : ""}`);

@@ -1,12 +1,14 @@
 import { isatty } from "node:tty";
 import { carryOn } from "@agent-continuity/capture/handoff/failover/failover";
+import { rotaOf } from "@agent-continuity/capture/handoff/failover/line-up";
+import { nextSeat, waitFor } from "@agent-continuity/capture/handoff/failover/next-agent";
 import { newTask } from "@agent-continuity/capture/handoff/find-task";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { type Command, defineCommand, type Values } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { option, optionalArgument } from "../../parameters.ts";
 import { readOptionalText, textParameters } from "../../text-input.ts";
-import { agentArgs, agentChoice, agentParameters, onlookerOf } from "./agent-run.ts";
+import { agentArgs, agentChoice, agentParameters, assertRecording, onlookerOf } from "./agent-run.ts";
 import { askForTask, askWhichAgents } from "./questions.ts";
 import { hasPerson } from "./terminal.ts";
 
@@ -30,11 +32,15 @@ export const command: Command = defineCommand({
     "agent-continuity start --with claude,codex --headless --wait --input-file task.md",
   ],
   async run({ task, inputFile, encoding, with: named, ...options }, context) {
+    assertRecording(context);
     const choice = agentChoice(named ?? (await askWhichAgents(context)), options, context);
     const text = await textOf({ text: task, inputFile, encoding }, context);
-    const { client, cwd } = context;
+    const { client, cwd, home } = context;
+    const onlooker = onlookerOf(context, choice);
+    // The session is made only when an agent can start, since until then the task would be in no transcript.
+    if (choice.endsAtLimit) await waitFor(nextSeat(rotaOf(home, choice.agents), choice.wait), onlooker.warn);
     const request = { ...choice, cwd, text, apply: false, force: false, dryRun: false };
-    process.exitCode = await carryOn(await newTask(client, cwd, text), request, onlookerOf(context, choice));
+    process.exitCode = await carryOn(await newTask(client, cwd, text), request, onlooker);
   },
 });
 

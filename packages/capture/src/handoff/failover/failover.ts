@@ -2,7 +2,7 @@
 import { isatty } from "node:tty";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { continueCommand } from "@agent-continuity/core/session/continue-command";
-import { clockTime, limitAdvice, limitSentence, resetClause } from "../../limit-words.ts";
+import { limitAdvice, limitSentence, resetClause } from "../../limit-words.ts";
 import { giveUpLease } from "../../work/leases.ts";
 import { findTask, type Task } from "../find-task.ts";
 import { type Manner, reopeningOf } from "../launch-of.ts";
@@ -10,6 +10,7 @@ import { type Continuation, type ContinueRequest, planContinuation } from "../pl
 import { runContinuation, type RunOptions, type RunResult } from "../run-continuation.ts";
 import { Interruption } from "./interruption.ts";
 import { rotaOf, type Startable } from "./line-up.ts";
+import { nextSeat, waitFor } from "./next-agent.ts";
 import type { Rota, Seat } from "./rota.ts";
 
 /** The person, or the log, that the run speaks to. */
@@ -31,11 +32,6 @@ export async function carryOn(task: Task, request: CarryOnRequest, onlooker: Onl
   if (!request.endsAtLimit) return runAlone(task, request, onlooker);
   const failover = new Failover(task, request, onlooker);
   return failover.run().finally(() => failover.close());
-}
-
-/** The agent that `carryOn` would start first. */
-export function firstAgent(task: Task, { agents, endsAtLimit, wait }: CarryOnRequest): Startable {
-  return endsAtLimit ? nextSeat(rotaOf(task.client.home, agents), task, wait).agent : agents[0];
 }
 
 async function runAlone(task: Task, request: CarryOnRequest, onlooker: Onlooker): Promise<number> {
@@ -95,7 +91,7 @@ class Failover {
   }
 
   #nextSeat(): Seat<Startable> {
-    return nextSeat(this.#rota, this.#task, this.#request.wait);
+    return nextSeat(this.#rota, this.#request.wait, this.#task.session_id);
   }
 
   /** In a terminal a limit ends no agent, so a clean exit there is the person's. */
@@ -110,11 +106,11 @@ class Failover {
     if (!this.#interruption.signal.aborted) this.#task = await findTask(client, cwd, session_id);
   }
 
-  async #awaitTurn({ agent, readyAtMs }: Seat<Startable>): Promise<void> {
-    if (readyAtMs <= Date.now() || this.#interruption.signal.aborted) return;
-    this.#onlooker.warn(`Every agent is at its limit. Waiting until ${clockTime(readyAtMs)} to start ${agent.title}.`);
-    await this.#interruption.sleepUntil(readyAtMs);
-    if (this.#interruption.signal.aborted) return;
+  async #awaitTurn(seat: Seat<Startable>): Promise<void> {
+    const { signal } = this.#interruption;
+    if (seat.readyAtMs <= Date.now() || signal.aborted) return;
+    await waitFor(seat, this.#onlooker.warn, signal);
+    if (signal.aborted) return;
     const before = this.#task;
     this.#task = await findTask(before.client, this.#request.cwd, before.session_id);
     assertStillWaiting(before, this.#task);
@@ -144,18 +140,6 @@ class Failover {
     this.#onlooker.warn(`Stopped. To carry on: ${continueCommand(this.#task.session_id)}`);
     return this.#interruption.exitCode ?? 1;
   }
-}
-
-function nextSeat(rota: Rota<Startable>, { session_id }: Task, wait: boolean): Seat<Startable> {
-  const seat = rota.next(Date.now());
-  if (seat && (wait || seat.readyAtMs <= Date.now())) return seat;
-  const limits = rota.seats.map(({ agent, resetsAt }) => `${agent.title}'s${resetClause(resetsAt)}`).join("; ");
-  const command = `${continueCommand(session_id)} --with ${rota.seats.map(({ agent }) => agent.name).join()}`;
-  throw new ContinuityError("rate_limited", `Every agent is at its usage limit: ${limits}.`, {
-    hint: seat
-      ? `To carry on at the first reset: ${command} --wait. An agent that is named alone is started whatever its limit.`
-      : `Each was tried several times in vain. To try again: ${command}`,
-  });
 }
 
 /** Hours may have passed. An agent must not start unasked on a task that someone has since finished or taken on. */

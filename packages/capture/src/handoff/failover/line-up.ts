@@ -26,22 +26,26 @@ export function installedOf(agents: Startable[], warn: (message: string) => void
   return agents.filter(isInstalled);
 }
 
-/** The limit that an agent's latest conversation on this machine met, in any task, unless that is over. */
-export function knownLimit(home: string, { name }: Agent): { resetsAt: string | undefined } | undefined {
+/** By agent: the limit that its latest conversation on this machine met, in any task, unless that is over. */
+export function knownLimits(home: string): Map<string, { resetsAt: string | undefined }> {
   const lastTurnMs = ({ progress }: Conversation) => progress?.turns.at(-1)?.toMs ?? 0;
   // A subagent's record has no link, and its ending is not the account's.
-  const own = allConversations(home, `"agent":"${name}"`).filter(({ agent, link }) => agent === name && link);
-  const [latest] = own.toSorted((a, b) => lastTurnMs(b) - lastTurnMs(a));
-  const limit = latest && limitOf(latest);
-  if (!limit) return undefined;
-  const endsAtMs = limit.resetsAt === undefined ? lastTurnMs(latest) + GUESSED_REST_MS : Date.parse(limit.resetsAt);
-  return endsAtMs > Date.now() ? limit : undefined;
+  const inOrder = allConversations(home, '"link"').toSorted((a, b) => lastTurnMs(a) - lastTurnMs(b));
+  const latest = new Map(inOrder.map((conversation) => [conversation.agent, conversation]));
+  return new Map(
+    [...latest].flatMap(([agent, conversation]) => {
+      const limit = limitOf(conversation);
+      const endsAtMs = limit?.resetsAt ? Date.parse(limit.resetsAt) : lastTurnMs(conversation) + GUESSED_REST_MS;
+      return limit && endsAtMs > Date.now() ? [[agent, limit]] : [];
+    }),
+  );
 }
 
 /** An agent that met a limit a short while ago, and did not say until when, is tried after the others. */
 export function rotaOf(home: string, agents: Startable[]): Rota<Startable> {
+  const limits = knownLimits(home);
   const known = agents.map((agent) => {
-    const limit = knownLimit(home, agent);
+    const limit = limits.get(agent.name);
     return { agent, resetsAt: limit?.resetsAt, isInDoubt: limit !== undefined && limit.resetsAt === undefined };
   });
   return new Rota(known.toSorted((a, b) => Number(a.isInDoubt) - Number(b.isInDoubt)));
