@@ -62,7 +62,7 @@ function useRelay({ installed = false } = {}) {
     expect(pathsIn(`${product.home}/launches`)).toEqual([]);
   }
 
-  return { product, cwd, models, expectRelayed };
+  return { product, cwd, expectRelayed };
 }
 
 /** Codex's background server is shared between its windows, and stays. */
@@ -82,6 +82,7 @@ describe.each([false, true])("with hooks installed: %s", (installed) => {
       async () => {
         const { code, stderr } = await product.run(["start", "--with", AGENTS.join(), "--headless", TASK], { cwd });
         expect({ code, stderr }).toEqual({ code: 7, stderr: expect.stringContaining("Every agent is at its") });
+        expect(stderr).toMatch(/Codex until .*OpenCode until .*pi until /);
         await expectRelayed(AGENTS);
         expect(agentsLeft()).toEqual([]);
       },

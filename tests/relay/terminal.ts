@@ -30,6 +30,10 @@ export class Terminal {
     return eventually(() => expect(this.text).toContain(text), limitMs);
   }
 
+  clear() {
+    this.#tmux("send-keys", "-R", ";", "clear-history");
+  }
+
   press(...keys: string[]) {
     this.#tmux("send-keys", ...keys);
   }

@@ -3,7 +3,9 @@ import { epochSecondsIn, newId, type Protocol } from "./protocol.ts";
 /** OpenAI's Responses API, which Codex speaks. */
 export const responses: Protocol = {
   path: /\/responses$/,
-  offersTools: (request) => request.tools?.length > 0 || request.input.some((item: any) => item.tools?.length > 0),
+  // It asks for a title as JSON, with its tools on offer all the same.
+  offersTools: ({ text, tools, input }) =>
+    !text?.format && (tools?.length > 0 || input.some((item: any) => item.tools?.length > 0)),
   stream({ say, shell, timeoutMs }) {
     const id = newId("resp_");
     const message = {
