@@ -249,6 +249,8 @@ describeWithChromium("the timeline", () => {
         await page.setViewportSize({ width, height: 700 });
         expect(await option.evaluate((element) => element.getClientRects().length)).toBe(1);
       }
+      await page.setViewportSize({ width: 900, height: 700 });
+      await expectInSight(page.getByRole("link", { name: "Invite" }));
     });
 
     test("an archived session offers no fork", async () => {

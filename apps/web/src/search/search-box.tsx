@@ -38,7 +38,7 @@ export function SearchBox({ place }: { place: Place }): VNode {
         type="search"
         aria-label="Search all sessions"
         aria-keyshortcuts="/"
-        placeholder="Search all sessions"
+        placeholder="Search"
         autocomplete="off"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
