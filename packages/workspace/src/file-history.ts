@@ -9,6 +9,7 @@ export interface LineCommit {
 }
 
 export interface CommittedVersion {
+  commit: string;
   /** The name that the file then had. */
   path: string;
   text: string;
@@ -17,6 +18,7 @@ export interface CommittedVersion {
 }
 
 const MAX_VERSIONS = 100;
+const MAX_DELETED = 200;
 const BLAMED_LINES = /^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$/;
 
 /** The commit behind each line of the work tree's file, or of `revision`'s. An uncommitted line has none. */
@@ -46,17 +48,18 @@ export async function committedVersions(git: Git, path: string, revision = "HEAD
     "-z",
     "--no-abbrev",
     "--no-show-signature",
-    "--format=%at %ct",
+    "--format=%H %at %ct",
     `-${MAX_VERSIONS}`,
   ];
   const records = await orNothing(git.records(["log", ...options, revision, "--", `:(literal)${path}`]), []);
   const versions: (Omit<CommittedVersion, "text"> & { id: string })[] = [];
   for (let index = 0; index < records.length;) {
-    const [atMs = 0, committedMs = 0] = (records[index++] ?? "").split(" ").map((seconds) => Number(seconds) * 1000);
+    const [commit = "", ...times] = records[index++]?.trim().split(" ") ?? [];
+    const [atMs = 0, committedMs = 0] = times.map((seconds) => Number(seconds) * 1000);
     if (!records[index]?.trimStart().startsWith(":")) continue;
     const [, , , id = "", status = ""] = records[index++]?.split(" ") ?? [];
     if (/^[RC]/.test(status)) index += 1;
-    versions.push({ id, path: records[index++] ?? path, atMs, committedMs });
+    versions.push({ id, commit, path: records[index++] ?? path, atMs, committedMs });
     // Git follows a copy too, but the past of the original is not this file's.
     if (status.startsWith("C")) break;
   }
@@ -65,6 +68,18 @@ export async function committedVersions(git: Git, path: string, revision = "HEAD
     versions.map(({ id }) => id),
   );
   return versions.map(({ id: _id, ...version }, index) => ({ ...version, text: texts[index] ?? "" })).reverse();
+}
+
+/** The files that a commit deleted, or without one the work tree, with the text that they had. */
+export async function deletedFiles(git: Git, commit?: string): Promise<{ path: string; text: string }[]> {
+  const compared = commit ? ["diff-tree", "-r", "--no-commit-id", commit] : ["diff-index", "HEAD"];
+  const all = await orNothing(git.records([...compared, "-z", "--name-only", "--diff-filter=D", "--"]), []);
+  const paths = all.slice(0, MAX_DELETED);
+  const texts = await readTexts(
+    git,
+    paths.map((path) => `${commit ? `${commit}^` : "HEAD"}:${path}`),
+  );
+  return paths.map((path, index) => ({ path, text: texts[index] ?? "" }));
 }
 
 /** A commit's id, the files that it added or changed, and itself with any commits that it merged. */

@@ -6,11 +6,11 @@ import { hunksOfEdits, type Version } from "@agent-continuity/core/blame/from-ed
 import { hunksOfWork, type RecordedVersion } from "@agent-continuity/core/blame/from-work";
 import type { Hunk } from "@agent-continuity/core/blame/hunks";
 import { blockKeys } from "@agent-continuity/core/blame/keys";
-import { essenceOf, splitLines } from "@agent-continuity/core/blame/lines";
+import { essenceOf, hasWords, splitLines } from "@agent-continuity/core/blame/lines";
 import { groupBy } from "@agent-continuity/core/group-by";
 import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import { MAX_BLOCK_KEYS, MAX_EDIT_PATHS, type PastEdit, type PastVersion } from "@agent-continuity/core/wire/edits";
-import { committedVersions, missingCommits, readTexts } from "@agent-continuity/workspace/file-history";
+import { committedVersions, deletedFiles, missingCommits, readTexts } from "@agent-continuity/workspace/file-history";
 import { entryAt } from "@agent-continuity/workspace/file-names";
 import type { Git } from "@agent-continuity/workspace/git";
 
@@ -32,6 +32,8 @@ export interface Evidence extends Pick<Output<"findEdits">, "is_whole" | "uninde
   recorded: RecordedVersion[];
 }
 
+const MAX_REPLACED = 3;
+
 export async function gatherEvidence(stores: EditStore[], file: BlamedFile): Promise<Evidence> {
   const { git, project, revision } = file;
   const committed = await committedVersions(git, file.path, revision);
@@ -43,11 +45,14 @@ export async function gatherEvidence(stores: EditStore[], file: BlamedFile): Pro
 
   // Text that has moved here names the file that it came from, whose smaller edits are then asked for too.
   const blocks = blockKeys(file.text).slice(0, MAX_BLOCK_KEYS);
-  const first = await ask(names, blocks);
+  const suspects = [...new Set([...names, ...(await replacedFiles(file, committed[0]?.commit))])];
+  const first = await ask(suspects, blocks);
   const isHere = new Set(blocks);
   const holdsText = ({ after }: PastEdit) => blockKeys(after).some((key) => isHere.has(key));
-  const others = first.edits.filter((edit) => !names.includes(edit.path) && holdsText(edit)).map((edit) => edit.path);
-  const paths = [...new Set([...names, ...others.reverse()])].slice(0, MAX_EDIT_PATHS);
+  const others = first.edits
+    .filter((edit) => !suspects.includes(edit.path) && holdsText(edit))
+    .map((edit) => edit.path);
+  const paths = [...new Set([...suspects, ...others.reverse()])].slice(0, MAX_EDIT_PATHS);
   const { edits, versions, ...extent } = others.length > 0 ? await ask(paths, blocks) : first;
 
   const recorded = await withTexts(git, versions);
@@ -60,7 +65,18 @@ export async function gatherEvidence(stores: EditStore[], file: BlamedFile): Pro
     hunks.push(...own.map((hunk) => ({ ...hunk, elsewhere })));
   }
   hunks.sort(({ source: one }, { source: other }) => one.at.localeCompare(other.at) || one.position - other.position);
-  return { hunks, recorded: recorded.filter((version) => names.includes(version.path)), ...extent };
+  return { hunks, recorded: recorded.filter((version) => suspects.includes(version.path)), ...extent };
+}
+
+/** Git does not see a rename of a file that also changed much. Those that went as it came, and share lines, may be it. */
+async function replacedFiles({ git, text }: BlamedFile, addedBy: string | undefined): Promise<string[]> {
+  const own = new Set(splitLines(text).map(essenceOf).filter(hasWords));
+  return (await deletedFiles(git, addedBy))
+    .map((file) => ({ ...file, shared: splitLines(file.text).filter((line) => own.has(essenceOf(line))).length }))
+    .filter(({ shared }) => shared > 0)
+    .sort((one, other) => other.shared - one.shared)
+    .slice(0, MAX_REPLACED)
+    .map((file) => file.path);
 }
 
 /** Of one call, an edit that it spells out is the better evidence, and so comes later. */

@@ -38,10 +38,13 @@ export function closesSomething({ essence }: Line): boolean {
 /**
  * Where the same lines come twice, the text does not say at which of them one author's piece ends and the next begins.
  * This gives the first and last of the indexes at which a piece would most likely begin: the least indented that close
- * nothing.
+ * nothing, or else an empty line.
  */
 export function likelyStarts(lines: readonly Line[]): [first: number, last: number] {
-  const depths = lines.map((line) => (closesSomething(line) ? Infinity : indentOf(line).length));
+  const depths = lines.map((line) => {
+    if (line.essence === "") return Number.MAX_SAFE_INTEGER;
+    return closesSomething(line) ? Infinity : indentOf(line).length;
+  });
   const least = depths.reduce((one, other) => Math.min(one, other));
   return [depths.indexOf(least), depths.lastIndexOf(least)];
 }
