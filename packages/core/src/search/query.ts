@@ -42,7 +42,7 @@ export function parseQuery(text: string): Query {
     weigh(terms, DATE_WEIGHT);
     keys.push(terms);
   }
-  const phrase = keys.length > 0 ? phrasePattern(text) : asWholeWords(phrasePattern(text));
+  const phrase = asWholeWords(phrasePattern(text));
   return { text, weights, keys: distinctKeys(keys), phrase };
 }
 
@@ -64,7 +64,7 @@ export function holdsKey(terms: readonly Term[], key: Key): boolean {
   return key.every((term) => terms.includes(term));
 }
 
-/** A query with no terms is found by its phrase alone, and "it" must not find "with". */
+/** `treePaths` does not hold the phrase `treePath`, nor "with" the phrase "it". */
 function asWholeWords({ source, flags }: RegExp): RegExp {
   const insideWord = String.raw`(?<=\w)\w`;
   return new RegExp(`(?!${insideWord})${source}(?!${insideWord})`, flags);

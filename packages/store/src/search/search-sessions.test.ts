@@ -68,6 +68,11 @@ describeStore((t, kind) => {
     expect(await textsFound(t.alice, "a.test.js", "names")).toEqual(["a.test.js"]);
   });
 
+  test("the very identifier comes before a longer one with the same stem", async () => {
+    await (await startTask(t.alice)).say("the voleHole is in the bank", "voleHoles voleHoles");
+    expect((await t.alice.search({ query: "voleHole" })).hits[0]?.text).toBe("the voleHole is in the bank");
+  });
+
   test("the reason for a choice comes first, however much code names it", async () => {
     const { append, say } = await startTask(t.alice);
     await say("Let's use marmot, since the old queue loses jobs when it restarts");
