@@ -9,8 +9,8 @@ import { bundle, withoutAbilities } from "../../scripts/bundle.mjs";
  */
 const tokensAsJson = {
   name: "tokens-as-json",
-  setup({ onLoad }) {
-    onLoad({ filter: /[\\/]bpeRanks[\\/]\w+\.js$/ }, async (file) => {
+  setup(build) {
+    build.onLoad({ filter: /[\\/]bpeRanks[\\/]\w+\.js$/ }, async (file) => {
       const { default: tokens } = await import(pathToFileURL(file.path).href);
       return { contents: `export default JSON.parse(${JSON.stringify(JSON.stringify(tokens))})` };
     });

@@ -31,7 +31,9 @@ export async function startPostgresThread(folder: string): Promise<Backend> {
     }));
   return {
     exchange: async (request) => (await ask(request).catch(asCrash)) as Reply,
-    close: async () => void (await ask("close")),
+    async close() {
+      await ask("close");
+    },
   };
 }
 
