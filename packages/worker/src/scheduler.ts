@@ -11,7 +11,8 @@ export interface JobSink {
 }
 
 const NUDGE_MS = 250;
-const LULL_MS = 200;
+const LULL_MS = 400;
+const LULL_POLL_MS = 50;
 const MAX_WAIT_FOR_LULL_MS = 2000;
 const SWEEP_MS = 5000;
 const RETENTION_MS = 60_000;
@@ -30,7 +31,7 @@ export class Nudges {
   /** Waits for a pause in the writes, though not for long. Someone waits for an import, and nobody for a job. */
   async lull(): Promise<void> {
     const giveUpMs = performance.now() + MAX_WAIT_FOR_LULL_MS;
-    while (performance.now() < Math.min(this.#lastWriteMs + LULL_MS, giveUpMs)) await sleep(LULL_MS / 4);
+    while (performance.now() < Math.min(this.#lastWriteMs + LULL_MS, giveUpMs)) await sleep(LULL_POLL_MS);
   }
 
   /** Passes them on until the function that it gives is called. A nudge that is lost is made up for by the sweep. */

@@ -10,20 +10,28 @@ const CHECKPOINT_AFTER_WAL_BYTES = 16 * 1024 * 1024;
  * any purge that is due: after a kill, after retention's own pruning, or in a large store.
  */
 export async function keepUp({ db, purge }: Engine): Promise<void> {
-  for (const table of await staleTables(db)) await sql`vacuum (analyze) ${sql.id(table)}`.execute(db);
+  for (const { name, hasDeadRows } of await staleTables(db)) {
+    // A vacuum reads the table's indexes whole and holds up every request, so a table that has only grown gets none.
+    await sql`${sql.raw(hasDeadRows ? "vacuum (analyze)" : "analyze")} ${sql.id(name)}`.execute(db);
+  }
   if ((await walBytesSinceCheckpoint(db)) > CHECKPOINT_AFTER_WAL_BYTES) await sql`checkpoint`.execute(db);
   await purge?.();
 }
 
-async function staleTables(db: Db): Promise<string[]> {
+interface StaleTable {
+  name: string;
+  hasDeadRows: boolean;
+}
+
+async function staleTables(db: Db): Promise<StaleTable[]> {
   await sql`select pg_stat_force_next_flush()`.execute(db);
-  const { rows } = await sql<{ relname: string }>`
-    select class.relname
+  const { rows } = await sql<StaleTable>`
+    select class.relname as name, stats.n_dead_tup > 200 + 0.2 * class.reltuples as "hasDeadRows"
     from pg_stat_user_tables stats
     join pg_class class on class.oid = stats.relid
     where greatest(stats.n_dead_tup, stats.n_mod_since_analyze) > 200 + 0.2 * class.reltuples
   `.execute(db);
-  return rows.map((row) => row.relname);
+  return rows;
 }
 
 export async function walBytesSinceCheckpoint(db: Db): Promise<number> {
