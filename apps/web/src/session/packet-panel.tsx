@@ -16,6 +16,8 @@ const DEFAULT_BUDGET = 1600;
 const { minBudgetTokens, maxBudgetTokens } = LIMITS;
 const BUDGETS = [minBudgetTokens, 300, 400, 600, 800, 1200, 1600, 2400, 4000, 8000, 16_000, 50_000, maxBudgetTokens];
 const SETTLE_MS = 120;
+/** A packet also has the project's notes, which change without any sign on the session. */
+const REFRESH_MS = 30_000;
 
 export function PacketPanel(): VNode {
   const scope = useScope();
@@ -25,7 +27,7 @@ export function PacketPanel(): VNode {
   const query = useQuery(
     (signal) => call("resume", { ...line, budget_tokens: budget, format: "text" }, { signal }),
     [line, version, budget],
-    { delayMs: SETTLE_MS },
+    { delayMs: SETTLE_MS, refreshMs: REFRESH_MS },
   );
   return (
     <>

@@ -43,6 +43,7 @@ export function WorkPanel(): VNode {
   return (
     <>
       <HandoffCard />
+      {query.error && place.work && <a href={hrefOf({ ...place, work: undefined })}>Show the latest work</a>}
       <Loaded query={query}>
         {({ shown, states }) => (
           <>

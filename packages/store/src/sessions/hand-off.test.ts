@@ -1,4 +1,5 @@
 import { randomId } from "../random.ts";
+import { tablesHolding } from "../testing/tables.ts";
 import { describeStore, logOf, startTask, type User } from "../testing/test-store.ts";
 
 describeStore((t) => {
@@ -19,12 +20,16 @@ describeStore((t) => {
     }
 
     await bob.answerHandoff({ session_id, answer: "declined", note: "On holiday", offered_at: handoff!.at });
-    await t.user("operator", { role: "admin" }).then((admin) => admin.rebuild({}));
+    const admin = await t.user("operator", { role: "admin" });
+    await admin.rebuild({});
     expect((await t.alice.listSessions({ for_me: true })).sessions).toMatchObject([
       { session_id, handoff: { from: "bob", to: "alice", note: "On holiday", answer: "declined" } },
     ]);
     expect((await bob.listSessions({ for_me: true })).sessions).toEqual([]);
     expect((await bob.getCheckpoint({ session_id })).checkpoint.handoff).toBeUndefined();
+
+    await admin.erase({ session_id, text: "On holiday", apply: true });
+    expect(await tablesHolding(t.store.db, "On holiday")).toEqual([]);
 
     const late = { session_id, answer: "dismissed", offered_at: "2020-01-01T00:00:00Z" } as const;
     await expect(t.alice.answerHandoff(late)).rejects.toThrow("no longer waiting");
