@@ -4,7 +4,7 @@ import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { useClones } from "@agent-continuity/workspace/testing/clones";
 import type { Page } from "playwright-core";
 import { describeWithChromium, useChromium } from "./chromium.ts";
-import { follow, press, reply, see, useTeamSite } from "./team-site.ts";
+import { confirm, follow, press, reply, see, useTeamSite } from "./team-site.ts";
 
 const request = (text: string) => ({ type: "message.user", text });
 const call = (call_id: string, intent: object, result: object = {}) => [
@@ -15,7 +15,6 @@ const shell = (command: string, output: string, exit_code: number) =>
   call(command, { kind: "shell", command }, { output, exit_code });
 const edit = (path: string) => call(path, { kind: "edit", paths: [path] });
 const part = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
-const confirm = (page: Page, name: string) => page.locator("dialog").getByRole("button", { name }).click();
 const offered = (page: Page) => page.locator("main .button").allTextContents();
 
 describeWithChromium("a session's panels", () => {

@@ -8,6 +8,7 @@ export const see = (page: Page, text: string | RegExp, within = "body") =>
   page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
 export const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first().click();
 export const follow = (page: Page, name: string) => page.getByRole("link", { name }).first().click();
+export const confirm = (page: Page, name: string) => page.locator("dialog").getByRole("button", { name }).click();
 
 /** A team's server for the enclosing `describe`, behind a proxy with a path prefix. Ana is its admin, and Ben a writer. */
 export function useTeamSite(visit: (url: string, options?: BrowserContextOptions) => Promise<Page>) {

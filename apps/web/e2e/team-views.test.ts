@@ -2,11 +2,8 @@
 import { eventually } from "@agent-continuity/tests/eventually";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { HttpUser } from "@agent-continuity/tests/team";
-import type { Page } from "playwright-core";
 import { describeWithChromium, useChromium } from "./chromium.ts";
-import { follow, press, see, useTeamSite } from "./team-site.ts";
-
-const confirm = (page: Page, name: string) => page.locator("dialog").getByRole("button", { name }).click();
+import { confirm, follow, press, see, useTeamSite } from "./team-site.ts";
 
 describeWithChromium("the team's views", () => {
   const visit = useChromium();
@@ -90,7 +87,10 @@ describeWithChromium("the team's views", () => {
       const used = (input_tokens: number, daysAgo: number) => ({
         type: "usage.reported",
         at: new Date(Date.now() - daysAgo * 86_400_000).toISOString(),
-        ...{ input_tokens, output_tokens: 0, cache_read_tokens: 0, cache_write_tokens: 0 },
+        input_tokens,
+        output_tokens: 0,
+        cache_read_tokens: 0,
+        cache_write_tokens: 0,
       });
       const limit = { type: "run.finished", status: "partial", stop_reason: "usage_limit" };
       await task({ title: "Refunds", project: "billing" }, [used(9000, 20), used(1000, 2), used(3000, 0), limit]);

@@ -49,7 +49,7 @@ const BODIES: { [P in Part]?: (item: Items[P]) => VNode } = {
   last_passed: (check) => <Check check={check} outcome="passed" />,
   also_passed: (check) => <Check check={check} outcome="passed" />,
   commits: words,
-  pull_requests: words,
+  pull_requests: reply,
   files_from: (source) => <p class="muted small">{describePart("files_from").line(source)}</p>,
   artifacts: ({ kind, path }) => under(kind, path),
   merges: ({ author, branch, text }) => under(`${author} merged ${branch}`, text),

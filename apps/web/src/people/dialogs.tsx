@@ -74,7 +74,13 @@ export function PeopleDialog({ asked, people, onDone, onClose }: Props): VNode {
 
   const fields = <AccessFields access={{ role: role ?? "reader", projects }} />;
   if (asked.to === "change") {
-    const change = (form: FormData) => call("setUser", { user, ...accessIn(form) }).then(() => onDone());
+    const change = async (form: FormData) => {
+      const wanted = accessIn(form);
+      // Tokens for different projects stay apart, unless it is the projects that change.
+      const isSame = wanted.projects?.toSorted().join("\n") === projects?.join("\n");
+      await call("setUser", { user, role: wanted.role, projects: isSame ? undefined : wanted.projects });
+      await onDone();
+    };
     return (
       <Dialog title={`What ${user} may do`} verb="Save" onSubmit={change} onClose={onClose}>
         {fields}

@@ -24,7 +24,7 @@ const FILES_AT_ONCE = 200;
 const UNFOLDED_LINES = 400;
 const CHANGES = { added: "new", deleted: "deleted", modified: undefined, renamed: undefined } as const;
 const CAVEATS: Record<NonNullable<FileDiff["caveat"]>, string> = {
-  binary: "This is not a text file.",
+  binary: "This file is binary, or is not in UTF-8.",
   too_large: "This file is too large to compare here.",
   not_loaded: "There are too many changes to compare this file too.",
   not_stored: "Its content is not stored here.",

@@ -27,12 +27,15 @@ export function accessOf(tokens: Access[]): Access | undefined {
 }
 
 /**
- * A token after its user's access has changed. One with less than their role was made so on purpose, perhaps for a
- * dashboard, so it can only lose. It may be left with no project.
+ * One of a person's `tokens`, after their access has changed. One that allows less than another was made so on purpose,
+ * perhaps for a dashboard, so it can only lose. It may be left with no project.
  */
-export function tokenAfter(token: Access, formerRole: Role, wanted: Partial<Access>): Access {
+export function tokenAfter(token: Access, tokens: Access[], wanted: Partial<Access>): Access {
   const { role = token.role, projects = token.projects } = wanted;
-  if (token.role === formerRole) return { role, projects };
+  const isLesser = tokens.some(
+    (other) => !isAtLeast(token.role, other.role) || (allowsMore(other, token) && !allowsMore(token, other)),
+  );
+  if (!isLesser) return { role, projects };
   return {
     role: isAtLeast(role, token.role) ? token.role : role,
     projects: token.projects?.filter((name) => projects?.includes(name) ?? true) ?? projects,

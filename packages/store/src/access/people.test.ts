@@ -25,12 +25,13 @@ describeStore((t) => {
       await tokenFor("ben", "reader", ["api"]),
     ];
     await admin.setUser({ user: "ben", role: "admin" });
-    expect(await rightsOf(...tokens)).toEqual(["admin all", "admin shop", "reader shop,api", "reader api"]);
+    expect(await rightsOf(...tokens)).toEqual(["admin all", "writer shop", "reader shop,api", "reader api"]);
 
     const ben = await admin.setUser({ user: "ben", role: "reader", projects: ["shop", "web"] });
-    expect(await rightsOf(...tokens)).toEqual(["reader shop,web", "reader shop,web", "reader shop", "revoked"]);
+    expect(await rightsOf(...tokens)).toEqual(["reader shop,web", "reader shop", "reader shop", "revoked"]);
     expect(ben).toMatchObject({ role: "reader", projects: ["shop", "web"], disabled: false, tokens: { length: 3 } });
-    expect((await admin.setUser({ user: "ben", projects: null })).projects).toBeNull();
+    await admin.setUser({ user: "ben", projects: null });
+    expect(await rightsOf(...tokens)).toEqual(["reader all", "reader shop", "reader shop", "revoked"]);
   });
 
   test("the last admin is not demoted or limited, and only an admin for every project looks after people", async () => {

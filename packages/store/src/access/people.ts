@@ -19,14 +19,14 @@ export const peopleOperations: Handlers<"listUsers" | "setUser"> = {
     assertStoreAdmin(caller);
     await assertUserExists(db, user);
     const changed = await keepingAnAdmin(db, caller, async (within) => {
-      const { role, tokens } = await findPerson(within, user);
-      if (role === null) {
+      const { disabled, tokens } = await findPerson(within, user);
+      if (disabled) {
         throw new ContinuityError("conflict", `${user} has no token that works, so there is nothing to change.`, {
           hint: "Make them one with `agent-continuity admin token-create`.",
         });
       }
       for (const token of tokens) {
-        const access = tokenAfter(token, role, wanted);
+        const access = tokenAfter(token, tokens, wanted);
         const update = access.projects?.length === 0 ? revocation(within) : within.updateTable("tokens").set(access);
         await update.where("token_id", "=", token.token_id).execute();
       }

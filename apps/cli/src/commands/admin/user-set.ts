@@ -7,7 +7,7 @@ import { userTable } from "./user-list.ts";
 export const command: Command = defineCommand({
   summary: "Change a user's role or projects, on the tokens that they already have",
   details:
-    "What you do not name stays as it is. No token is left with more than this allows. A token that had a lower role than the user's others gains nothing.",
+    "What you do not name stays as it is. No token is left with more than this allows. A token that allows less than another of theirs gains nothing.",
   parameters: {
     user: argument(option("U", "The user")),
     role: choice("R", "What they may do", ["reader", "writer", "admin"]),
