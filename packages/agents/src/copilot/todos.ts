@@ -16,7 +16,7 @@ const MAX_TODOS = 200;
 const TEXT_OR_COMMENT = /'[^']*(?:''[^']*)*'|"[^"]*"|--.*/g;
 const INSERT = /^insert (?:or (\w+) )?into todos ?\(([\w, ]+)\) ?values(.*)/;
 const CHANGE = /^(?:update todos set (.*?)|delete from todos)(?: where (.*))?$/;
-const CONDITION = /^(id|status) ?(=|!=|<>|(?:not )?in) ?[(#\d, )]+$/;
+const CONDITION = /^(id|status) ?(=|!=|<>|(?:not )?in) ?(?:#\d+|\([#\d, ]+\))$/;
 
 /** What a query that succeeded did to the plan. */
 export function todoChanges(query: string, todos: Todos): RunFact<"plan.updated">[] {
@@ -63,10 +63,11 @@ function changed(statement: string, todos: Todos, textsIn: TextsIn): Columns[] {
     assignments === undefined ? { status: "deleted" } : { status: assigned("status"), title: assigned("title") };
   if (Object.values(change).every((value) => value === undefined)) return [];
   const holds = (condition: string, row: Columns) => {
-    const [, column, operator = ""] = CONDITION.exec(condition) ?? [];
-    return column !== undefined && textsIn(condition).includes(row[column] ?? "") === ["=", "in"].includes(operator);
+    const [, column = "", operator = ""] = CONDITION.exec(condition) ?? [];
+    return textsIn(condition).includes(row[column] ?? "") === ["=", "in"].includes(operator);
   };
   const choices = where?.split(" or ").map((choice) => choice.split(" and ")) ?? [[]];
+  if (!choices.flat().every((condition) => CONDITION.test(condition))) return [];
   return todos
     .filter(([id, status]) => choices.some((all) => all.every((condition) => holds(condition, { id, status }))))
     .map(([id]) => ({ id, ...change }));

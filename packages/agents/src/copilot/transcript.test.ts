@@ -190,6 +190,7 @@ test.each([
   ],
   ["UPDATE todos SET description = 'status = ''done''' WHERE id = 'a'", ""],
   ["UPDATE todos SET status = 'done' WHERE id IN (SELECT todo_id FROM todo_deps)", ""],
+  ["UPDATE todos SET status = 'done' WHERE status = 'blocked' AND (id = 'a' OR id = 'b' OR id = 'c')", ""],
   ["INSERT INTO todo_deps (todo_id, depends_on) VALUES ('b', 'a')", ""],
 ])("the plan follows %s", (query, changes) => {
   const todos = [];
