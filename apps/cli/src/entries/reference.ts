@@ -17,10 +17,16 @@ const EXIT_MEANINGS = [
   "Store unreachable",
 ];
 
-const CONVENTIONS = `Standard output is one JSON object, unless \`--format text\` asks for tables and Markdown. Progress goes to standard
-error, on a terminal only. A unique start of an id is enough. Global options go before or after the command.`;
-
 const FAILURES = `A failure prints \`{"error":{"code","message","hint"}}\` on standard error, or a sentence with \`--format text\`.`;
+
+function conventions(groups: LoadedGroup[]): string {
+  const forPeople = groups.flatMap(({ commands }) => commands).filter(({ command }) => command.forPeople);
+  return `Standard output is one JSON object, unless \`--format text\` asks for tables and Markdown. On a terminal, these
+commands print text unless given \`--format json\`: ${forPeople.map(({ name }) => link(name)).join(", ")}.
+
+Progress goes to standard error, on a terminal only. A unique start of an id is enough. Global options go before or after
+the command.`;
+}
 
 function reference(groups: LoadedGroup[]): string {
   const exits = EXIT_MEANINGS.map((meaning, exit) => {
@@ -33,7 +39,7 @@ function reference(groups: LoadedGroup[]): string {
     "<!-- Made from the commands' own help by `npm run reference -w apps/cli`. -->",
     markdownTable(["Job", "Commands"], contents),
     "## Conventions",
-    CONVENTIONS,
+    conventions(groups),
     parameterTable(Object.entries(globalParameters)),
     FAILURES,
     markdownTable(["Exit code", "Meaning", "Error codes"], exits),
