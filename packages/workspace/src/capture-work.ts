@@ -107,6 +107,7 @@ export function captureWork(repository: Repository, options: CaptureOptions): Pr
       state: {
         ...state,
         git_branch: options.branch?.name ?? repository.branch,
+        modified_ms: options.branch ? undefined : state.changed_files.map((name) => modifiedMs(repository.root, name)),
         unpushed_commits: commits.length,
         original_head: clean.head === work.head ? undefined : (work.head ?? undefined),
         withheld_files: pathsOf(leftOut),
@@ -159,6 +160,10 @@ async function gather(repository: Repository, scratch: Scratch, options: Capture
     ],
     installed: [...new Set([...present.filter(isInstalled), ...pathsOf(stagedByInstall)])],
   };
+}
+
+function modifiedMs(root: string, name: string): number {
+  return Math.max(Math.floor(entryAt(root, name)?.mtimeMs ?? 0), 0);
 }
 
 function assertSettled(repository: Repository, conflicted: string[]): void {

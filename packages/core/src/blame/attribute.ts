@@ -1,7 +1,7 @@
 // Takes a file back through its edits, the newest first. Each edit that is found claims the lines that it added and is
 // then undone, so that the one before it meets the file much as it left it.
 import { SKEW_MS } from "./from-edits.ts";
-import { changesIn, FILE_END, FILE_START, type Hunk } from "./hunks.ts";
+import { changesIn, FILE_END, FILE_START, type Hunk, type Row } from "./hunks.ts";
 import { hasWords, type Line, lineOf } from "./lines.ts";
 import { placeHunk, type Placement } from "./place.ts";
 
@@ -25,6 +25,8 @@ interface Fit {
 
 /** Of text that was written to another file, so much must be here or still there. Less is a shared header. */
 const MOVED_SHARE = 0.6;
+/** So many lines may be an idiom that anyone would type, unless their neighbours came with them. */
+const IDIOM_LINES = 6;
 
 /** For each line, the hunk that wrote it. `hunks` are oldest first. */
 export function attributeLines(lines: readonly FileLine[], hunks: readonly Hunk[]): (Hunk | undefined)[] {
@@ -48,7 +50,10 @@ export function attributeLines(lines: readonly FileLine[], hunks: readonly Hunk[
     for (const index of fitOf(hunk, placement, cells).claims) authors[index] = hunk;
     undo(cells, hunk, placement);
   }
-  return authors;
+  // An empty line between the lines of others says nothing of who left it there.
+  const isAlone = (index: number) =>
+    [index - 1, index + 1].every((beside) => authors[beside]?.source.position !== authors[index]?.source.position);
+  return authors.map((hunk, index) => (own[index]?.essence === "" && isAlone(index) ? undefined : hunk));
 }
 
 function place(hunk: Hunk, cells: readonly Cell[], barred?: Set<number>): Placement {
@@ -61,9 +66,16 @@ function place(hunk: Hunk, cells: readonly Cell[], barred?: Set<number>): Placem
 function fitOf(hunk: Hunk, placement: Placement, cells: readonly Cell[]): Fit {
   const added = [...hunk.rows.keys()].filter((row) => hunk.rows[row]?.mark === "added");
   const found = added.filter((row) => placement.has(row));
-  const sure = found.filter((row) => !hunk.rows[row]?.isUnsure);
+  const sure = found.filter((row) => !hunk.rows[row]?.isUnsure && !mayBeOtherEmptyLine(hunk.rows, row, placement));
   const claims = sure.flatMap((row) => cells[placement.get(row) ?? -1]?.index ?? []);
   return { hunk, claims, share: found.length / added.length };
+}
+
+/** An empty line is known by the line above it. Text put between two blocks brings one that is like the old one. */
+function mayBeOtherEmptyLine(rows: Row[], index: number, placement: Placement): boolean {
+  if (rows[index]?.essence !== "") return false;
+  if (placement.get(index - 1) !== (placement.get(index) ?? 0) - 1) return true;
+  return rows[index - 1]?.mark === "kept" && !rows.slice(index).find(({ mark }) => mark === "kept")?.essence;
 }
 
 /** Two attempts at one task share lines, and the later attempt may be the one that was thrown away. */
@@ -83,6 +95,8 @@ function hasMoved({ rows }: Hunk, stillThere: ReadonlySet<string>, placement: Pl
   const here = added.filter(([row]) => placement.has(row));
   const accounted = added.filter(([row, { essence }]) => placement.has(row) || stillThere.has(essence));
   const gone = here.filter(([, { essence }]) => !stillThere.has(essence));
+  const neighbours = [...placement.keys()].filter((row) => rows[row]?.mark === "kept" && hasWords(rows[row].essence));
+  if (here.length <= IDIOM_LINES && neighbours.length < 2) return false;
   return gone.length >= here.length / 2 && accounted.length >= MOVED_SHARE * added.length;
 }
 

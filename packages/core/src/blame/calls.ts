@@ -3,11 +3,13 @@ import posix from "node:path/posix";
 import { outcomeOf } from "../checkpoint/checks.ts";
 import { gistOfCommand } from "../checkpoint/command-gist.ts";
 import { invocationsOf } from "../checkpoint/commands.ts";
+import type { WorkspaceState } from "../events/attachment-bodies.ts";
 import type { LogEvent } from "../events/event.ts";
 import { intentOf } from "../events/intent.ts";
 import type { FileEdit } from "../events/run-bodies.ts";
 import type { Run } from "../session/run.ts";
 import type { PastEdit } from "../wire/edits.ts";
+import { SKEW_MS } from "./from-edits.ts";
 import { editsOfCall } from "./keys.ts";
 import { mayBeSameFile, mentionsFile } from "./mentions.ts";
 import { stepsOf } from "./shell-edits.ts";
@@ -15,6 +17,7 @@ import { stepsOf } from "./shell-edits.ts";
 export type Call = LogEvent<"tool.called">;
 export type Result = LogEvent<"tool.returned">;
 
+const CLOCK_TICK_MS = 20;
 const ABSOLUTE = /^(?:\/|~|\w:\/)/;
 const EDITS_IN_PLACE = /\b(?:sed|perl)\b[^|;&\n]{0,200} -\w{0,3}i/;
 /** Tools show a file with its lines numbered, or marked as in a diff. */
@@ -78,6 +81,12 @@ export function generates(call: Call, path: string, run: Run | undefined): boole
     const readsIt = words.some((word) => word.endsWith(posix.basename(path)));
     return program?.kind === "other" && !program.action.startsWith("git") && !readsIt;
   });
+}
+
+/** Whether nobody wrote to the file between the call and the record of the work. */
+export function wroteLast(call: Call, result: Result | undefined, work: WorkspaceState, path: string): boolean {
+  const modifiedMs = work.modified_ms?.[work.changed_files.indexOf(path)] ?? 0;
+  return modifiedMs >= Date.parse(call.at) - SKEW_MS && modifiedMs <= Date.parse(result?.at ?? "") + CLOCK_TICK_MS;
 }
 
 function programsOf(command: string) {

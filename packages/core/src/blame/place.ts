@@ -89,7 +89,10 @@ function chooseRuns(runs: Run[], rowCount: number, isElsewhere: boolean): Run[] 
     if (rivals.length === 0) chosen.push(best);
     return true;
   };
-  const isNear = (run: Run) => run.weight >= NEEDED.near && chosen.some((other) => areNear(run, other));
+  const isNear = (run: Run) =>
+    run.weight >= NEEDED.near &&
+    chosen.some((other) => areNear(run, other)) &&
+    !chosen.some((other) => cross(run, other));
   const standsAlone = ({ weight, length }: Run) => {
     if (isElsewhere) return weight >= NEEDED.elsewhere;
     return chosen.length > 0 ? weight >= NEEDED.far : weight >= NEEDED.first || length === rowCount;
@@ -103,6 +106,11 @@ function repeats(run: Run, other: Run): boolean {
   const shared = (side: "row" | "line") =>
     Math.min(run[side] + run.length, other[side] + other.length) - Math.max(run[side], other[side]);
   return Math.max(shared("row"), shared("line")) > run.length / 2;
+}
+
+/** Whether two runs stand close together, but in the other order. */
+function cross(one: Run, other: Run): boolean {
+  return one.row < other.row !== one.line < other.line && Math.abs(one.line - other.line) <= NEAR_LINES;
 }
 
 function areNear(one: Run, other: Run): boolean {

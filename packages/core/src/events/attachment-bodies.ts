@@ -36,6 +36,8 @@ export const workspaceState = z.strictObject({
   unpushed_commits: count,
   /** What differs from the base commit. */
   changed_files: z.array(z.string()),
+  /** When each of those was last written, in epoch milliseconds; 0 for one that is gone. */
+  modified_ms: z.array(count).optional(),
   /** Files left out, such as those that hold a secret. */
   withheld_files: z.array(z.string()),
   /** The same files, each with its reason. */

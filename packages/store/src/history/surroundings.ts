@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { type Call, type Result, textShown } from "@agent-continuity/core/blame/calls";
 import { requestBehind } from "@agent-continuity/core/blame/request";
+import type { Run } from "@agent-continuity/core/session/run";
 import type { Source } from "@agent-continuity/core/wire/edits";
 import type { Db } from "../schema.ts";
 import { asStored, type Probe, probeLogs } from "./probes.ts";
@@ -31,7 +32,10 @@ export async function withResults<T extends PlacedCall>(db: Db, calls: T[]): Pro
   }));
 }
 
-export async function withSources<T extends PlacedCall>(db: Db, calls: T[]) {
+export async function withSources<T extends PlacedCall>(
+  db: Db,
+  calls: T[],
+): Promise<(T & { run: Run | undefined; source: Source })[]> {
   const probes = calls.map(({ line, call }) => {
     // What a subagent was told came from its agent. The person's request is on the branch that started it.
     const last = line.branch.reason === "subagent" ? line.branch.fork_position : (call.follows ?? call.position);

@@ -1,5 +1,5 @@
 // The versions of a file that recorded work holds, each with the commands that may have made it.
-import { commandText, generates, ranThrough } from "@agent-continuity/core/blame/calls";
+import { commandText, generates, ranThrough, wroteLast } from "@agent-continuity/core/blame/calls";
 import { groupBy } from "@agent-continuity/core/group-by";
 import type { PastCommand, PastVersion } from "@agent-continuity/core/wire/edits";
 import { isText, MAX_COMPARED_BYTES } from "@agent-continuity/core/work/file-diff";
@@ -20,8 +20,6 @@ type Change = Recorded & Pick<PastVersion, "path" | "text" | "earlier_text">;
 
 const MAX_VERSIONS = 60;
 const MAX_CALLS_BETWEEN = 300;
-/** Work that is recorded this soon after a turn has had no time for a person's changes. */
-const TURN_END_MS = 30_000;
 
 export async function versionsIn(
   db: Db,
@@ -89,25 +87,23 @@ async function commandsBehind(db: Db, changes: Change[]): Promise<PastCommand[][
     last: work.position,
   }));
   const between = await probeLogs(db, "tool.called", { last: MAX_CALLS_BETWEEN }, probes);
-  const replies = await probeLogs(db, "message.assistant", { last: 1 }, probes);
-  const requests = await probeLogs(db, "message.user", { last: 1 }, probes);
   const suspects = changes.flatMap(({ line, path, work }, index) => {
     const calls = (between[index] ?? []).toReversed();
-    const followsTurn = Date.parse(work.at) - Date.parse(replies[index]?.[0]?.at ?? "") < TURN_END_MS;
     return calls.flatMap((call, order) => {
       const text = commandText(call, calls.slice(0, order), path);
-      const isFresh = followsTurn && call.position > (requests[index]?.[0]?.position ?? 0);
-      return text === undefined ? [] : [{ line, call, path, text, isFresh, index }];
+      return text === undefined ? [] : [{ line, call, path, work, text, index }];
     });
   });
   const ran = (await withResults(db, suspects)).filter(({ call, result }) => ranThrough(call, result));
   const readings = await readingsBefore(db, ran);
   const commands = changes.map((): PastCommand[] => []);
-  for (const [order, { call, path, text, isFresh, index, run, source }] of (await withSources(db, ran)).entries()) {
+  for (const [order, { call, result, path, work, text, index, run, source }] of (
+    await withSources(db, ran)
+  ).entries()) {
     commands[index]?.push({
       source,
       text,
-      generates: isFresh && generates(call, path, run),
+      generates: generates(call, path, run) && wroteLast(call, result, work, path),
       seen: readings[order] ?? [],
     });
   }
