@@ -14,7 +14,7 @@ export type Answer = { reply?: Reply } | ErrorBody;
 export async function startPostgresThread(folder: string): Promise<Backend> {
   // Most of Postgres's code never runs, and most of the rest too seldom to repay V8's optimising compiler.
   setFlagsFromString("--wasm-lazy-validation");
-  setFlagsFromString("--wasm-tiering-budget=50000000");
+  setFlagsFromString("--wasm-tiering-budget=1000000000");
   const thread = new Worker(installedPath("apps/api/dist/postgres.mjs"), { workerData: folder });
   const nextReply = async (): Promise<Reply | undefined> => {
     const [answer] = (await once(thread, "message")) as [Answer];
