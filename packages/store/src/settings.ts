@@ -1,17 +1,13 @@
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { assertSafePattern } from "@agent-continuity/core/redaction/pattern-check";
-import { createRedactor, type Redactor } from "@agent-continuity/core/redaction/redactor";
+import { createRedactor } from "@agent-continuity/core/redaction/redactor";
 import { type StoreSettings, storeSettings } from "@agent-continuity/core/settings";
 import { validated } from "@agent-continuity/core/wire/validate";
 import { assertStoreAdmin } from "./access/caller.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Db } from "./schema.ts";
-
-export interface Policy {
-  settings: StoreSettings;
-  redactor: Redactor;
-}
+import type { Policy } from "./store.ts";
 
 const KEYS = Object.entries(storeSettings.parse({})).flatMap(([group, settings]) =>
   Object.keys(settings).map((name) => `${group}.${name}`),

@@ -1,3 +1,5 @@
+import type { Redactor } from "@agent-continuity/core/redaction/redactor";
+import type { StoreSettings } from "@agent-continuity/core/settings";
 import type { TokenCaller } from "./access/authenticate.ts";
 import type { BriefCache } from "./brief-cache.ts";
 import type { Engine, Scheduling } from "./engine.ts";
@@ -5,11 +7,15 @@ import type { Append } from "./log/append.ts";
 import type { AppendQueue } from "./log/append-queue.ts";
 import type { SessionCache } from "./log/session-cache.ts";
 import type { Db } from "./schema.ts";
-import type { Policy } from "./settings.ts";
 
 export interface BranchRef {
   session_id: string;
   branch_id: string;
+}
+
+export interface Policy {
+  settings: StoreSettings;
+  redactor: Redactor;
 }
 
 /** One process's handle on a store. All that it holds besides the database can be lost at any time. */

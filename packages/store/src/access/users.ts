@@ -3,11 +3,10 @@ import { isSameName } from "@agent-continuity/core/session/access";
 import { sql, type SqlBool } from "kysely";
 import { randomId } from "../random.ts";
 import type { Db } from "../schema.ts";
-import type { Store } from "../store.ts";
 import { type Caller, notFound } from "./caller.ts";
 
 /** The caller on the private socket, where file permissions have already decided who gets in. */
-export async function localCaller(store: Store, name: string): Promise<Caller> {
+export async function localCaller(store: { db: Db }, name: string): Promise<Caller> {
   return { user_id: await ensureUser(store.db, name), user: name, role: "admin", projects: null, direct: true };
 }
 
