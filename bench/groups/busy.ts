@@ -17,6 +17,7 @@ export const busy: Group = async (scale) => {
   const backup = path.join(first.scratch.root, "backup.jsonl.gz");
   const rows = [await first.during("an import of 50 MB", ["import", "--all"])];
   first.scratch.run(["backup", "--output", backup]);
+  first.scratch.run(["daemon", "stop"]);
   rows.push(await second.during("its restore", ["restore", backup]));
   rows.push(await second.during("its rebuild", ["admin", "rebuild"]));
   for (const { scratch } of [first, second]) scratch.close();
@@ -27,12 +28,11 @@ async function reader() {
   const scratch = new Scratch();
   const files = writeHistory(path.join(scratch.root, "other"), scratch.root, { files: 1, bytes: 300e3 });
   const [imported] = scratch.json<{ sessions: { session_id: string }[] }>(["import", ...files]).sessions;
-  const daemon = new Daemon(scratch);
   const reads = {
     list: milliseconds(() => scratch.run(["list"])),
     resume: milliseconds(() => scratch.run(["resume", imported?.session_id ?? ""])),
   };
-  await daemon.caughtUp();
+  await new Daemon(scratch).caughtUp();
   const idle = await interleave(reads, { rounds: 7, warmUp: 3 });
 
   async function during(what: string, args: string[]): Promise<Row> {
@@ -48,7 +48,6 @@ async function reader() {
       }
     }
     assert.deepEqual(await ended, [0, null]);
-    await daemon.caughtUp();
     // The slowest, since a read that waits for all of the work is only one sample.
     const worst = samples.reduce((one, other) => (one.time / one.idle > other.time / other.idle ? one : other));
     return {
