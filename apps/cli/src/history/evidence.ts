@@ -83,7 +83,10 @@ async function replacedFiles({ git, text }: BlamedFile, addedBy: string | undefi
 function hunksOf(edits: PastEdit[], recorded: RecordedVersion[], commits: Version[], current: string): Hunk[] {
   const versions = recorded.map(({ after, at }) => ({ text: after, atMs: Date.parse(at) }));
   const inOrder = edits.toSorted((one, other) => one.source.at.localeCompare(other.source.at));
-  return [...recorded.flatMap(hunksOfWork), ...hunksOfEdits(inOrder, [...commits, ...versions], current)];
+  return [
+    ...recorded.flatMap((version) => hunksOfWork(version, edits)),
+    ...hunksOfEdits(inOrder, [...commits, ...versions], current),
+  ];
 }
 
 /** A session that was pushed is in two stores, and the first has the most of it. */

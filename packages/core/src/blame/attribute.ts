@@ -50,10 +50,18 @@ export function attributeLines(lines: readonly FileLine[], hunks: readonly Hunk[
     for (const index of fitOf(hunk, placement, cells).claims) authors[index] = hunk;
     undo(cells, hunk, placement);
   }
-  // An empty line between the lines of others says nothing of who left it there.
-  const isAlone = (index: number) =>
-    [index - 1, index + 1].every((beside) => authors[beside]?.source.position !== authors[index]?.source.position);
-  return authors.map((hunk, index) => (own[index]?.essence === "" && isAlone(index) ? undefined : hunk));
+  return authors.map((hunk, index) => (isInDoubt(own, authors, index) ? undefined : hunk));
+}
+
+/** An empty line among the lines of others, or either of two equal lines in a row that are not one author's. */
+function isInDoubt(lines: Line[], authors: (Hunk | undefined)[], index: number): boolean {
+  const others = [index - 1, index + 1].filter(
+    (beside) => authors[beside]?.source.position !== authors[index]?.source.position,
+  );
+  return (
+    (lines[index]?.essence === "" && others.length === 2) ||
+    others.some((beside) => lines[beside]?.text === lines[index]?.text)
+  );
 }
 
 function place(hunk: Hunk, cells: readonly Cell[], barred?: Set<number>): Placement {

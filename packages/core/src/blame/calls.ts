@@ -60,7 +60,10 @@ export function commandText(call: Call, earlier: readonly Call[], file: string):
       ({ path }) => posix.basename(path) !== name && running.some(({ text }) => text.includes(posix.basename(path))),
     );
   const text = [command, ...scripts.map(({ after }) => after)].join("\n");
-  const mayWrite = running.length > 0 || stepsOf(command).some(({ output }) => output?.path.endsWith(name));
+  // What it plainly spells out is known as an edit, with the very file that it went to.
+  const redirects =
+    editsOfCall(call).length === 0 && stepsOf(command).some(({ output }) => output?.path.endsWith(name));
+  const mayWrite = running.length > 0 || redirects;
   return EDITS_IN_PLACE.test(command) || (mayWrite && mentionsFile(text, file)) ? text : undefined;
 }
 

@@ -1,6 +1,6 @@
 // Recorded work also holds what people typed between turns and during them. So a line that is new in it is a
 // command's only if the command accounts for its text.
-import type { PastCommand, PastVersion } from "../wire/edits.ts";
+import type { PastCommand, PastEdit, PastVersion } from "../wire/edits.ts";
 import { alreadyIn, asWholeFile, changesIn, diffRows, type Hunk, type Row } from "./hunks.ts";
 import { closesSomething, essenceOf, hasWords, splitLines } from "./lines.ts";
 import { mentionsFile } from "./mentions.ts";
@@ -12,11 +12,15 @@ const MAX_PAIRED_LINES = 200;
 /** A version from recorded work, with the texts that git has filled in. */
 export type RecordedVersion = PastVersion & Record<"before" | "after" | "base", string>;
 
-export function hunksOfWork({ path, before, after, commands }: RecordedVersion): Hunk[] {
+/** `edits` are those of the same file, whose lines a later command may quote. */
+export function hunksOfWork({ path, before, after, commands }: RecordedVersion, edits: readonly PastEdit[]): Hunk[] {
   if (commands.length === 0) return [];
   const rows = diffRows(splitLines(before), splitLines(after));
   return commands.flatMap((command): Hunk[] => {
-    const spelled = mentionsFile(command.text, path) ? spelledOut(rows, command) : [];
+    const { session_id, position } = command.source;
+    const earlier = edits.filter(({ source }) => source.session_id === session_id && source.position < position);
+    const seen = [...command.seen, ...earlier.filter((edit) => edit.before === undefined).map((edit) => edit.after)];
+    const spelled = mentionsFile(command.text, path) ? spelledOut(rows, { ...command, seen }) : [];
     const own = command.generates ? new Set(rows.keys()) : new Set([...spelled, ...substituted(rows, command)]);
     const explained = rows.flatMap((row, index): Row[] => {
       if (own.has(index)) return [row];

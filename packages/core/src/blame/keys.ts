@@ -7,7 +7,7 @@ import { essenceOf, hasWords, splitLines } from "./lines.ts";
 import { shellEdits } from "./shell-edits.ts";
 
 const BLOCK_LINES = 3;
-const BLOCKS_PER_EDIT = 4;
+const SAMPLED_BLOCKS = { least: 4, share: 0.5, most: 24 };
 const MAX_FILES = 1000;
 
 export function keysOfEvent(event: LogEvent): number[] {
@@ -21,7 +21,9 @@ export function keysOfEvent(event: LogEvent): number[] {
 
 /** Its smallest block keys are a sample of its text, of which some outlast most later changes. */
 export function keysOfEdit({ path, after }: FileEdit): number[] {
-  return [...pathKeys(path), ...blockKeys(after).slice(0, BLOCKS_PER_EDIT)];
+  const { least, share, most } = SAMPLED_BLOCKS;
+  const blocks = blockKeys(after);
+  return [...pathKeys(path), ...blocks.slice(0, Math.min(Math.max(least, share * blocks.length), most))];
 }
 
 /** What a call means to write. Where it is a command that failed, only what it must have written before that. */
