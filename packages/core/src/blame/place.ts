@@ -168,8 +168,11 @@ function pairsIn(runs: Run[]): [row: number, line: number][] {
 function isThere(change: number[], rows: Row[], placement: Placement, isTelling: (row: Row) => boolean): boolean {
   const added = change.filter((index) => rows[index]?.mark === "added");
   const telling = added.filter((index) => rows[index] && isTelling(rows[index]));
-  const found = telling.filter((index) => placement.has(index)).length;
-  if (found >= 2 || (found === 1 && telling.length <= 2)) return true;
+  const found = telling.filter((index) => placement.has(index));
+  const lines = new Set(placement.values());
+  const hasNeighbour = (index: number) => [-1, 1].some((step) => lines.has((placement.get(index) ?? NaN) + step));
+  if (found.length >= 2 || (telling.length <= 2 && (rows.length === 1 ? found.length === 1 : found.some(hasNeighbour))))
+    return true;
 
   const first = placement.get(added[0] ?? -1) ?? NaN;
   const isWhole = added.every((index, order) => placement.get(index) === first + order);
