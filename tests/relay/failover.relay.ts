@@ -103,6 +103,11 @@ describe.each([false, true])("with hooks installed: %s", (installed) => {
         const start = [installedPath("bin/agent-continuity"), "start", "--with", agents.join(), TASK];
         const window = new Terminal(product, cwd, ["sh", "-c", `${shell}; read line`, ...start]);
         try {
+          if (installed) {
+            // That is for its user to answer, and never for us.
+            await window.shows("Hooks need review", RUN_MS / 2);
+            window.press("Down", "Enter");
+          }
           await window.shows("Exited with", RUN_MS / 2);
           await window.shows("Exited with 7.\nSound.", 1000);
           expect(window.modes).toEqual({ isOnOtherScreen: false, hearsMouse: false, showsCursor: true });
