@@ -26,7 +26,7 @@ abstract class Conversation {
     const input = JSON.stringify({ ...payload, ...fields });
     const options = { cwd: this.cwd, input, env: { AGENT_CONTINUITY_HOOK_WAIT_MS: "120000", ...env } };
     const reply = await this.product.text(["hook", this.agent], options);
-    return reply === "" ? undefined : JSON.parse(reply).hookSpecificOutput.additionalContext;
+    return reply === "" ? undefined : JSON.parse(reply).hookSpecificOutput?.additionalContext;
   }
 
   protected append(row: object) {
