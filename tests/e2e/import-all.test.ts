@@ -1,13 +1,14 @@
 import { appendFileSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { ClaudeRows } from "@agent-continuity/agents/transcript/testing/claude-rows";
-import { jsonLines } from "@agent-continuity/agents/transcript/testing/files";
+import { fixture, jsonLines } from "@agent-continuity/agents/transcript/testing/files";
+import { unchangedTranscripts } from "@agent-continuity/capture/ingest/unchanged";
 import { useProduct } from "@agent-continuity/tests/product";
 
 const product = useProduct();
 
-function save(chat: ClaudeRows, changedAtSeconds: number) {
-  const file = product.write(`.claude/projects/shop/${chat.id}.jsonl`, chat.text);
+function save(chat: ClaudeRows, changedAtSeconds: number, name: string = chat.id) {
+  const file = product.write(`.claude/projects/shop/${name}.jsonl`, chat.text);
   utimesSync(file, changedAtSeconds, changedAtSeconds);
   return file;
 }
@@ -29,7 +30,7 @@ test("takes the newest task first, a parent before its fork, and opens no unchan
   );
   const files = [
     save(parent, 1000),
-    ...others.map((chat, day) => save(chat, 2000 + day)),
+    ...others.map((chat, day) => save(chat, 2000 + day, day === 3 ? "renamed" : chat.id)),
     save(fork.reply("No"), 3000),
   ];
   const helper = new ClaudeRows().user("Look").reply("Seen").reply("And more");
@@ -62,4 +63,12 @@ test("takes the newest task first, a parent before its fork, and opens no unchan
   const third = await importAll();
   expect(third.sessions.filter(({ added }: any) => added > 0)).toMatchObject([{ file: files[1], added: 1 }]);
   expect(third.skipped.map(({ file }: any) => path.basename(file))).toEqual([`${others[4]!.id}.jsonl`]);
+});
+
+test("never passes over a database, of whose conversations an earlier import may have taken only some", async () => {
+  for (const name of ["opencode.db", "opencode.db-wal"])
+    product.write(`.local/share/opencode/${name}`, readFileSync(fixture(`opencode/${name}`)));
+  expect((await product.json(["import", "--from", "opencode", "--all"])).sessions).toHaveLength(6);
+  const passedOver = [...(await unchangedTranscripts(product.home)).keys()];
+  expect(passedOver.filter(({ agent }) => agent === "opencode")).toEqual([]);
 });

@@ -146,9 +146,15 @@ export function updateConversation(
 
 /** With `mentioning`, only the records that have that id or name in them, which is far quicker than reading all. */
 export function allConversations(home: string, mentioning = ""): Conversation[] {
-  return recordFiles(home).flatMap((file) =>
-    readIfThere(file)?.includes(mentioning) ? (upgraded(readJson(file)) ?? []) : [],
-  );
+  return [...eachConversation(home, mentioning)];
+}
+
+/** The same, with one record in memory at a time. */
+export function* eachConversation(home: string, mentioning: string): Generator<Conversation> {
+  for (const file of recordFiles(home)) {
+    const conversation = readIfThere(file)?.includes(mentioning) && upgraded(readJson(file));
+    if (conversation) yield conversation;
+  }
 }
 
 /** The most recently active first. */

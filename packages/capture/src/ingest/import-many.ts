@@ -1,3 +1,4 @@
+import { conversationsIn } from "@agent-continuity/agents/transcript/open";
 import { transcriptStamp } from "@agent-continuity/agents/transcript/stamp";
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
 import type { Client } from "@agent-continuity/client/client";
@@ -8,7 +9,7 @@ import { type AgentTranscript, findTranscripts, type TranscriptQuery } from "./f
 import { byTask, importTasks } from "./import-order.ts";
 import { importNamedFile, importTranscript } from "./import-transcript.ts";
 import type { Imported, ImportOptions } from "./imported.ts";
-import { noteWholeImport, repeatImport, unchangedTranscripts } from "./unchanged.ts";
+import { isStillStored, noteWholeImport, unchangedTranscripts } from "./unchanged.ts";
 
 export interface ImportReport {
   sessions: Imported[];
@@ -42,13 +43,16 @@ export async function importFound(client: Client, query: TranscriptQuery, option
   const skipped: ImportReport["skipped"] = [];
   const onUnreadable = (file: string, { message }: Error) => skipped.push({ file, reason: message });
   const readsAfresh = options.includePaused || options.sessionId !== undefined;
-  const known = new Set(readsAfresh ? [] : await unchangedTranscripts(client.home));
-  const found = await findTranscripts({ ...query, onUnreadable, known: [...known] });
+  const unchanged = readsAfresh ? undefined : await unchangedTranscripts(client.home);
+  const found = await findTranscripts({ ...query, onUnreadable, known: [...(unchanged?.keys() ?? [])] });
 
-  const repeats = new Map<AgentTranscript, Imported | undefined>();
-  for (const one of found) if (known.has(one)) repeats.set(one, await repeatImport(client, one));
-  const changed = found.filter((one) => !repeats.get(one)).reverse();
-  const repeated = found.filter((one) => repeats.get(one));
+  const repeats = new Map<AgentTranscript, Imported>();
+  for (const one of found) {
+    const repeat = unchanged?.get(one);
+    if (repeat && (await isStillStored(client, repeat))) repeats.set(one, repeat.imported);
+  }
+  const changed = found.filter((one) => !repeats.has(one)).reverse();
+  const repeated = found.filter((one) => repeats.has(one));
   const tasks = [repeated, ...(await tasksOf(client, changed, options)).reverse()];
   const { sessions, failures } = await importAll(found, tasks, options, async (one, onProgress) => {
     const repeat = repeats.get(one);
@@ -65,7 +69,9 @@ async function importAndNote(client: Client, found: AgentTranscript, options: Im
     options.onProgress?.(begun, share);
   };
   const results = await importTranscript(client, file, { ...options, conversationId, heldIn, onProgress });
-  if (results[0]) noteWholeImport(client.home, found, results[0], stamps);
+  // A database is always opened, since it may hold other conversations that no import has taken yet.
+  const [ref] = await conversationsIn(file, conversationId);
+  if (results[0] && ref?.conversationId === undefined) noteWholeImport(client.home, found, results[0], stamps);
   return results;
 }
 

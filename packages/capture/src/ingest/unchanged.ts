@@ -5,7 +5,7 @@ import { EMBEDDED } from "@agent-continuity/client/target";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { fileStamp } from "@agent-continuity/home/file-stamp";
 import { VERSION } from "@agent-continuity/home/installation";
-import { allConversations, readConversation, updateConversation, type WholeImport } from "./conversations.ts";
+import { eachConversation, readConversation, updateConversation, type WholeImport } from "./conversations.ts";
 import type { AgentTranscript } from "./find-transcripts.ts";
 import type { Imported } from "./imported.ts";
 
@@ -19,38 +19,45 @@ export function noteWholeImport(
   imported: Imported,
   stamps: WholeImport["stamps"],
 ): void {
-  const { transcript, progress, cwd = "" } = readConversation(home, found) ?? {};
-  const isSettled = Date.now() - (progress?.screen.lastMs ?? found.updatedAt) > SETTLED_MS;
-  if (transcript !== found.file || !isSettled || imported.notes.length > 0 || imported.collisions > 0) return;
+  // A transcript's record goes by the id in it, or by its path if that id is another file's.
+  const record = [found.conversationId, imported.conversation_id ?? found.file, found.file]
+    .map((conversationId) => readConversation(home, { agent: found.agent, conversationId }))
+    .find((one) => one?.transcript === found.file);
+  const isSettled = Date.now() - (record?.progress?.screen.lastMs ?? found.updatedAt) > SETTLED_MS;
+  if (!record || !isSettled || imported.notes.length > 0 || imported.collisions > 0) return;
   const repeated = { ...imported, added: 0, left_out: 0, compacted: false };
-  updateConversation(home, { ...found, cwd }, { wholeImport: { release: VERSION, found, stamps, repeated } });
+  updateConversation(home, record, { wholeImport: { release: VERSION, found, stamps, repeated } });
+}
+
+/** What importing a transcript again would say, provided that its store still has its last event. */
+export interface Repeat {
+  imported: Imported;
+  lastEventId: string;
 }
 
 /** The transcripts that are as a whole import left them. Another release may read more in them. */
-export async function unchangedTranscripts(home: string): Promise<AgentTranscript[]> {
-  const unchanged: AgentTranscript[] = [];
-  for (const { wholeImport } of allConversations(home, '"wholeImport"')) {
-    if (wholeImport?.release !== VERSION) continue;
-    const { found, stamps } = wholeImport;
+export async function unchangedTranscripts(home: string): Promise<Map<AgentTranscript, Repeat>> {
+  const unchanged = new Map<AgentTranscript, Repeat>();
+  for (const { wholeImport, progress } of eachConversation(home, '"wholeImport"')) {
+    if (wholeImport?.release !== VERSION || !progress?.sender.last) continue;
+    const { found, stamps, repeated } = wholeImport;
+    const isInPlace = progress.store === repeated.store && progress.session_id === repeated.session_id;
     const isSame = Object.entries(stamps.files).every(([file, stamp]) => fileStamp(file) === stamp);
-    if (isSame && (await transcriptStamp(found.file)) === stamps.whole) unchanged.push(found);
+    if (isInPlace && isSame && (await transcriptStamp(found.file)) === stamps.whole)
+      unchanged.set(found, { imported: repeated, lastEventId: progress.sender.last.event_id });
   }
   return unchanged;
 }
 
-/** What importing an unchanged transcript again would say. Undefined unless its store still has its last event. */
-export async function repeatImport(given: Client, found: AgentTranscript): Promise<Imported | undefined> {
-  const { wholeImport, progress } = readConversation(given.home, found) ?? {};
-  const after = progress?.sender.last?.event_id;
-  if (!wholeImport || after === undefined) return undefined;
-  const { store, session_id, agent } = wholeImport.repeated;
+export async function isStillStored(given: Client, { imported, lastEventId }: Repeat): Promise<boolean> {
+  const { store, session_id, agent } = imported;
   const client = store === EMBEDDED ? given.with({ local: true }) : given;
-  if (client.store.address !== store || progress?.store !== store) return undefined;
+  if (client.store.address !== store) return false;
   try {
-    await client.ingest({ session_id, agent, after, records: [] });
-    return wholeImport.repeated;
+    await client.ingest({ session_id, agent, after: lastEventId, records: [] });
+    return true;
   } catch (error) {
-    if (isContinuityError(error, "not_found", "gone", "conflict", "denied")) return undefined;
+    if (isContinuityError(error, "not_found", "gone", "conflict", "denied")) return false;
     throw error;
   }
 }

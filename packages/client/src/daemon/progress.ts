@@ -4,7 +4,7 @@ export function startupProgress(): { show(): void; clear(): void } {
   return {
     show() {
       if (dots || !process.stderr.isTTY) return;
-      process.stderr.write("Starting the local store");
+      process.stderr.write("\r\x1b[KStarting the local store");
       dots = setInterval(() => process.stderr.write("."), 400);
     },
     clear() {
