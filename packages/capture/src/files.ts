@@ -4,14 +4,6 @@ import path from "node:path";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
 
-export function readIfThere(file: string): string | null {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return null;
-  }
-}
-
 /** Null for a file that is missing or damaged. */
 export function readJson<T>(file: string): T | null {
   try {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import type { AgentWith } from "@agent-continuity/agents/agent";
 import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import { isOnPath } from "./on-path.ts";
 
 /** Where a command runs. `home` is our home folder, not the user's. */

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { repositoryKey } from "./config-repository.ts";
+import { repositoryKey } from "./work-tree.ts";
 import { bindingAt, readConfig, withBinding } from "./config.ts";
 import { readCredentials } from "./credentials.ts";
 import { installedPath } from "./installation.ts";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { isObject, readConfigFile, unusableFile, writeConfigFile } from "./config-file.ts";
-import { repositoryKey } from "./config-repository.ts";
+import { repositoryKey } from "./work-tree.ts";
 
 export interface Binding {
   /** Overrides the project that the repository would have. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { readConfig } from "./config.ts";
-import { repositoryKey } from "./config-repository.ts";
+import { repositoryKey } from "./work-tree.ts";
 import { credentialsPath } from "./credentials.ts";
 
 export interface Login {

@@ -4,12 +4,22 @@ import { readFileSync } from "node:fs";
 export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
-  } catch {
-    return false;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EPERM") return false;
   }
+  return statusFields(pid)[0] !== "Z";
+}
+
+/** When a process started, which tells it from a later one with the same id. Only Linux says. */
+export function startOf(pid: number): string | undefined {
+  return statusFields(pid)[19];
+}
+
+function statusFields(pid: number): string[] {
   try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   } catch {
-    return true;
+    return [];
   }
 }

@@ -16,7 +16,7 @@ import { receiveWork } from "./receive.ts";
 import { findRepository, type Repository } from "./repository.ts";
 import { withScratch } from "./scratch.ts";
 import { changesBetween, pathsOf, SUBMODULE, treeOf } from "./trees.ts";
-import { realPath } from "./work-tree.ts";
+import { realPath } from "@agent-continuity/home/work-tree";
 
 export interface ApplyOptions extends Arrival {
   /** A folder in which to make a new work tree for the work. */

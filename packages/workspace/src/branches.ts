@@ -1,7 +1,7 @@
 // A clone's git branches and work trees.
 import { existsSync } from "node:fs";
 import type { Git } from "./git.ts";
-import { realPath } from "./work-tree.ts";
+import { realPath } from "@agent-continuity/home/work-tree";
 
 export function tipOf(git: Git, branch: string): Promise<string | null> {
   return git.answer(["show-ref", "--verify", "--hash", `refs/heads/${branch}`]);

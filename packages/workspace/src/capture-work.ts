@@ -39,7 +39,7 @@ import {
 } from "./trees.ts";
 import { findUnpushed } from "./unpushed.ts";
 import { withhold } from "./withhold.ts";
-import { findWorkTree } from "./work-tree.ts";
+import { findWorkTree } from "@agent-continuity/home/work-tree";
 
 export interface CaptureOptions extends FileChoice, Screening {
   /** A git branch that is not checked out. Its commits are recorded, and nothing of the work tree. */

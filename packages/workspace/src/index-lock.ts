@@ -4,7 +4,7 @@ import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { isRunning } from "@agent-continuity/home/process-state";
 import { CannotApply } from "./refusals.ts";
-import type { WorkTree } from "./work-tree.ts";
+import type { WorkTree } from "@agent-continuity/home/work-tree";
 
 /** A work tree's HEAD and its files. */
 export interface Stand {

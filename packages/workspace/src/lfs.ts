@@ -6,7 +6,7 @@ import type { GitObject } from "@agent-continuity/core/work/pack";
 import type { Git } from "./git.ts";
 import { type ListedObject, readObjects } from "./objects.ts";
 import type { Scratch } from "./scratch.ts";
-import type { WorkTree } from "./work-tree.ts";
+import type { WorkTree } from "@agent-continuity/home/work-tree";
 
 const POINTER =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\nsize (\d+)\n$/;

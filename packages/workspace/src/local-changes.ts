@@ -5,7 +5,7 @@ import { entryAt, nulSeparated } from "./file-names.ts";
 import type { Git } from "./git.ts";
 import type { Scratch } from "./scratch.ts";
 import { writeTree } from "./trees.ts";
-import type { WorkTree } from "./work-tree.ts";
+import type { WorkTree } from "@agent-continuity/home/work-tree";
 
 export interface LocalChanges {
   /** Tracked files that differ from the index, the deleted ones among them too. */

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { sha256Hex } from "@agent-continuity/core/log/chain";
-import { realPath } from "./work-tree.ts";
+import { realPath } from "@agent-continuity/home/work-tree";
 
 const MAX_NAME_LENGTH = 200;
 

@@ -8,7 +8,7 @@ import { contentAmong, type LfsContent } from "./lfs.ts";
 import { listObjects, storeObjects } from "./objects.ts";
 import { assertCarriable } from "./size-limit.ts";
 import { ABSENT, changesBetween, treeOf } from "./trees.ts";
-import { OBJECT_ID } from "./work-tree.ts";
+import { OBJECT_ID } from "@agent-continuity/home/work-tree";
 
 /**
  * Checks the work, and makes its objects readable through `scratch`. A base commit that the clone lacks is fetched:

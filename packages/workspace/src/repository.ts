@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { gitEnvironment } from "./git-environment.ts";
 import { folderProject, normaliseProject } from "./project-name.ts";
-import { findWorkTree, OBJECT_ID, readGitFile, realPath, type WorkTree } from "./work-tree.ts";
+import { findWorkTree, OBJECT_ID, readGitFile, realPath, type WorkTree } from "@agent-continuity/home/work-tree";
 
 /** `project`, `head` and `branch` are worked out each time they are read. */
 export interface Repository extends WorkTree {

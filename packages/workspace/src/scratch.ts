@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { Git } from "./git.ts";
-import type { WorkTree } from "./work-tree.ts";
+import type { WorkTree } from "@agent-continuity/home/work-tree";
 
 /** A view of a repository that reads all its objects, but writes objects and indexes to a temporary folder. */
 export interface Scratch {

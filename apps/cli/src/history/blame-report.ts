@@ -13,7 +13,7 @@ import type { Source } from "@agent-continuity/core/wire/edits";
 import { decodeLeniently } from "@agent-continuity/home/text-file";
 import { readTexts, whatCommitBrought } from "@agent-continuity/workspace/file-history";
 import { Git } from "@agent-continuity/workspace/git";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import type { Context } from "../context.ts";
 import { shortId } from "../views/session.ts";
 import { type Blame, type BlamedLine, blameFile } from "./blame.ts";

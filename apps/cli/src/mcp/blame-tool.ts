@@ -3,7 +3,7 @@ import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { groupBy } from "@agent-continuity/core/group-by";
 import { cutText } from "@agent-continuity/core/text/cut";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import * as z from "zod";
 import { blameReport } from "../history/blame-report.ts";
 import { storesInView } from "../stores-in-view.ts";

@@ -1,7 +1,8 @@
 // Without our plugin, a custom command's filled template has no mark. It is known by the template on the disk.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import { parse } from "jsonc-parser";
 import { asRow, asText } from "../transcript/loose-json.ts";
 import { globalFolder } from "./settings.ts";
@@ -20,7 +21,7 @@ export interface CustomCommand {
 /** The commands that OpenCode offers in `cwd`, the nearest first. */
 export function customCommands(cwd: string | undefined): CustomCommand[] {
   const { env } = process;
-  const above = cwd !== undefined && path.isAbsolute(cwd) ? foldersUpToRepository(cwd) : [];
+  const above = cwd !== undefined && path.isAbsolute(cwd) ? foldersUpTo(realPath(cwd), findWorkTree(cwd)?.root) : [];
   const folders = [
     ...[...above, homedir()].map((folder) => path.join(folder, ".opencode")),
     ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
@@ -93,10 +94,10 @@ function textBetween([first = "", ...rest]: string[], text: string): string[] | 
   return between;
 }
 
-function foldersUpToRepository(folder: string): string[] {
+function foldersUpTo(folder: string, top: string | undefined): string[] {
   const parent = path.dirname(folder);
-  const isTop = parent === folder || existsSync(path.join(folder, ".git"));
-  return isTop ? [folder] : [folder, ...foldersUpToRepository(parent)];
+  const isTop = parent === folder || folder === top;
+  return isTop ? [folder] : [folder, ...foldersUpTo(parent, top)];
 }
 
 function inFolder(folder: string): CustomCommand[] {

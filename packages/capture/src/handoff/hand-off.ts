@@ -4,7 +4,7 @@ import { projectAt } from "@agent-continuity/client/project";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import { placeOf } from "../ingest/consent.ts";
 import { conversationsOf, expectReturns } from "../ingest/conversations.ts";
 import { embeddedBeside } from "../ingest/two-stores.ts";

@@ -2,7 +2,7 @@
 import { isWithin } from "@agent-continuity/agents/settings/within";
 import { type Candidate, JUST_NOW_MS, timeOf } from "@agent-continuity/client/choose-session";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 
 export interface PlacedTask extends Candidate {
   /** Where it was last worked on. Unknown for one that has not been on this machine. */

@@ -6,7 +6,7 @@ import type { SessionView } from "@agent-continuity/core/wire/sessions";
 import { type AppliedWork, assertVacant } from "@agent-continuity/workspace/apply-work";
 import { recoverApply } from "@agent-continuity/workspace/carry-out";
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
 import type { BranchState } from "../work/leases.ts";
 import {

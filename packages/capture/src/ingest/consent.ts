@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { isObject, readConfigFile, unusableFile } from "@agent-continuity/home/config-file";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import type { TimeSpan } from "./spans.ts";
 
 /** The place that `install --global` opts in. */

@@ -2,7 +2,8 @@
 import { existsSync, rmSync } from "node:fs";
 import type { ReaderPlace } from "@agent-continuity/agents/transcript/reader";
 import type { StopReason } from "@agent-continuity/core/events/fields";
-import { ageMs, asOnlyWriter, filesIn, readIfThere, readJson, writeJson } from "../files.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { ageMs, asOnlyWriter, filesIn, readJson, writeJson } from "../files.ts";
 import { captureFolder, conversationFile, type ConversationName } from "../layout.ts";
 import type { AgentTranscript } from "./find-transcripts.ts";
 import type { Imported, RunEnding } from "./imported.ts";

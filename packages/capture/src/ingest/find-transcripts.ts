@@ -4,7 +4,7 @@ import { agentsWith, recordedName } from "@agent-continuity/agents/agents";
 import { isWanted, pathsIn } from "@agent-continuity/agents/transcript/folders";
 import type { FoundTranscript, TranscriptSearch } from "@agent-continuity/agents/transcript/format";
 import { findRepository } from "@agent-continuity/workspace/repository";
-import { readGitFile, realPath } from "@agent-continuity/workspace/work-tree";
+import { readGitFile, realPath } from "@agent-continuity/home/work-tree";
 
 export interface AgentTranscript extends FoundTranscript {
   agent: string;

@@ -1,5 +1,5 @@
 // The conversations held in this clone, whether or not anything has recorded them.
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import { findTranscripts } from "./find-transcripts.ts";
 import { type Glance, glanceAt } from "./peek.ts";
 import type { ConversationSource } from "./watcher.ts";

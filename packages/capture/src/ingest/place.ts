@@ -1,7 +1,7 @@
 // Where a conversation is at work. An agent may wander into another repository, but its task stays in its own.
 import { existsSync } from "node:fs";
 import type { Conversation as Heading } from "@agent-continuity/agents/transcript/format";
-import { findWorkTree } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree } from "@agent-continuity/home/work-tree";
 
 export interface WorkPlace {
   cwd: string;

@@ -3,7 +3,8 @@ import { rmSync } from "node:fs";
 import path from "node:path";
 import { EMBEDDED } from "@agent-continuity/client/target";
 import { digestOf } from "@agent-continuity/core/ingest/derived-id";
-import { filesIn, readIfThere } from "../files.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { filesIn } from "../files.ts";
 import type { ConversationName } from "../layout.ts";
 import type { TimeSpan } from "./spans.ts";
 

@@ -4,7 +4,7 @@ import type { Client } from "@agent-continuity/client/client";
 import { projectAt } from "@agent-continuity/client/project";
 import { EMBEDDED } from "@agent-continuity/client/target";
 import { bindingAt, readConfig } from "@agent-continuity/home/config";
-import { repositoryKey } from "@agent-continuity/home/config-repository";
+import { repositoryKey } from "@agent-continuity/home/work-tree";
 import { loginAt } from "@agent-continuity/home/login";
 import type { Conversation } from "./conversations.ts";
 import { firstStored } from "./destination.ts";

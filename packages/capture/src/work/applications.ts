@@ -6,8 +6,9 @@ import { sha256Hex } from "@agent-continuity/core/log/chain";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
 import type { EarlierWork } from "@agent-continuity/workspace/earlier-work";
-import type { WorkTree } from "@agent-continuity/workspace/work-tree";
-import { ageMs, filesIn, readIfThere, readJson, writeJson } from "../files.ts";
+import type { WorkTree } from "@agent-continuity/home/work-tree";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { ageMs, filesIn, readJson, writeJson } from "../files.ts";
 
 export interface Application {
   event_id: string;
@@ -28,11 +29,11 @@ const KEPT_FOR_MS = 90 * 86_400_000;
 /** Two machines may well have a work tree at the same path. */
 export function workTreeId(home: string, { gitDir }: WorkTree): string {
   const file = path.join(privateFolder(home, "work"), "machine");
-  if (readIfThere(file) === null) {
+  if (readIfThere(file) === undefined) {
     try {
       writeDurably(file, randomUUID(), { overwrite: false });
     } catch (error) {
-      if (readIfThere(file) === null) throw error;
+      if (readIfThere(file) === undefined) throw error;
     }
   }
   return sha256Hex(`${readIfThere(file)}\n${gitDir}`).slice(0, 32);

@@ -7,7 +7,7 @@ import { isTrunk, tipOf, treeOnBranch } from "@agent-continuity/workspace/branch
 import { Git } from "@agent-continuity/workspace/git";
 import { operationUnderWay } from "@agent-continuity/workspace/local-changes";
 import { findRepository, type Repository } from "@agent-continuity/workspace/repository";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 import { readConversation } from "../ingest/conversations.ts";
 import { workTreeId } from "./applications.ts";
 import { holdings, type WorkHistory } from "./history.ts";

@@ -1,7 +1,7 @@
 // A branch's recorded work, and which of it each work tree on this machine has had.
 import type { Client } from "@agent-continuity/client/client";
 import type { WorkspaceView } from "@agent-continuity/core/wire/workspace";
-import type { WorkTree } from "@agent-continuity/workspace/work-tree";
+import type { WorkTree } from "@agent-continuity/home/work-tree";
 import type { BranchState } from "./leases.ts";
 import { applicationsOf, workTreeId } from "./applications.ts";
 

@@ -2,7 +2,7 @@ import path from "node:path";
 import { agentsWith } from "@agent-continuity/agents/agents";
 import { footprintOf } from "@agent-continuity/agents/settings/footprint";
 import { isWithin } from "@agent-continuity/agents/settings/within";
-import { readIfThere } from "../files.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
 import { scopeOf } from "../surroundings.ts";
 
 const OUR_NAME = "agent-continuity";

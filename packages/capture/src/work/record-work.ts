@@ -7,7 +7,7 @@ import { type WorkingTime, wasTouchedOrRemoved } from "@agent-continuity/workspa
 import { Git } from "@agent-continuity/workspace/git";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import { treeOf } from "@agent-continuity/workspace/trees";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
 import type { BranchState } from "./leases.ts";
 import { applicationsOf, noteApplication, workTreeId } from "./applications.ts";

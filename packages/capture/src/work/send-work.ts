@@ -12,7 +12,7 @@ import { neverCommitted } from "@agent-continuity/workspace/lineage";
 import { someOf } from "@agent-continuity/workspace/refusals";
 import type { Repository } from "@agent-continuity/workspace/repository";
 import type { Omission } from "@agent-continuity/workspace/screen-files";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 import { turnsOf } from "../ingest/turns.ts";
 import type { BranchState } from "./leases.ts";
 import { outdated } from "./bring-work.ts";

@@ -15,7 +15,7 @@ import {
   missingFrom,
 } from "@agent-continuity/workspace/lineage";
 import type { Repository } from "@agent-continuity/workspace/repository";
-import { findWorkTree } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree } from "@agent-continuity/home/work-tree";
 import { allConversations } from "../ingest/conversations.ts";
 import { type Application, applicationsOfOthers, workTreeId } from "./applications.ts";
 import type { Holding, WorkHistory } from "./history.ts";

@@ -2,7 +2,8 @@ import { scrubOf, spellingsOf } from "@agent-continuity/core/erasure/erased-text
 import { ERASED_MARK } from "@agent-continuity/core/erasure/fingerprint";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { mapTexts } from "../outgoing.ts";
-import { spoolFiles, readIfThere } from "./folders.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { spoolFiles } from "./folders.ts";
 import type { SetAside } from "./pending.ts";
 import { decodeLines, encodeLine, type SpoolRecord } from "./record.ts";
 import { collectAbandoned } from "./reply-file.ts";

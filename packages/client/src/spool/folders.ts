@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, unlinkSync } from "node:fs";
+import { existsSync, readdirSync, unlinkSync } from "node:fs";
 import path from "node:path";
 import { syncPath } from "@agent-continuity/home/durable-write";
 import { unlessMissing } from "@agent-continuity/home/missing-file";
@@ -37,10 +37,6 @@ export function nextSpoolFile(home: string, kind: SpoolFolder): string {
     openSpoolFolder(home, kind),
     `${sequence}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.jsonl`,
   );
-}
-
-export function readIfThere(file: string): string | undefined {
-  return unlessMissing(() => readFileSync(file, "utf8"));
 }
 
 /** Of several processes that remove a file, exactly one gets `true`. */

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { writeDurably } from "@agent-continuity/home/durable-write";
-import { spoolFiles, nextSpoolFile, openSpoolFolder, readIfThere, removeFile } from "./folders.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { spoolFiles, nextSpoolFile, openSpoolFolder, removeFile } from "./folders.ts";
 import { decodeLines, encodeLine, type SpoolRecord } from "./record.ts";
 
 /** Each record has a file of its own, so that no writer ever appends to a file that is being delivered. */

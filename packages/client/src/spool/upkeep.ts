@@ -3,7 +3,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { isDraft, writeDurably } from "@agent-continuity/home/durable-write";
 import { unlessMissing } from "@agent-continuity/home/missing-file";
-import { spoolFiles, openSpoolFolder, readIfThere, removeFile, spoolFolderPath } from "./folders.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { spoolFiles, openSpoolFolder, removeFile, spoolFolderPath } from "./folders.ts";
 import type { Reason, SetAside } from "./pending.ts";
 import { decodeLines, type Destination, encodeLine, type SpoolRecord } from "./record.ts";
 

@@ -4,7 +4,7 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import { name } from "@agent-continuity/core/events/fields";
 import { validated } from "@agent-continuity/core/wire/validate";
 import { updateConfig, withBinding } from "@agent-continuity/home/config";
-import { repositoryKey } from "@agent-continuity/home/config-repository";
+import { repositoryKey } from "@agent-continuity/home/work-tree";
 import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import * as z from "zod";
 import { type Command, defineCommand } from "../../command.ts";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { serverAddress } from "@agent-continuity/client/target";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { readConfig, updateConfig, withBinding } from "@agent-continuity/home/config";
-import { repositoryKey } from "@agent-continuity/home/config-repository";
+import { repositoryKey } from "@agent-continuity/home/work-tree";
 import { readCredentials, saveCredential } from "@agent-continuity/home/credentials";
 import { loginAt } from "@agent-continuity/home/login";
 import { type Command, defineCommand } from "../../command.ts";

@@ -1,5 +1,5 @@
 import { bindingAt, readConfig, updateConfig, withBinding } from "@agent-continuity/home/config";
-import { repositoryKey } from "@agent-continuity/home/config-repository";
+import { repositoryKey } from "@agent-continuity/home/work-tree";
 import { saveCredential } from "@agent-continuity/home/credentials";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag } from "../../parameters.ts";

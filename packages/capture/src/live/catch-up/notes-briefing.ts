@@ -8,7 +8,7 @@ import { noteLine } from "@agent-continuity/core/packet/lines";
 import type { NoteView } from "@agent-continuity/core/wire/notes";
 import { readLocalChanges } from "@agent-continuity/workspace/local-changes";
 import { withScratch } from "@agent-continuity/workspace/scratch";
-import { findWorkTree, realPath } from "@agent-continuity/workspace/work-tree";
+import { findWorkTree, realPath } from "@agent-continuity/home/work-tree";
 import { storeForNewWork } from "../../ingest/where.ts";
 
 /** About 1,200 tokens, and half of what a hook can hand over. */

@@ -3,7 +3,8 @@
 import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { isRunning } from "@agent-continuity/home/process-state";
-import { ageMs, makeIfAbsent, readIfThere } from "../../files.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { ageMs, makeIfAbsent } from "../../files.ts";
 import type { Inbox } from "./inbox.ts";
 
 /** An id alone is not enough, since the system hands ids out again. */
@@ -17,7 +18,7 @@ function claimFile(inbox: Inbox): string {
 /** Null when the file is missing, and 0 while it is being written. */
 export function claimant(inbox: Inbox): number | null {
   const text = readIfThere(claimFile(inbox));
-  return text === null ? null : Number(text);
+  return text === undefined ? null : Number(text);
 }
 
 export function isClaimed(inbox: Inbox): boolean {

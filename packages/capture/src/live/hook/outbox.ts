@@ -4,7 +4,8 @@ import { existsSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { writeDurably } from "@agent-continuity/home/durable-write";
 import { privateFolder } from "@agent-continuity/home/paths";
-import { ageMs, block, readIfThere, readJson } from "../../files.ts";
+import { readIfThere } from "@agent-continuity/home/missing-file";
+import { ageMs, block, readJson } from "../../files.ts";
 import type { Conversation } from "../../ingest/conversations.ts";
 import { captureFolder, conversationFile, type ConversationName, keyOf } from "../../layout.ts";
 import type { Inbox } from "./inbox.ts";
@@ -32,7 +33,7 @@ export function hasBriefing(home: string, conversation: ConversationName): boole
 /** Of hooks that run at once, only the one that removes the file gets it. */
 export function takeBriefing(home: string, conversation: ConversationName): string | null {
   const file = fileOf(home, conversation);
-  const text = readIfThere(file);
+  const text = readIfThere(file) ?? null;
   try {
     if (text !== null) unlinkSync(file);
     return text;

@@ -4,7 +4,7 @@ import type { Agent, AgentWith } from "@agent-continuity/agents/agent";
 import { footprintOf } from "@agent-continuity/agents/settings/footprint";
 import type { AgentSettings, Problem, Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { withSettings } from "@agent-continuity/agents/settings/saved-text";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 import type { CaptureStatus } from "../../live/catch-up/status.ts";
 import { type Consent, isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
 import { launcherFault } from "../install/launchers.ts";

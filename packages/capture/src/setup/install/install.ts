@@ -4,7 +4,7 @@ import { agentsWith } from "@agent-continuity/agents/agents";
 import type { Scope } from "@agent-continuity/agents/settings/agent-settings";
 import { footprintOf } from "@agent-continuity/agents/settings/footprint";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 import { type Consent, EVERYWHERE, isOptedIn, isPaused, placeOf, readConsent } from "../../ingest/consent.ts";
 import { saveConsent, withAgents, withoutAgents } from "./change-consent.ts";
 import { addLaunchers, removeLaunchers } from "./launchers.ts";

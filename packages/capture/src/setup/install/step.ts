@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { writeDurably } from "@agent-continuity/home/durable-write";
-import { realPath } from "@agent-continuity/workspace/work-tree";
+import { realPath } from "@agent-continuity/home/work-tree";
 
 export interface Change {
   path: string;

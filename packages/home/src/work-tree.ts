@@ -25,6 +25,11 @@ export function findWorkTree(cwd: string): WorkTree | null {
   }
 }
 
+/** What the config files a repository under: the git folder that all of its work trees share. Null outside one. */
+export function repositoryKey(cwd: string): string | null {
+  return findWorkTree(cwd)?.commonDir ?? null;
+}
+
 /** Resolves symbolic links in as much of the path as exists. */
 export function realPath(target: string): string {
   const absolute = path.resolve(target);
