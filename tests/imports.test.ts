@@ -74,6 +74,21 @@ test("each room of capture imports only from those before it", () => {
   expect(wrong).toEqual([]);
 });
 
+test.each(Object.keys(MAY_IMPORT))("the imports of %s form no circle, not even for types", (room) => {
+  const imports = new Map(
+    sourcesOf(room).map((source) => [
+      source.file,
+      importsOf(source).map((to) => path.join(path.dirname(source.file), to)),
+    ]),
+  );
+  const inCircles = [...imports].filter(([file, targets]) => {
+    const reached = new Set(targets);
+    for (const target of reached) for (const next of imports.get(target) ?? []) reached.add(next);
+    return reached.has(file);
+  });
+  expect(inCircles.map(([file]) => file)).toEqual([]);
+});
+
 test("an import that points the wrong way is caught, however it is written", () => {
   const wrong = ["@agent-continuity/store/store", "../../../packages/store/src/store.ts", "@agent-continuity/api/app"];
   const text = `import type { A } from "${wrong[0]}";\nimport "${wrong[1]}";\nawait import("${wrong[2]}");\nimport "./b.ts";`;

@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.ts";
+import { ANY_MENTION } from "../mentions.ts";
 import { hooks } from "./hooks.ts";
 
 export const gemini: Agent = {
@@ -8,7 +9,7 @@ export const gemini: Agent = {
   executable: "gemini",
   limitExitCode: 173,
   shellVariable: "GEMINI_CLI",
-  fileMention: /(?<!\\)@/g,
+  fileMention: ANY_MENTION,
   colours: ["#3b82e6", "#6aa6f8"],
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   hooks,

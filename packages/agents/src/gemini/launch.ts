@@ -1,6 +1,5 @@
 import { hasOption, type Launch, type Launcher, openingPrompt, type Start } from "../launch.ts";
-import { withoutMentions } from "../mentions.ts";
-import { gemini } from "./agent.ts";
+import { ANY_MENTION, withoutMentions } from "../mentions.ts";
 import { watchingTelemetry } from "./limit.ts";
 
 export const launcher: Launcher = {
@@ -15,7 +14,7 @@ function withPacket({ packet, args }: Start): Launch {
   if (hasOption(args, "-p", "--prompt", "-o", "--output-format")) return { args: [...args], input: packet };
   // In a terminal it has no other way in. It refuses a pipe, asks before it reads a file from outside the work tree,
   // and sends its first prompt before it has loaded a `--session-file`.
-  return { args: [...args, "-i", withoutMentions(gemini, packet)] };
+  return { args: [...args, "-i", withoutMentions({ fileMention: ANY_MENTION }, packet)] };
 }
 
 /** People write `-p` alone, as they do for Claude Code. Gemini CLI wants a value after it. */

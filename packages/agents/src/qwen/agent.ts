@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.ts";
+import { ANY_MENTION } from "../mentions.ts";
 import { hooks } from "./hooks.ts";
 
 export const qwen: Agent = {
@@ -7,7 +8,7 @@ export const qwen: Agent = {
   title: "Qwen Code",
   executable: "qwen",
   shellVariable: "QWEN_CODE",
-  fileMention: /(?<!\\)@/g,
+  fileMention: ANY_MENTION,
   colours: ["#0e8fb0", "#45c3e0"],
   transcripts: async () => (await import("./transcripts.ts")).transcripts,
   hooks,

@@ -2,8 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, unwatchFile, watchFile } from "node:fs";
 import path from "node:path";
 import { hasOption, type Launch, type Launcher, type Start } from "../launch.ts";
-import { withoutMentions } from "../mentions.ts";
-import { qwen } from "./agent.ts";
+import { ANY_MENTION, withoutMentions } from "../mentions.ts";
 
 const POLL_MS = 200;
 
@@ -15,7 +14,7 @@ export const launcher: Launcher = {
     if (!hasTerminal || hasOption(args, "-p", "--prompt", "-o", "--output-format")) {
       return { args: [...args], input: packet };
     }
-    const prompt = withoutMentions(qwen, packet);
+    const prompt = withoutMentions({ fileMention: ANY_MENTION }, packet);
     // The user has their own use for these files, or Qwen Code runs in a container that cannot see ours.
     const isTaken = hasOption(args, "--input-file", "--json-file", "--json-fd", "-s", "--sandbox") || env.QWEN_SANDBOX;
     return isTaken ? { args: [...args, "-i", prompt] } : submitByFile(prompt, start);

@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import type { Launch } from "@agent-continuity/agents/launch";
 import { readConfig } from "@agent-continuity/home/config";
 import { launchFolder } from "./launch-files.ts";
-import type { Continuation } from "./plan-continuation.ts";
+import type { Continuation } from "./continuation.ts";
 
 /** How an agent is to run, whichever it is. */
 export interface Manner {

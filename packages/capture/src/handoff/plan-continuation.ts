@@ -1,6 +1,4 @@
 // Everything that `continue` does before the agent starts, in an order that lets a refusal leave things as they were.
-import type { AgentWith } from "@agent-continuity/agents/agent";
-import type { Client } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
@@ -15,39 +13,11 @@ import {
   leaseInTheWay,
   takeLease,
 } from "../work/leases.ts";
+import type { Continuation, ContinueRequest } from "./continuation.ts";
 import type { Task } from "./find-task.ts";
 import { keepPacket } from "./offline/kept-packet.ts";
 import { assertMayCarryOn } from "./permission.ts";
 import { type Settled, settleWork } from "./settle-work.ts";
-
-export interface ContinueRequest {
-  branch?: string | undefined;
-  agent: AgentWith<"launcher">;
-  cwd: string;
-  apply: boolean;
-  worktree?: string | undefined;
-  force: boolean;
-  /** Take no lease, and change no file. The chosen conversation is still recorded, since the packet is made from it. */
-  dryRun: boolean;
-  budgetTokens?: number | undefined;
-  /** For a new task: what the user asks for. */
-  text?: string | undefined;
-  /** The agent before it was ours, and has ended here. */
-  isSwitch?: boolean | undefined;
-  warn: (message: string) => void;
-}
-
-export interface Continuation extends BranchRef, Settled {
-  /** For the store that has the session. */
-  client: Client;
-  session: Pick<SessionView, "session_id" | "title">;
-  /** Why this session, if the user did not name it. */
-  reason: string | null;
-  agent: AgentWith<"launcher">;
-  packet: string;
-  /** Follows the packet, in the first prompt. */
-  text: string | undefined;
-}
 
 /** Linux takes at most 128 KiB in one argument. */
 const MAX_PACKET_BYTES = 100_000;

@@ -5,7 +5,7 @@ import type { Ending } from "@agent-continuity/agents/tools/stop";
 import { type Exit, feed, superviseUntilExit } from "../child-process.ts";
 import { TetheredProcess } from "../end-process.ts";
 import { repeatUntil } from "./follow-agent.ts";
-import type { Continuation } from "./plan-continuation.ts";
+import type { Continuation } from "./continuation.ts";
 
 export interface LimitWatch {
   /** The limit that the agent stands at now. */

@@ -18,7 +18,7 @@ import { giveUpLease } from "../work/leases.ts";
 import { AgentFollower } from "./follow-agent.ts";
 import { removeLaunchFiles, writeLaunchFiles } from "./launch-files.ts";
 import { launchOf, type Manner } from "./launch-of.ts";
-import type { Continuation } from "./plan-continuation.ts";
+import type { Continuation } from "./continuation.ts";
 import { runAgent } from "./run-agent.ts";
 
 export interface RunOptions extends Manner {

@@ -2,8 +2,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { isDraft, writeDurably } from "@agent-continuity/home/durable-write";
-import { unlessMissing } from "@agent-continuity/home/missing-file";
-import { readIfThere } from "@agent-continuity/home/missing-file";
+import { readIfThere, unlessMissing } from "@agent-continuity/home/missing-file";
 import { spoolFiles, openSpoolFolder, removeFile, spoolFolderPath } from "./folders.ts";
 import type { Reason, SetAside } from "./pending.ts";
 import { decodeLines, type Destination, encodeLine, type SpoolRecord } from "./record.ts";

@@ -2,7 +2,7 @@
 import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import type { CarryOnRequest, Onlooker } from "@agent-continuity/capture/handoff/failover/failover";
 import { installedOf, type Startable } from "@agent-continuity/capture/handoff/failover/line-up";
-import type { Continuation } from "@agent-continuity/capture/handoff/plan-continuation";
+import type { Continuation } from "@agent-continuity/capture/handoff/continuation";
 import { isPaused, readConsent } from "@agent-continuity/capture/ingest/consent";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import type { Values } from "../../command.ts";

@@ -1,5 +1,5 @@
 // What `continue`, `handoff` and `work` tell a person.
-import type { Continuation } from "@agent-continuity/capture/handoff/plan-continuation";
+import type { Continuation } from "@agent-continuity/capture/handoff/continuation";
 import type { SentWork } from "@agent-continuity/capture/work/send-work";
 import type { Whereabouts } from "@agent-continuity/capture/work/whereabouts";
 import type { LeftOut, WorkspaceState } from "@agent-continuity/core/events/attachment-bodies";

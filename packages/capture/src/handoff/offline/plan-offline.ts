@@ -15,7 +15,7 @@ import { titleOf } from "../../ingest/titles.ts";
 import { addToBacklog, readBacklog } from "../../live/backlog.ts";
 import type { BranchRef } from "../../work/leases.ts";
 import type { Task } from "../find-task.ts";
-import type { Continuation, ContinueRequest } from "../plan-continuation.ts";
+import type { Continuation, ContinueRequest } from "../continuation.ts";
 import { type KeptPacket, keptPacket } from "./kept-packet.ts";
 import { asLog, type Happening, localHistory } from "./local-history.ts";
 
