@@ -38,7 +38,7 @@ function useRelay({ installed = false } = {}) {
     setUpAgents(product, (agent) => models[agent].url, cwd);
     for (const [agent, args] of Object.entries(UNASKED))
       await product.text(["config", "set", `agents.${agent}.args`, "--value", args]);
-    if (installed) await product.text(["install", ...AGENTS], { cwd });
+    if (installed) await product.text(["install", ...AGENTS, "--global"]);
   });
   afterAll(() => Object.values(models).forEach((model) => model.stop()));
 
