@@ -202,6 +202,20 @@ test("an agent that we did not start is told the command and the reset, and so i
   await caughtUp(shared);
 });
 
+test("an agent's last hook does not make an interruption of its limit", async () => {
+  const { cwd, env, gemini, run, session } = desk();
+  await shared.text(["install", "gemini"], { cwd, env });
+  const { finished } = run("start", "--with", "gemini", "--headless", TASK);
+  const talk = new GeminiConversation(shared, cwd).user((await gemini.started()).input);
+  await talk.hook("BeforeAgent");
+  await caughtUp(shared);
+  gemini.exit(173);
+  await finished;
+  await talk.hook("SessionEnd");
+  await caughtUp(shared);
+  expect((await session()).ends).toEqual(["gemini: usage_limit"]);
+});
+
 // macOS has another `script`.
 (process.platform === "linux" ? describe : describe.skip)("in a terminal", () => {
   test("the task and the agents are asked for, and Ctrl-C in the countdown leaves the terminal as it was", async () => {

@@ -8,7 +8,7 @@ import { isRunning } from "@agent-continuity/home/process-state";
 import { filesIn, readJson, writeJson } from "../files.ts";
 import { type Conversation, readConversation, updateConversation } from "../ingest/conversations.ts";
 import { type ConversationSource, finishRun, TranscriptWatcher } from "../ingest/watcher.ts";
-import { captureFolder } from "../layout.ts";
+import { captureFolder, type ConversationName, keyOf } from "../layout.ts";
 import { type BranchRef, giveUpLease } from "../work/leases.ts";
 
 /** It holds none of the talk, which is in the transcripts. */
@@ -39,9 +39,20 @@ export function removeFromBacklog(home: string, run: EndedRun): void {
 
 /** Oldest first. */
 export function readBacklog({ home, store }: Client): EndedRun[] {
-  return filesIn(captureFolder(home, "backlog"))
-    .flatMap((file) => readJson<EndedRun>(file) ?? [])
-    .filter((run) => run.store === store.address && (run.pid === undefined || !isRunning(run.pid)));
+  return allRuns(home).filter((run) => run.store === store.address && !isInHand(run));
+}
+
+/** Whether a `continue` is about to record how this conversation ended, which it knows better than a hook does. */
+export function isBeingEnded(home: string, conversation: ConversationName): boolean {
+  return allRuns(home).some((run) => isInHand(run) && run.sources.map(keyOf).includes(keyOf(conversation)));
+}
+
+function allRuns(home: string): EndedRun[] {
+  return filesIn(captureFolder(home, "backlog")).flatMap((file) => readJson<EndedRun>(file) ?? []);
+}
+
+function isInHand({ pid }: EndedRun): boolean {
+  return pid !== undefined && isRunning(pid);
 }
 
 /** Fails only while the store is away. A run that it refuses is left to the next `continue`, `handoff` or `import`. */

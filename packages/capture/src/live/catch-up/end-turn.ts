@@ -2,10 +2,11 @@ import { COMPLETED, type Ending, INTERRUPTED } from "@agent-continuity/agents/to
 import type { Client } from "@agent-continuity/client/client";
 import { isOutage } from "@agent-continuity/client/transport/failures";
 import { giveUpLease } from "../../work/leases.ts";
+import { isBeingEnded } from "../backlog.ts";
 import { leaveReady } from "../leave-ready.ts";
 import type { Note } from "../hook/inbox.ts";
 import { reportProblem, resolveProblem } from "../hook/problems.ts";
-import { type Conversation, updateConversation } from "../../ingest/conversations.ts";
+import { type Conversation, readConversation, updateConversation } from "../../ingest/conversations.ts";
 import { finishRun } from "../../ingest/watcher.ts";
 
 /** How a hook's note says that the run ended. A conversation that closes in mid-turn was cut off. */
@@ -16,8 +17,10 @@ function endingOfNote(note: Note, { midTurn }: Conversation): Ending {
 
 /** Acts on the notes that end a turn or a conversation, once its transcript has been recorded. */
 export async function endTurn(client: Client, recorded: Conversation, notes: Note[]): Promise<void> {
-  let conversation = recorded;
-  for (const note of notes) {
+  // In this order: the `continue` that started the agent notes its ending first, and only then leaves the backlog.
+  const endings = isBeingEnded(client.home, recorded) ? [] : notes;
+  let conversation = readConversation(client.home, recorded) ?? recorded;
+  for (const note of endings) {
     conversation = await finishRun(client, conversation, endingOfNote(note, conversation), String(note.atMs));
   }
   const { link, agent, cwd, leased, finished } = conversation;
