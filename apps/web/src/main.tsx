@@ -2,6 +2,7 @@ import { render } from "preact";
 import { redeemLink } from "./api/link.ts";
 import { ignoreRepeatedPresses } from "./api/use-action.ts";
 import { App } from "./shell/app.tsx";
+import { keepFocus } from "./shell/keep-focus.ts";
 import { listenForShortcuts } from "./shell/shortcuts.ts";
 
 await redeemLink();
@@ -9,4 +10,5 @@ await redeemLink();
 addEventListener("hashchange", () => void redeemLink());
 listenForShortcuts();
 ignoreRepeatedPresses();
+keepFocus();
 render(<App />, document.body);

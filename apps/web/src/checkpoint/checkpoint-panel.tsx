@@ -87,6 +87,7 @@ function PartView({ part, shown, correct }: Props & { part: Part }): VNode {
   const { checkpoint, edited_files } = shown;
   const { label, list, inOrder, counted } = describePart(part);
   const [isWhole, setWhole] = useState(counted === true || part in STATEMENTS);
+  const [saved, onSaved] = useState<string>();
   const all = itemsOf(shown, part);
   const few = inOrder ? all.slice(-ITEMS_AT_FIRST) : all.slice(0, ITEMS_AT_FIRST);
   const filePart = FILE_PARTS.find((each) => each === part);
@@ -98,7 +99,10 @@ function PartView({ part, shown, correct }: Props & { part: Part }): VNode {
         <FileLinks files={itemsOf(shown, filePart)} edited={edited_files} />
       ) : (
         (isWhole ? all : few).map((item, index) => (
-          <ItemRow key={(list && fieldsOf(item).id) ?? index} {...{ part, item, checkpoint, correct }} />
+          <ItemRow
+            key={(list && fieldsOf(item).id) ?? index}
+            {...{ part, item, checkpoint, correct, saved, onSaved }}
+          />
         ))
       )}
       {!filePart && !isWhole && all.length > few.length && (

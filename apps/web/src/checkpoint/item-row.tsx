@@ -1,7 +1,7 @@
 import type { Items, Part } from "@agent-continuity/core/packet/items";
 import type { CheckpointView, ItemView } from "@agent-continuity/core/wire/checkpoint-view";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../api/use-action.ts";
 import { ActionButton } from "../parts/action-button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -18,20 +18,32 @@ export interface Correcting {
   correct: (correction: Correction) => Promise<unknown>;
 }
 
-export function ItemRow({ part, item, checkpoint, correct }: Correcting & { part: Part; item: Items[Part] }): VNode {
+interface Props extends Correcting {
+  part: Part;
+  item: Items[Part];
+  /** The text that was last saved in this part. A reworded item is a new one, and may stand elsewhere in its list. */
+  saved?: string;
+  onSaved: (text: string) => void;
+}
+
+export function ItemRow({ part, item, checkpoint, correct, saved, onSaved }: Props): VNode {
   const { id, position, text, stated_by, outdated_at } = fieldsOf(item);
   const statement = STATEMENTS[part];
   const [doing, setDoing] = useState<"edit" | "remove">();
   const stop = () => setDoing(undefined);
   const scope = useScope();
   const ending = useAction();
+  const editButton = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (saved !== undefined && saved === text) editButton.current?.focus();
+  }, [saved, text]);
   if (doing === "edit" && statement) {
     return (
       <TextEditor
         label={`The ${statement.noun}`}
         text={text}
         maxLength={statement.maxLength}
-        onSave={(typed) => correct(statement.note(typed, id, checkpoint))}
+        onSave={(typed) => correct(statement.note(typed, id, checkpoint)).then(() => onSaved(typed))}
         onClose={stop}
       />
     );
@@ -52,7 +64,7 @@ export function ItemRow({ part, item, checkpoint, correct }: Correcting & { part
       {mayWriteTo(scope, scope.branch) && (statement || id) && (
         <div class="item-actions">
           {statement && (
-            <button class="button small" onClick={() => setDoing("edit")}>
+            <button class="button small" ref={editButton} onClick={() => setDoing("edit")}>
               Edit
             </button>
           )}
