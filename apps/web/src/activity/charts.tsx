@@ -37,6 +37,7 @@ export function DayChart({ rows, by, measure, days }: Props & { days: Date[] }):
         </div>
         <ol>
           {columns.map(({ label, total, shares }, index) => {
+            const labelsAfter = (days.length - 1 - index) / labelEvery;
             const lines = [
               `${label}: ${grouped(total)}`,
               ...shares.map(({ name, value }) => `${titleOf(by, name)}: ${grouped(value)}`),
@@ -46,7 +47,11 @@ export function DayChart({ rows, by, measure, days }: Props & { days: Date[] }):
                 {shares.map(({ name, value }) => (
                   <i key={name} {...colourOf(by, name, names)} style={{ height: `${(100 * value) / top}%` }} />
                 ))}
-                {(days.length - 1 - index) % labelEvery === 0 && <span aria-hidden="true">{label}</span>}
+                {Number.isInteger(labelsAfter) && (
+                  <span aria-hidden="true" class={labelsAfter % 2 === 1 ? "wide-only" : undefined}>
+                    {label}
+                  </span>
+                )}
               </li>
             );
           })}

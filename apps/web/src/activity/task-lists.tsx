@@ -7,6 +7,8 @@ import { Badge, type Tone } from "../parts/badges.tsx";
 import { Time } from "../parts/time.tsx";
 import { compact, counted, STOP_REASONS } from "../parts/wording.ts";
 import { hrefOf } from "../routing/place.ts";
+import { plainTitle } from "../text/title.ts";
+import { WithCode } from "../text/with-code.tsx";
 
 const STATES: Record<SessionActivity["state"], [string, Tone]> = {
   completed: ["Completed", "good"],
@@ -30,10 +32,10 @@ export function Waiting({ waiting }: Pick<Activity, "waiting">): VNode | null {
         {waiting.map(({ session_id, title, from, to, note, at }) => (
           <li key={session_id}>
             <a class="task-row" href={hrefOf({ view: "session", id: session_id, panel: "work" })}>
-              <span class="session-title">{forTerminal(title)}</span>
+              <span class="session-title">{plainTitle(title)}</span>
               <Time at={at} />
               <span class="session-note">
-                {forTerminal(`From ${from} to ${to ?? "anyone"}${note ? `: ${note}` : ""}`)}
+                <WithCode text={`From ${from} to ${to ?? "anyone"}${note ? `: ${note}` : ""}`} />
               </span>
             </a>
           </li>
@@ -70,7 +72,7 @@ function Task({ session }: { session: SessionActivity }): VNode {
     <li>
       <a class="task-row" href={hrefOf({ view: "session", id: session_id })}>
         <span class="session-name">
-          <span class="session-title">{forTerminal(title)}</span>
+          <span class="session-title">{plainTitle(title)}</span>
           <Badge tone={tone}>{words}</Badge>
         </span>
         <Time at={last_active_at} />

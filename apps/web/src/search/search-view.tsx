@@ -13,9 +13,11 @@ import { counted } from "../parts/wording.ts";
 import { useTitle } from "../routing/location.ts";
 import { hrefOf, type SearchPlace } from "../routing/place.ts";
 import { Marked, Marking } from "../text/marked.tsx";
+import { plainTitle } from "../text/title.ts";
 import { useWatched } from "../watched.ts";
 import { Filters, isFiltered, startOf } from "./filters.tsx";
 import { repeats } from "./search-box.tsx";
+import { snippetOf } from "./snippet.ts";
 
 const MAX_HITS = 50;
 /** The filters offer the people and projects of this many sessions, and those of the hits. */
@@ -105,20 +107,18 @@ function Results({ query, place }: { query: Query<Output<"search">>; place: Sear
 
 function Hit({ hit, words }: { hit: SearchHit; words: string }): VNode {
   const href = hrefOf({ view: "session", id: hit.session_id, branch: hit.branch_id, at: hit.position, q: words });
-  const text = forTerminal(hit.text)
-    .replace(/\n\s*\n/g, "\n")
-    .replace(/\n…$/, " …");
+  const text = forTerminal(hit.text);
   const marker = useMemo(() => markerFor(parseQuery(words), text), [words, text]);
   return (
     <a class="hit" data-row href={href}>
-      <span class="session-title">{hit.title}</span>
+      <span class="session-title">{plainTitle(hit.title)}</span>
       <span class="muted small">
         <bdi>{hit.project}</bdi> · <bdi>{hit.author}</bdi> · {SOURCES[hit.type] ?? "Event"} #{hit.position} ·{" "}
         <Time at={hit.at} />
       </span>
       <span class="hit-text" data-type={hit.type}>
         <Marking value={marker}>
-          <Marked text={text} />
+          <Marked text={snippetOf(text, marker)} />
         </Marking>
       </span>
     </a>

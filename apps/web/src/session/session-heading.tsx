@@ -7,6 +7,7 @@ import { Icon } from "../parts/icon.tsx";
 import { Problem } from "../parts/states.tsx";
 import { Time } from "../parts/time.tsx";
 import { hrefOf } from "../routing/place.ts";
+import { plainTitle } from "../text/title.ts";
 import { LimitNotice } from "./limit-notice.tsx";
 import { colleagueHolding, mayCarryOn } from "./permissions.ts";
 import { useScope } from "./scope.ts";
@@ -31,7 +32,7 @@ export function SessionHeading(): VNode {
   return (
     <header class="session-heading">
       <div class="session-name">
-        <h1 title={session.title}>{session.title}</h1>
+        <h1 title={session.title}>{plainTitle(session.title)}</h1>
         <SessionBadges session={session} user={me.user} />
       </div>
       <div class="session-facts">

@@ -7,6 +7,7 @@ import { useQuery } from "../api/use-query.ts";
 import { Empty, Loaded, Loading } from "../parts/states.tsx";
 import { useTitle } from "../routing/location.ts";
 import { hrefOf, type SessionPlace } from "../routing/place.ts";
+import { plainTitle } from "../text/title.ts";
 import { EventWindow } from "../timeline/event-window.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { Scope, type SessionScope } from "./scope.ts";
@@ -24,7 +25,7 @@ interface Props {
 export function SessionPage(props: Props): VNode {
   const { id, branch: wanted } = props.place;
   const query = useQuery((signal) => loadSession(id, signal), [id, wanted], { refreshMs: REFRESH_MS });
-  useTitle(query.data?.session.title ?? "Session");
+  useTitle(plainTitle(query.data?.session.title ?? "Session"));
   return (
     <Loaded query={query}>
       {({ session, branches }) => {

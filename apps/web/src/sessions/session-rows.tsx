@@ -5,6 +5,8 @@ import { Lease, SessionBadges } from "../parts/badges.tsx";
 import { CommandLine } from "../parts/copy.tsx";
 import { Reset, Time } from "../parts/time.tsx";
 import { hrefOf } from "../routing/place.ts";
+import { plainTitle } from "../text/title.ts";
+import { WithCode } from "../text/with-code.tsx";
 
 interface Props {
   sessions: SessionView[];
@@ -24,7 +26,7 @@ export function SessionRows({ sessions, user, withNotes }: Props): VNode {
             href={hrefOf({ view: "session", id: session.session_id, branch: branchToOpen(session, user) })}
           >
             <span class="session-name">
-              <span class="session-title">{session.title}</span>
+              <span class="session-title">{plainTitle(session.title)}</span>
               <SessionBadges session={session} user={user} />
             </span>
             <span class="session-lease">{session.lease && <Lease lease={session.lease} />}</span>
@@ -37,7 +39,7 @@ export function SessionRows({ sessions, user, withNotes }: Props): VNode {
             {withNotes && session.handoff && (
               <span class="session-note">
                 From <bdi>{session.handoff.from}</bdi>
-                {session.handoff.note && `: ${session.handoff.note}`}
+                {session.handoff.note && <WithCode text={`: ${session.handoff.note}`} />}
               </span>
             )}
           </a>
