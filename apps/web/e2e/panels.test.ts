@@ -2,7 +2,8 @@
 import { eventually } from "@agent-continuity/tests/eventually";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
 import { useClones } from "@agent-continuity/workspace/testing/clones";
-import type { Page } from "playwright-core";
+import { chmodSync } from "node:fs";
+import type { Locator, Page } from "playwright-core";
 import { describeWithChromium, useChromium } from "./chromium.ts";
 import { confirm, follow, press, reply, see, useTeamSite } from "./team-site.ts";
 
@@ -15,6 +16,7 @@ const shell = (command: string, output: string, exit_code: number) =>
   call(command, { kind: "shell", command }, { output, exit_code });
 const edit = (path: string) => call(path, { kind: "edit", paths: [path] });
 const part = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+const expectFocusOn = (control: Locator) => control.and(control.page().locator(":focus")).waitFor();
 const offered = (page: Page) => page.locator("main .button").allTextContents();
 
 describeWithChromium("a session's panels", () => {
@@ -52,6 +54,7 @@ describeWithChromium("a session's panels", () => {
 
       await page.getByRole("button", { name: "Accept" }).dblclick({ delay: 100 });
       await see(page, "Accepted by you", ".session-heading");
+      await expectFocusOn(page.getByRole("link", { name: "Continue it" }));
       await follow(page, "Continue it");
       await see(page, "--apply", ".panel .command");
       await follow(page, "Review handoff");
@@ -66,6 +69,29 @@ describeWithChromium("a session's panels", () => {
       await confirm(bens, "Dismiss");
       await see(bens, "ben dismissed the handoff");
       expect((await site.ben.get(`/v1/sessions/${session_id}`)).body.handoff).toBeNull();
+    });
+
+    test("a handoff shows what fails, and tells a rename, a deletion and a new mode apart", async () => {
+      const { alice: clone } = team({ "old.js": "moved\n", "gone.js": "gone\n", "run.sh": "true\n" });
+      const asBen = (...args: string[]) => product.json(args, { env: site.ben.env, cwd: clone.root });
+      const { session_id } = await asBen("create", "--title", "Tidy **the** `cart`");
+      const { run_id } = await asBen("begin-run", session_id, "--agent", "codex");
+      await site.appenderTo(`/v1/runs/${run_id}/events`)(shell("npm test", "Error: expected 1799", 1));
+      clone.git("mv", "old.js", "new.js");
+      clone.git("rm", "gone.js");
+      chmodSync(clone.path("run.sh"), 0o755);
+      await asBen("handoff", session_id, "--to", "ana");
+
+      const page = await signIn(site.ana, `/sessions/${session_id}?panel=work`);
+      await see(page, "Tidy the cart", "h1");
+      await see(page, "Error: expected 1799", ".handoff");
+      for (const place of [".panel", ".timeline"]) await see(page, "3 changed files", place);
+      await see(page, "Mode changed", ".diff-file:has-text('run.sh')");
+      await part(page, "Files").getByText("gone.js").click();
+      await see(page, "Only the name of a deleted file is sent");
+      await follow(page, "Checkpoint");
+      await see(page, "gone.js", ".paths");
+      expect(await page.locator(".paths").getByText("gone.js").count()).toBe(1);
     });
 
     test("the checkpoint says all that the packet does, with the failures in view", async () => {
@@ -96,10 +122,15 @@ describeWithChromium("a session's panels", () => {
 
     test("the goal, rules, decisions and next steps are corrected in place, and a refusal keeps the draft", async () => {
       const { fragment, path } = await task({}, [request("Fix the cart. Never use floats for money.")]);
-      await site.ben.post(`${path}/checkpoint`, { decisions: ["Use a class"], next_actions: ["Round", "Ship"] });
+      await site.ben.post(`${path}/checkpoint`, {
+        rules: ["Ask first"],
+        decisions: ["Use a class"],
+        next_actions: ["Round", "Ship"],
+      });
       const page = await signIn(site.ana, fragment, { timezoneId: "Asia/Tokyo" });
-      const on = (heading: string, text: string, name: string) =>
-        part(page, heading).locator(".item", { hasText: text }).getByRole("button", { name }).click();
+      const button = (heading: string, text: string, name: string) =>
+        part(page, heading).locator(".item", { hasText: text }).getByRole("button", { name });
+      const on = (heading: string, text: string, name: string) => button(heading, text, name).click();
       const type = async (text: string) => {
         await page.locator("textarea").fill(text);
         await page.keyboard.press("Enter");
@@ -107,9 +138,15 @@ describeWithChromium("a session's panels", () => {
       };
 
       await on("Goal", "Fix the cart", "Edit");
+      await page.keyboard.press("Escape");
+      await expectFocusOn(button("Goal", "Fix the cart", "Edit"));
+      await page.keyboard.press("Enter");
       await type("Count in cents");
+      await expectFocusOn(button("Goal", "Count in cents", "Edit"));
       await on("Rules from the user", "floats", "Edit");
       await type("Never use floats for money or tax.");
+      await expectFocusOn(button("Rules from the user", "or tax", "Edit"));
+      await see(page, "Dropped: an item from #3", ".timeline");
       await on("Next", "Round", "Edit");
       await type("Round half-even");
       await press(page, "Add a next step");
@@ -117,11 +154,12 @@ describeWithChromium("a session's panels", () => {
       await on("Next", "Ship", "Done");
       await on("Decisions and dead ends", "Use a class", "Remove");
       await confirm(page, "Remove");
+      await expectFocusOn(page.getByRole("button", { name: "Add a decision" }));
       await press(page, "Add a decision");
       await type("Use BigInt");
       expect((await site.ana.get(`${path}/checkpoint`)).body.checkpoint).toMatchObject({
         goal: { text: "Count in cents" },
-        rules: [{ text: "Never use floats for money or tax." }],
+        rules: [{ text: "Ask first" }, { text: "Never use floats for money or tax." }],
         noted_actions: [{ text: "Round half-even" }, { text: "Tell Ben" }],
         decisions: [{ text: "Use BigInt" }],
       });
@@ -157,6 +195,7 @@ describeWithChromium("a session's panels", () => {
       await confirm(page, "Merge");
       await see(page, "It is exact", "[aria-label='Merged from other branches']");
       await see(page, "Use BigInt", ".panel");
+      await see(page, "ana merged bigint into this branch", ".timeline");
 
       await follow(page, "Branches");
       await page.locator(".graph").getByRole("link", { name: "bigint" }).click();

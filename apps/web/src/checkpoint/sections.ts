@@ -21,6 +21,7 @@ export function itemsOf<P extends Part>({ checkpoint, next_actions }: Shown, par
   // What was stated is among the next actions too, but only as an item has it an id to correct it by.
   const isStated = (action: string) =>
     checkpoint.noted_actions?.some(({ text, outdated_at }) => (outdated_at ? action.endsWith(text) : action === text));
-  const all = { ...checkpoint, next_actions: next_actions.filter((action) => !isStated(action)) };
+  const files_changed = checkpoint.files_changed?.filter((path) => !checkpoint.files_deleted?.includes(path));
+  const all = { ...checkpoint, files_changed, next_actions: next_actions.filter((action) => !isStated(action)) };
   return [Reflect.get(all, part) ?? []].flat() as Items[P][];
 }

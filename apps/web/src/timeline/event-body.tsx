@@ -5,6 +5,7 @@ import { Badge } from "../parts/badges.tsx";
 import { PlanList } from "../parts/plan-list.tsx";
 import { Reset, Time } from "../parts/time.tsx";
 import { isLimit, STOP_REASONS } from "../parts/wording.ts";
+import { useScope } from "../session/scope.ts";
 import { Marked } from "../text/marked.tsx";
 import { type Fold, Prose } from "../text/prose.tsx";
 import { detailOf, type PlainEvent, sentenceOf } from "./sentences.ts";
@@ -26,6 +27,7 @@ export function EventBody({
   event,
   ...rest
 }: Props<PlainEvent | MessageEvent | ShownEvent<"run.started" | "run.finished">>): VNode {
+  const { branches } = useScope();
   if (event.type === "message.user" || event.type === "message.assistant") return <Message event={event} {...rest} />;
   if (event.type === "run.started") return <RunStart event={event} />;
   if (event.type === "run.finished") return <RunEnd event={event} />;
@@ -33,7 +35,7 @@ export function EventBody({
   return (
     <>
       <p class="remark">
-        <Marked text={sentenceOf(event)} />
+        <Marked text={sentenceOf(event, branches)} />
       </p>
       {event.type === "plan.updated" && <PlanList items={event.items} />}
       {detail && <Prose text={detail} isMarkdown={BY_AGENTS.includes(event.type)} fold={rest.fold} />}

@@ -4,14 +4,17 @@ import { noteLines } from "@agent-continuity/core/events/note-lines";
 import { usageRemark } from "@agent-continuity/core/events/remarks";
 import { agentTitle } from "../parts/agent.tsx";
 import { counted } from "../parts/wording.ts";
+import { fileCount } from "../work/file-count.ts";
 import type { ShownEvent } from "./shown-event.ts";
 
 type PlainType = Exclude<EventType, `${"message" | "tool" | "run"}.${string}`>;
 export type PlainEvent = ShownEvent<PlainType>;
 
+type Branches = readonly { branch_id: string; name: string }[];
+
 const LEASE_ENDINGS = { released: "was released", expired: "expired", taken_over: "was taken over" };
 
-const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
+const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>, branches: Branches) => string } = {
   "plan.updated": ({ mode }) => (mode === "merge" ? "The plan changed" : "Plan"),
   "plan.approved": ({ author }) => `${author} approved the plan`,
   "context.compacted": () => "The agent shortened its context",
@@ -30,7 +33,10 @@ const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "branch.created": ({ author, name, reason }) =>
     reason === "manual" ? `${author} forked the branch ${name}` : `The branch ${name} starts here (${reason})`,
   "branch.switched": ({ author }) => `${author} switched to this branch`,
-  "branch.merged": ({ author }) => `${author} merged another branch into this one`,
+  "branch.merged": ({ author, from_branch_id }, branches) => {
+    const name = branches.find(({ branch_id }) => branch_id === from_branch_id)?.name;
+    return `${author} merged ${name ?? "another branch"} into this branch`;
+  },
   "note.written": ({ author, by }) => (by ? `${author}'s agent proposed a note` : `${author} wrote the note`),
   "note.confirmed": ({ author }) => `${author} confirmed the note`,
   "note.declined": ({ author }) => `${author} declined a rule that was offered as a note`,
@@ -43,14 +49,14 @@ const SENTENCES: { [T in PlainType]: (event: ShownEvent<T>) => string } = {
   "snapshot.saved": ({ author, profile }) => `${author} saved a snapshot of ${profile}`,
   "snapshot.granted": ({ author, user }) => `${author} let ${user} load a snapshot`,
   "snapshot.revoked": ({ author, user }) => `${author} withdrew a snapshot from ${user}`,
-  "workspace.captured": ({ changed_files, unpushed_commits }) =>
-    `Work recorded: ${counted(changed_files.length, "changed file")}, ${counted(unpushed_commits, "unpushed commit")}`,
+  "workspace.captured": (work) =>
+    `Work recorded: ${counted(fileCount(work), "changed file")}, ${counted(work.unpushed_commits, "unpushed commit")}`,
 };
 
-export function sentenceOf(event: PlainEvent): string {
+export function sentenceOf(event: PlainEvent, branches: Branches): string {
   // A server that was upgraded under an open page may send a type that is new.
-  const sentence = SENTENCES[event.type] as ((event: PlainEvent) => string) | undefined;
-  return sentence?.(event) ?? event.type;
+  const sentence = SENTENCES[event.type] as ((event: PlainEvent, branches: Branches) => string) | undefined;
+  return sentence?.(event, branches) ?? event.type;
 }
 
 /** What goes under the sentence. */
@@ -59,5 +65,11 @@ export function detailOf(event: PlainEvent): string | undefined {
   if (event.type === "plan.approved") return event.text;
   if (event.type === "handoff.offered" || event.type === "handoff.answered" || event.type === "branch.merged")
     return event.note;
-  return event.type === "checkpoint.noted" ? noteLines(event).join("\n") : undefined;
+  if (event.type !== "checkpoint.noted") return undefined;
+  return noteLines({ ...event, drop: event.drop?.map(originOf), done: event.done?.map(originOf) }).join("\n");
+}
+
+/** The page shows no item's id, but an id holds the position that its item came from. */
+function originOf(id: string): string {
+  return id.replace(/^[a-z](\d+).*/, "an item from #$1");
 }

@@ -18,7 +18,7 @@ const MAX_EVENT_CHARS = 60_000;
 const MIN_TEXT_CHARS = 400;
 const MAX_ITEMS = 300;
 /** The timeline says how long these are. */
-const COUNTED_LISTS = ["changed_files", "remainders"];
+const COUNTED_LISTS = ["changed_files", "changes", "remainders"];
 
 /** An event cut to a size that the page can hold hundreds of. A text keeps its end, where a test run has its verdict. */
 export function toShown(event: LogEvent): ShownEvent {

@@ -71,7 +71,8 @@ function File(props: { file: FileDiff; load?: LoadFile; isChosen: boolean; unfol
     element.current?.scrollIntoView({ block: "start" });
   }, [isChosen]);
   const { path, from: renamedFrom, kind, caveat } = file;
-  const heading = { path, renamedFrom, change: CHANGES[kind], isBinary: caveat === "binary", hunks: useHunks(file) };
+  const change = kind === "modified" && !file.patch && !caveat ? ("mode" as const) : CHANGES[kind];
+  const heading = { path, renamedFrom, change, isBinary: caveat === "binary", hunks: useHunks(file) };
   return (
     <details class="diff-file" ref={element} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
@@ -90,13 +91,20 @@ function LateContent({ path, load }: { path: string; load: LoadFile }): VNode {
 
 function Content({ file }: { file: FileDiff }): VNode {
   const hunks = useHunks(file);
-  const remark = file.caveat ? CAVEATS[file.caveat] : hunks.length === 0 && "No line has changed.";
+  const remark = remarkOn(file);
   return (
     <div>
       {remark && <p class="diff-remark muted small">{remark}</p>}
       {hunks.length > 0 && <Hunks hunks={hunks} />}
     </div>
   );
+}
+
+function remarkOn({ kind, patch, caveat }: FileDiff): string | undefined {
+  if (kind === "deleted" && caveat === "not_stored")
+    return "Only the name of a deleted file is sent. Git has what it held.";
+  if (caveat) return CAVEATS[caveat];
+  return patch ? undefined : "No line has changed.";
 }
 
 function useHunks({ patch }: FileDiff) {

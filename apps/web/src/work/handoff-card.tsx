@@ -3,6 +3,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../api/call.ts";
 import { useAction } from "../api/use-action.ts";
+import { useQuery } from "../api/use-query.ts";
+import { ItemBody } from "../checkpoint/item-body.tsx";
+import { itemsOf } from "../checkpoint/sections.ts";
 import { Words } from "../checkpoint/words.tsx";
 import { ActionButton } from "../parts/action-button.tsx";
 import { Dialog, typedIn } from "../parts/dialog.tsx";
@@ -38,7 +41,9 @@ export function HandoffCard(): VNode | null {
         </span>
       </div>
       {note && <Words text={note} />}
-      {handoff.branch_id !== line.branch && (
+      {handoff.branch_id === line.branch ? (
+        <Failures />
+      ) : (
         <a href={hrefOf(onItsBranch)}>Its work is on another branch. Show that one.</a>
       )}
       {open.length > 0 && (
@@ -84,6 +89,22 @@ export function HandoffCard(): VNode | null {
           </label>
         </Dialog>
       )}
+    </section>
+  );
+}
+
+/** Whoever answers should know what fails, whether or not the note says so. */
+function Failures(): VNode | null {
+  const { line, version } = useScope();
+  const query = useQuery((signal) => call("getCheckpoint", line, { signal }), [line, version]);
+  const failures = query.data ? itemsOf(query.data, "failures") : [];
+  if (failures.length === 0) return null;
+  return (
+    <section class="part" aria-label="Still failing">
+      <h2>Still failing</h2>
+      {failures.map((failure) => (
+        <ItemBody key={failure.id} part="failures" item={failure} />
+      ))}
     </section>
   );
 }

@@ -15,6 +15,7 @@ import { useScope } from "../session/scope.ts";
 import { FilePath } from "../text/file-path.tsx";
 import { WithCode } from "../text/with-code.tsx";
 import { Commit, fileLoader, shortHash } from "./commits.tsx";
+import { fileCount } from "./file-count.ts";
 import { FileDiffs, TotalSize } from "./file-diffs.tsx";
 import { HandoffCard } from "./handoff-card.tsx";
 
@@ -138,18 +139,6 @@ function Paths({ title, rows }: { title: string; rows: [path: string, remark: st
       </Folded>
     </section>
   );
-}
-
-/** As the diff has them: a rename is one file, and a history without a remote begins with the task. */
-function fileCount({
-  base_commit,
-  changed_files,
-  changes,
-}: Pick<WorkspaceView, "base_commit" | "changed_files" | "changes">): number {
-  const formerNames = new Set(changes?.map(({ from }) => from));
-  return base_commit === null && changes
-    ? changes.length
-    : changed_files.filter((path) => !formerNames.has(path)).length;
 }
 
 function States({ states, shown }: { states: WorkspaceView[]; shown: WorkspaceView | null }): VNode {
