@@ -130,6 +130,8 @@ describeWithChromium("a session's panels", () => {
       const page = await signIn(site.ana, fragment, { timezoneId: "Asia/Tokyo" });
       const button = (heading: string, text: string, name: string) =>
         part(page, heading).locator(".item", { hasText: text }).getByRole("button", { name });
+      await see(page, "Fix the cart", ".panel");
+      expect(await page.locator(".panel").getByText("Fix the cart.").count()).toBe(1);
       const on = (heading: string, text: string, name: string) => button(heading, text, name).click();
       const type = async (text: string) => {
         await page.locator("textarea").fill(text);

@@ -110,6 +110,7 @@ describeWithChromium("the team's views", () => {
         /Refunds.*Claude Code.*ben.*1 limit hit/,
       );
       expect(await page.locator("main").evaluate((main) => main.scrollWidth)).toBe(360);
+      expect(await page.locator(".day-chart li span:visible").count()).toBe(4);
 
       await page.getByLabel("Period").selectOption("30d");
       await see(page, "13K", "[aria-label='By agent']");

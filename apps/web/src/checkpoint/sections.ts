@@ -22,6 +22,13 @@ export function itemsOf<P extends Part>({ checkpoint, next_actions }: Shown, par
   const isStated = (action: string) =>
     checkpoint.noted_actions?.some(({ text, outdated_at }) => (outdated_at ? action.endsWith(text) : action === text));
   const files_changed = checkpoint.files_changed?.filter((path) => !checkpoint.files_deleted?.includes(path));
-  const all = { ...checkpoint, files_changed, next_actions: next_actions.filter((action) => !isStated(action)) };
+  const isGoal = checkpoint.latest_request?.position === checkpoint.goal?.position;
+  const latest_request = isGoal ? undefined : checkpoint.latest_request;
+  const all = {
+    ...checkpoint,
+    latest_request,
+    files_changed,
+    next_actions: next_actions.filter((action) => !isStated(action)),
+  };
   return [Reflect.get(all, part) ?? []].flat() as Items[P][];
 }
