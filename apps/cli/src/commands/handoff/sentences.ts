@@ -55,7 +55,8 @@ export function appliedLines(applied: Continuation["applied"], dryRun: boolean):
 
 export function sentLines(sent: SentWork | null, dryRun: boolean): string[] {
   if (sent === null) return [];
-  const { work, from, files, installed } = sent;
+  const { work, from, installed } = sent;
+  const files = fileLines(sent);
   const source = from
     ? `from ${placeLabel({ ...from, folder: "" })}`
     : `as ${work.author} recorded them at position ${work.position}`;
@@ -64,7 +65,7 @@ export function sentLines(sent: SentWork | null, dryRun: boolean): string[] {
     work.unpushed_commits === 0 && files.length === 0
       ? `There are no unpushed commits or changed files to carry${from ? ` ${source}` : ""}.`
       : `${dryRun ? "Would send" : "Sent"} ${amount(work.unpushed_commits, files)} ${source}:`,
-    ...fileLines(sent),
+    ...files,
     ...leftOut.map(leftOutLine),
     ...(leftOut.some(({ kind }) => kind === "secret")
       ? ["To send a credential all the same, add --include PATH."]
