@@ -23,6 +23,32 @@ test("delete refuses --branch, which would suggest that the rest is kept", async
   expect(await product.failure(["delete", session, "--branch", "main", "--apply"])).toMatchObject({ exit: 2 });
 });
 
+test("an option that would do nothing is refused", async () => {
+  const { session } = await beginSession(product);
+  const artifact = ["artifact-add", session, "--kind", "report", "--path", product.write("report.txt", "91%")];
+  for (const [option, ...args] of [
+    ["--backup", "install", "codex", "--dry-run"],
+    ["--allow-secrets", ...artifact],
+    ["--encoding=gbk", "import", "--from", "claude"],
+    ["--encoding=gbk", "resume", session],
+  ]) {
+    const failure = await product.failure([...args, option]);
+    expect(failure).toMatchObject({ exit: 2, message: expect.stringMatching(/^--[a-z-]+ (needs|is for) /) });
+  }
+});
+
+test("resume takes the --encoding that its error asks for", async () => {
+  const file = product.write("chat.jsonl", Buffer.from('{"role":"user","text":"\xd5\xdb\xbf\xdb"}\n', "latin1"));
+  expect((await product.failure(["resume", file])).hint).toContain("--encoding");
+  expect(await product.text(["resume", file, "--encoding", "gbk"])).toContain("折扣");
+});
+
+test("whoami says in sentences who can read this folder's work", async () => {
+  expect(await product.text(["whoami", "--format", "text"])).toMatch(
+    /^User .* \(admin\)\nAccess +every project\nStore .*\nProject .*\n\nNothing is captured here .* can read them\.\n/,
+  );
+});
+
 test("an empty --project is refused, not taken for every project", async () => {
   expect(await product.failure(["list", "--project", ""])).toMatchObject({ exit: 2 });
 });

@@ -134,6 +134,16 @@ test("when all are limited it says until when, and with --wait it starts the fir
   expect((await session()).messages).toEqual([TASK, "Again.", FINDING]);
 });
 
+test("an agent that has just met a limit with no known reset goes last, and the user is told why", async () => {
+  const { cwd, claude, codex, run } = desk();
+  new ClaudeConversation(shared, cwd).user(TASK).usageLimit();
+  codex.exit(0);
+  const { stderr } = await run("continue", "--with", "claude,codex", "--headless").finished;
+
+  expect(stderr).toContain("Claude Code met its usage limit a short while ago, so Codex goes first.");
+  expect(claude.hasStarted).toBe(false);
+});
+
 test("Ctrl-C ends the run, while an agent works and during a wait", async () => {
   const { codex, run, claudeWorks, session } = desk();
   const working = run("start", "--with", "claude,codex", "--headless", TASK);
@@ -237,6 +247,11 @@ test("an agent's last hook does not make an interruption of its limit", async ()
     const { screen } = await window.exited;
     const [before, after] = screen.match(/\w+(?::\w+){20,}/g)!;
     expect([screen, after, claude.hasStarted]).toEqual([expect.stringContaining("Exit 130"), before, false]);
+  });
+
+  test("start fails with a sentence", async () => {
+    const { screen } = await desk().inTerminal("agent-continuity start --with nobody Task").exited;
+    expect(screen).toMatch(/^"nobody" is not an agent/);
   });
 
   test("a person who stays gets their conversation back", async () => {

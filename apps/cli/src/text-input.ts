@@ -47,7 +47,7 @@ export async function readOptionalText({ text, inputFile, input, encoding }: Tex
   }
   const file = inputFile ?? input;
   if (file === undefined && encoding)
-    throw new ContinuityError("invalid_input", "--encoding needs --input-file or --input.");
+    throw new ContinuityError("invalid_input", "--encoding needs a file or standard input.");
   if (file === undefined) return text;
   const bytes = await readBytes(file, "A message", LIMITS.messageBytes);
   return decodeText(bytes, { name: file === "-" ? "Standard input" : file, encoding });

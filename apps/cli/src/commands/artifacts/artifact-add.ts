@@ -28,6 +28,7 @@ export const command: Command = defineCommand({
   },
   examples: ["agent-continuity artifact-add sess_4f2a --kind report --path coverage.txt --meta tool=jest --copy"],
   async run({ session, kind, path, meta, copy, allowSecrets, branch }, context) {
+    if (allowSecrets && !copy) throw new ContinuityError("invalid_input", "--allow-secrets needs --copy.");
     if (!statSync(path).isFile()) throw new ContinuityError("invalid_input", `${path} is not a plain file.`);
     const described = { kind, path: recordedPath(path, context.cwd), meta: Object.fromEntries(meta.map(splitPair)) };
     const content = copy ? await readCopy(resolve(path), allowSecrets, context) : await digestFile(path);

@@ -20,6 +20,7 @@ export const command: Command = defineCommand({
   details:
     "It makes a session, starts the first agent in this folder, and records its work. It needs no `install`. " +
     "No agent is told to skip its permission prompts, unless you put that in `agents.NAME.args`.",
+  forPeople: true,
   parameters: {
     task: optionalArgument(option("TEXT", "What to do. Without it, a terminal asks, and a pipe is read")),
     ...agentParameters,

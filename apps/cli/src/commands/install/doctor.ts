@@ -21,7 +21,7 @@ function view({ project, audience, agents, server, spool, capture, problems }: D
     ["Project", oneLine(project ?? "unknown")],
     ["Store", oneLine(`${server.address ?? "unknown"}: ${server.reachable ? "answers" : "does not answer"}`)],
     ["Spool", `${spool.pending} pending, ${spool.set_aside} set aside`],
-    ["Capture", capture.paused ? "paused" : `${capture.pending_notes} notes to catch up on`],
+    ["Capture", capture.paused ? "paused" : `${capture.pending_notes} pending`],
   ]);
   const rows = agents.map((status) => [
     status.agent,

@@ -1,5 +1,6 @@
 import { namesWith, requireAgent } from "@agent-continuity/agents/agents";
 import { install } from "@agent-continuity/capture/setup/install/install";
+import { ContinuityError } from "@agent-continuity/core/errors";
 import { type Command, defineCommand } from "../../command.ts";
 import { flag, optionalArgument, repeated } from "../../parameters.ts";
 import { setupView } from "./setup-view.ts";
@@ -19,6 +20,7 @@ export const command: Command = defineCommand({
   },
   examples: ["agent-continuity install", "agent-continuity install codex --global"],
   async run({ agents, ...options }, context) {
+    if (options.backup && !options.force) throw new ContinuityError("invalid_input", "--backup needs --force.");
     const report = await install(context, { ...options, agents: agents.map((name) => requireAgent(name, "settings")) });
     return { data: report, text: () => setupView(report) };
   },

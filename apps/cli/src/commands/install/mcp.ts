@@ -1,7 +1,7 @@
 import { type Command, defineCommand } from "../../command.ts";
 
 export const command: Command = defineCommand({
-  summary: "Serve the tools list, resume, expand, search and checkpoint over MCP",
+  summary: "Give an agent tools to look tasks up and correct them, over MCP",
   details: "An agent starts it, and talks to it on standard input and output. `install` sets that up.",
   parameters: {},
   examples: ["agent-continuity mcp"],

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { ContinuityError } from "@agent-continuity/core/errors";
 import { type Command, defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
 import { branchOption, resolveId } from "../../id-parameters.ts";
 import { option, optionalArgument } from "../../parameters.ts";
 import { sessionOrChosen } from "../../session-choice.ts";
+import { encodingOption } from "../../text-input.ts";
 import { budgetOption, type PacketSource, showPacket } from "./packet.ts";
 
 export const command: Command = defineCommand({
@@ -14,22 +16,30 @@ export const command: Command = defineCommand({
     source: optionalArgument(option("SESS|FILE", "A session, or a transcript to import first")),
     branch: branchOption,
     budgetTokens: budgetOption(1600),
+    encoding: encodingOption,
   },
   examples: [
     "agent-continuity resume --format text",
     "agent-continuity resume examples/cart-fix.jsonl --budget-tokens 800",
   ],
-  async run({ source, branch, budgetTokens }, context) {
-    const found = await findSource(source, context);
+  async run({ source, branch, budgetTokens, encoding }, context) {
+    const found = await findSource(source, encoding, context);
     return showPacket("resume", { ...found, branch: branch ?? found.branch }, budgetTokens, context);
   },
 });
 
-async function findSource(typed: string | undefined, context: Context): Promise<PacketSource> {
+async function findSource(
+  typed: string | undefined,
+  encoding: string | undefined,
+  context: Context,
+): Promise<PacketSource> {
+  if (typed !== undefined && isFile(typed)) {
+    const { importFirst } = await import("./import-first.ts");
+    return importFirst(typed, encoding, context);
+  }
+  if (encoding) throw new ContinuityError("invalid_input", "--encoding needs a file.");
   if (typed === undefined) return sessionOrChosen(undefined, context);
-  if (!isFile(typed)) return { sessionId: await resolveId("sess", typed, context) };
-  const { importFirst } = await import("./import-first.ts");
-  return importFirst(typed, context);
+  return { sessionId: await resolveId("sess", typed, context) };
 }
 
 function isFile(typed: string): boolean {

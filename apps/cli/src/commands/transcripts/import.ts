@@ -44,6 +44,8 @@ export const command: Command = defineCommand({
     if (files.length > 0 === (from !== undefined || all))
       throw usageError("Name either transcript files, or which to find with --from or --all.");
     if (given.branch !== undefined && given.sessionId === undefined) throw usageError("--branch needs --session-id.");
+    if (given.encoding !== undefined && files.length === 0)
+      throw usageError("--encoding is for files that you name. Agents write their own transcripts in UTF-8.");
 
     const { client, cwd, env } = context;
     const options: ManyOptions = {

@@ -64,6 +64,7 @@ class Failover {
       if (resetsAt) warn(`${agent.title} is at its usage limit${resetClause(resetsAt)}.`);
     }
     let seat = this.#nextSeat();
+    this.#explainOrder(seat.agent);
     for (;;) {
       await this.#awaitTurn(seat);
       const plan = await this.#plan(seat.agent);
@@ -93,6 +94,16 @@ class Failover {
 
   #nextSeat(): Seat<Startable> {
     return nextSeat(this.#rota, this.#request.wait, this.#task.session_id);
+  }
+
+  /** An agent whose reset is unknown is tried after the others, which is not the order that the user typed. */
+  #explainOrder(first: Startable): void {
+    const { agents } = this.#request;
+    const overtaken = agents.slice(0, agents.indexOf(first));
+    for (const { agent, resetsAt } of this.#rota.seats) {
+      if (resetsAt || !overtaken.includes(agent)) continue;
+      this.#onlooker.warn(`${agent.title} met its usage limit a short while ago, so ${first.title} goes first.`);
+    }
   }
 
   /** In a terminal a limit ends no agent, so a clean exit there is the person's. */
