@@ -5,7 +5,7 @@
 set -euo pipefail
 
 if [ "${1:-}" != --inside ]; then
-  : "${AGENTS_DIR:?must name the folder where the agent CLIs are installed: see docs/relay.md}"
+  : "${AGENTS_DIR:?must name the folder where the agent CLIs are installed: see docs/real-agents.md}"
   [ "$(id -u)" = 0 ] || { echo "The sandbox needs root, to make its namespaces." >&2; exit 2; }
   product=$(cd "$(dirname "$0")/../.." && pwd)
   stage=$(mktemp -d)
