@@ -204,6 +204,7 @@ describeWithChromium("the page", () => {
       site.gateway.become("reset");
       try {
         await see(page, "may be out of date");
+        await page.goto(`${site.gateway.url}#${fragment}?branch=main`);
         await see(page, "Reconnecting");
         await see(page, "Before", ".timeline");
         await append([reply("Meanwhile")]);

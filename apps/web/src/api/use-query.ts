@@ -11,17 +11,23 @@ export interface Query<T> {
   reload: () => Promise<void>;
 }
 
-interface Pace {
+interface Options {
   /** Ask again this often, while the tab can be seen. */
   refreshMs?: number;
   /** Wait this long for the inputs to settle. */
   delayMs?: number;
+  /** The inputs only say when to ask again, so an answer to earlier ones is still worth showing in an outage. */
+  outlivesInputs?: boolean;
 }
 
 const RETRY_MS = 5000;
 
 /** Loads something, and again whenever one of `inputs` changes. */
-export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[], pace: Pace = {}): Query<T> {
+export function useQuery<T>(
+  load: (signal: AbortSignal) => Promise<T>,
+  inputs: unknown[],
+  options: Options = {},
+): Query<T> {
   const [state, setState] = useState<{ data?: T; error?: Error; key?: string }>({});
   const [reloads, setReloads] = useState(0);
   const waiting = useRef<(() => void)[]>([]);
@@ -30,7 +36,7 @@ export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: u
   useEffect(() => {
     const stop = new AbortController();
     const waitingForThis = [...waiting.current];
-    let timer = setTimeout(() => void ask(), pace.delayMs);
+    let timer = setTimeout(() => void ask(), options.delayMs);
 
     function askAgainIn(ms: number) {
       timer = setTimeout(() => (document.hidden ? askAgainIn(ms) : void ask()), ms);
@@ -41,11 +47,14 @@ export function useQuery<T>(load: (signal: AbortSignal) => Promise<T>, inputs: u
         const data = await load(stop.signal);
         if (stop.signal.aborted) return;
         setState({ data, key });
-        if (pace.refreshMs) askAgainIn(pace.refreshMs);
+        if (options.refreshMs) askAgainIn(options.refreshMs);
       } catch (error) {
         if (stop.signal.aborted) return;
         const mayPass = isContinuityError(error, "unreachable", "overloaded", "rate_limited");
-        setState((last) => ({ data: mayPass && last.key === key ? last.data : undefined, error: error as Error, key }));
+        setState((last) => ({
+          ...(mayPass && (last.key === key || options.outlivesInputs) ? last : { key }),
+          error: error as Error,
+        }));
         if (mayPass) askAgainIn(RETRY_MS);
       }
       waiting.current = waiting.current.filter((waiter) => !waitingForThis.includes(waiter));

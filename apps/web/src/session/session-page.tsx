@@ -24,7 +24,10 @@ interface Props {
 
 export function SessionPage(props: Props): VNode {
   const { id, branch: wanted } = props.place;
-  const query = useQuery((signal) => loadSession(id, signal), [id, wanted], { refreshMs: REFRESH_MS });
+  const query = useQuery((signal) => loadSession(id, signal), [id, wanted], {
+    refreshMs: REFRESH_MS,
+    outlivesInputs: true,
+  });
   useTitle(plainTitle(query.data?.session.title ?? "Session"));
   return (
     <Loaded query={query}>

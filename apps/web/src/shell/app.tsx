@@ -53,7 +53,7 @@ function View({ place, me }: { place: Place; me: Output<"whoami"> }): VNode {
   const [crash, retry] = useErrorBoundary();
   if (crash) return <Failure error={crash as Error} retry={retry} />;
   if (place.view === "sessions") return <SessionsView place={place} user={me.user} />;
-  if (place.view === "session") return <SessionPage place={place} me={me} />;
+  if (place.view === "session") return <SessionPage key={place.id} place={place} me={me} />;
   if (place.view === "search") return <SearchView place={place} />;
   if (place.view === "activity") return <ActivityView place={place} />;
   if (place.view === "notes") return <NotesView place={place} mayWrite={me.role !== "reader"} />;
