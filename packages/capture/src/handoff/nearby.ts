@@ -9,9 +9,14 @@ export interface PlacedTask extends Candidate {
   folder?: string | undefined;
   gitBranch?: string | undefined;
   headless?: boolean | undefined;
+  /** One question, which was answered and changed nothing. */
+  isChat?: boolean | undefined;
 }
 
-/** Leaves out one-shots that ran beside a person's conversation, and the tasks of other folders if this has its own. */
+/**
+ * Leaves out the tasks of other folders if this has its own, one-shots that ran beside a person's conversation, and
+ * chats if there is a task.
+ */
 export function tasksNear<T extends PlacedTask>(tasks: T[], cwd: string): T[] {
   const here = realPath(cwd);
   const tree = findWorkTree(here);
@@ -22,7 +27,9 @@ export function tasksNear<T extends PlacedTask>(tasks: T[], cwd: string): T[] {
       (isWithin(here, realPath(folder)) || isWithin(realPath(folder), here)));
   const near = isTop || !tasks.some((task) => task.folder && isInLine(task)) ? tasks : tasks.filter(isInLine);
   const personalMs = Math.max(...near.filter(({ headless }) => !headless).map(timeOf));
-  return near.filter((task) => !task.headless || timeOf(task) - personalMs > JUST_NOW_MS);
+  const meant = near.filter((task) => !task.headless || timeOf(task) - personalMs > JUST_NOW_MS);
+  const real = meant.filter(({ isChat, handoff }) => !isChat || handoff);
+  return real.length > 0 ? real : meant;
 }
 
 /** Counts what a task shares with this folder: the folder itself, its work tree, and the git branch. */

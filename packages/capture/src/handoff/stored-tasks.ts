@@ -15,15 +15,19 @@ export interface StoredTask extends PlacedTask {
 export async function storedTasks(given: Client, cwd: string): Promise<StoredTask[]> {
   const project = projectAt(given.home, cwd);
   const captured = capturedConversations(given.home);
-  const tasksIn = async (client: Client) =>
-    (await findCandidates(client, project)).map((session): StoredTask => {
+  const tasksIn = async (client: Client) => {
+    const candidates = await findCandidates(client, project);
+    const { sessions: real } = await client.listSessions({ project, mine: true, open: true });
+    return candidates.map((session): StoredTask => {
       const own = captured.filter(({ link }) => link?.session_id === session.session_id);
       // What was handed over may have been anywhere since it was last here.
       const [latest] = session.handoff ? [] : own;
       const headless = own.length > 0 && own.every((conversation) => conversation.headless && !conversation.boundTo);
       const isOpen = session.status === "active";
-      return { ...session, client, isOpen, folder: latest?.cwd, gitBranch: latest?.gitBranch, headless };
+      const isChat = isOpen && !real.some(({ session_id }) => session_id === session.session_id);
+      return { ...session, client, isOpen, isChat, folder: latest?.cwd, gitBranch: latest?.gitBranch, headless };
     });
+  };
   const tasks = (await Promise.all(storesOf(given).map(tasksIn))).flat();
   return tasks.some(({ isOpen }) => isOpen) ? tasks.filter(({ isOpen }) => isOpen) : tasks;
 }

@@ -2,6 +2,7 @@
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
 import { withTranscript } from "@agent-continuity/agents/transcript/open";
 import { TranscriptReader } from "@agent-continuity/agents/transcript/reader";
+import { addCounts, countsOf, isChat, noCounts } from "@agent-continuity/core/activity/tally";
 import { homeFingerprint } from "./identity.ts";
 import type { RunEnding } from "./imported.ts";
 import { knownOf, readOpening } from "./opening.ts";
@@ -22,6 +23,7 @@ export interface Standing {
   title: string;
   ending: RunEnding | null;
   gitBranch: string | undefined;
+  isChat: boolean;
 }
 
 /** Reads only its first records. Undefined when it has no message yet. */
@@ -52,12 +54,21 @@ export function standingOf(
     const screen = new Screen({ keptOut: privateTimes(home, opening, knownOf(home, opening)), wrapped: [] });
     const reader = await TranscriptReader.start(transcript, homeFingerprint(home));
     let seen: { prompt: string | undefined; ending: RunEnding | null } | undefined;
+    const counts = noCounts();
     for await (const step of reader.steps()) {
-      if (screen.pass(step))
-        seen = { prompt: promptAfter(step, seen?.prompt), ending: endingAfter(step, seen?.ending ?? null) };
+      if (!screen.pass(step)) continue;
+      seen = { prompt: promptAfter(step, seen?.prompt), ending: endingAfter(step, seen?.ending ?? null) };
+      if ("fact" in step && counts.changes === 0) addCounts(counts, countsOf(step.fact));
     }
     const { title, gitBranch } = reader.conversation;
     const words = screen.state.hasWithheld ? seen?.prompt : (title ?? seen?.prompt);
-    return seen && { title: titleOf(words, opening.name.agent, redact), ending: seen.ending, gitBranch };
+    return (
+      seen && {
+        title: titleOf(words, opening.name.agent, redact),
+        ending: seen.ending,
+        gitBranch,
+        isChat: isChat(counts) && !seen.ending?.stop_reason,
+      }
+    );
   });
 }

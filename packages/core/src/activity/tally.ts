@@ -3,7 +3,7 @@ import { gistOfCommand } from "../checkpoint/command-gist.ts";
 import { invocationsOf } from "../checkpoint/commands.ts";
 import { filesWrittenBy } from "../checkpoint/files.ts";
 import { GREETING, QUESTION } from "../checkpoint/wording.ts";
-import type { EventType, LogEvent } from "../events/event.ts";
+import type { EventType, LogEvent, RunFact } from "../events/event.ts";
 import { intentOf } from "../events/intent.ts";
 import { activityTime } from "../session/session.ts";
 
@@ -74,12 +74,17 @@ export function addCounts(sum: Counts, more: Partial<Counts>): Counts {
   return sum;
 }
 
-function countsOf(event: LogEvent): Partial<Counts> {
+/** One question, which was answered and changed nothing. */
+export function isChat({ requests, replies, changes }: Counts): boolean {
+  return requests === 1 && replies > 0 && changes === 0;
+}
+
+export function countsOf(event: LogEvent | RunFact): Partial<Counts> {
   switch (event.type) {
     case "message.user":
       return { requests: 1, changes: Number(!isQuestion(event.text)) };
     case "message.assistant":
-      return { replies: Number(event.status === "completed") };
+      return { replies: Number((event.status ?? "completed") === "completed") };
     case "tool.called":
       return { changes: Number(mayChange(event)) };
     case "usage.reported":
@@ -100,7 +105,7 @@ function isQuestion(text: string): boolean {
   return ASKS.test(start) || GREETING.test(start) || start.split("\n").some((line) => QUESTION.test(line));
 }
 
-function mayChange(call: LogEvent<"tool.called">): boolean {
+function mayChange(call: LogEvent<"tool.called"> | RunFact<"tool.called">): boolean {
   const intent = intentOf(call);
   if (intent?.kind !== "shell") return intent?.kind === "edit";
   const gist = gistOfCommand(intent.command.slice(0, COMMAND_CHARS), null);
