@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { caughtUp, ClaudeConversation } from "@agent-continuity/tests/conversations";
 import type { Product } from "@agent-continuity/tests/product";
 import { describeWithPostgres } from "@agent-continuity/tests/services";
-import { turn } from "@agent-continuity/tests/tasks";
+import { turn, work } from "@agent-continuity/tests/tasks";
 import { useTeamServer } from "@agent-continuity/tests/team";
 import { type Clone, useClones } from "@agent-continuity/workspace/testing/clones";
 
@@ -98,9 +98,47 @@ describeWithPostgres("two people and a team's server", () => {
     expect(standUp).not.toContain("takeover");
     expect((await alice.json(["activity"], here)).totals.usage).toMatchObject({ input_tokens: 2400, cost_usd: null });
 
+    expect(await alice.text(["activity", "--user", "Alice", "--format", "text"], here)).toMatch(
+      /takeover.*\(private; /,
+    );
+
+    // What her agent reads is recorded in its own session, so only that of a private one is shown private work.
+    for (const args of [
+      ["list", "--user", "ALICE"],
+      ["search", "takeover", "--user", "Alice"],
+      ["activity"],
+      ["blame", "plan.js"],
+    ]) {
+      const shownTo = ({ id }: ClaudeConversation) =>
+        alice.text(args, { ...here, env: { CLAUDE_CODE_SESSION_ID: id } });
+      expect(await shownTo(task!)).not.toContain("Plan the takeover");
+      expect(await shownTo(hidden!)).toContain("Plan the takeover");
+    }
+    const herBriefing = await new ClaudeConversation(alice, hers.root).hook("SessionStart", { source: "startup" });
+    await caughtUp(alice);
+    expect(herBriefing).toContain(discount);
+    expect(herBriefing).not.toContain("takeover");
+
     const briefing = await new ClaudeConversation(bob, his.root).hook("SessionStart", { source: "startup" });
     await caughtUp(bob);
     expect(briefing).toContain(discount);
     expect(briefing).not.toContain("rounded");
+  });
+
+  test("a later question, recorded or not, is not taken for the task to carry on", async () => {
+    const { root } = clones.team({ "tax.js": "1\n" }).alice;
+    const carol = await team.member("carol");
+    const chosen = async () =>
+      (await carol.json(["continue", "--with", "claude", "--dry-run"], { cwd: root })).session_id;
+    await work(new ClaudeConversation(carol, root), "Where is the tax?");
+    const question = await chosen();
+    await work(new ClaudeConversation(carol, root), "Add the tax.");
+    const task = await chosen();
+    expect(task).not.toBe(question);
+
+    await work(new ClaudeConversation(carol, root), "How is the tax rounded?");
+    expect(await chosen()).toBe(task);
+    await carol.json(["import", "--from", "claude"], { cwd: root });
+    expect(await chosen()).toBe(task);
   });
 });

@@ -18,9 +18,21 @@ export interface SessionList {
 export async function storesInView(context: Context, reader: "agent" | "unknown" = "unknown"): Promise<Client[]> {
   const { client, globals, cwd, env } = context;
   const stores = globals.server === undefined ? storesOf(client) : [client];
-  if (stores.length === 1) return stores;
-  const { isSeenByTeam } = await import("@agent-continuity/capture/live/own-conversation");
-  return (await isSeenByTeam(client, cwd, env, reader === "agent")) ? [client] : stores;
+  if (stores.length === 1 && client.store.kind !== "remote") return stores;
+  const { audienceOf } = await import("@agent-continuity/capture/live/own-conversation");
+  const audience = await audienceOf(client, cwd, env, reader === "agent");
+  if (audience === "machine") return stores;
+  return [audience === "team" ? withoutPrivateSessions(client) : client];
+}
+
+function withoutPrivateSessions(client: Client): Client {
+  return {
+    ...client,
+    listSessions: (request) => client.listSessions({ ...request, shared_only: true }),
+    search: (request) => client.search({ ...request, shared_only: true }),
+    activity: (request) => client.activity({ ...request, shared_only: true }),
+    findEdits: (request) => client.findEdits({ ...request, shared_only: true }),
+  };
 }
 
 export async function listSessions(

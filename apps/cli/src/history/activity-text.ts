@@ -56,6 +56,7 @@ function taskLine(task: SessionActivity, user: string, namesProject: boolean): s
   const agents = task.workers.flatMap((worker) => (worker.user === user && worker.agent) || []);
   const others = new Set(task.workers.flatMap((worker) => (worker.user === user ? [] : worker.user)));
   const details = [
+    task.visibility === "private" && "private",
     agents.join(", then "),
     others.size > 0 && `with ${[...others].join(", ")}`,
     namesProject && task.project,

@@ -1,10 +1,11 @@
 import { agentAround } from "@agent-continuity/agents/agents";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError } from "@agent-continuity/core/errors";
+import { readConfig } from "@agent-continuity/home/config";
 import { isCaptureOn } from "../ingest/consent.ts";
 import { capturedConversations, type Conversation, isWorking, readConversation } from "../ingest/conversations.ts";
 import { workFolder } from "../ingest/local-transcripts.ts";
-import { storeOfConversation } from "../ingest/two-stores.ts";
+import { findSession, storeOfConversation } from "../ingest/two-stores.ts";
 import { TranscriptWatcher } from "../ingest/watcher.ts";
 import { storeForNewWork } from "../ingest/where.ts";
 
@@ -37,16 +38,27 @@ export function isRunByAgent(home: string, env: NodeJS.ProcessEnv): boolean {
   return namedIn(env, captured).length > 0 || captured.some((one) => one.agent === around && isWorking(one));
 }
 
-/** Whether what this command prints may be captured, and go to the server of `client`. */
-export async function isSeenByTeam(
+/** Who may read what this command prints, once it is captured: `server` is for a private session on that of `client`. */
+export async function audienceOf(
   client: Client,
   cwd: string,
   env: NodeJS.ProcessEnv,
   isAgent: boolean,
-): Promise<boolean> {
+): Promise<"machine" | "server" | "team"> {
   const callers = possibleCallers(client.home, cwd, env);
-  if (callers.length > 0) return callers.some(({ store = client.store.address }) => store === client.store.address);
-  return isAgent && (await storeForNewWork(client, cwd)).store.kind === "remote";
+  const sent = callers.filter(({ store = client.store.address }) => store === client.store.address);
+  const isSent =
+    callers.length > 0 ? sent.length > 0 : isAgent && (await storeForNewWork(client, cwd)).store.kind === "remote";
+  if (!isSent) return "machine";
+  const links = sent.length > 0 ? sent.map(({ link }) => link) : [undefined];
+  const shared = await Promise.all(links.map((link) => isSharedWithTeam(client, link?.session_id)));
+  return shared.includes(true) ? "team" : "server";
+}
+
+/** A conversation that has no session yet will get one as the settings say. */
+export async function isSharedWithTeam(client: Client, sessionId: string | undefined): Promise<boolean> {
+  const session = sessionId === undefined ? undefined : await findSession(client, sessionId);
+  return (session ?? readConfig(client.home).capture).visibility !== "private";
 }
 
 /** Some agents put their conversation's id in their commands' environment. The others are in mid-turn in this tree. */

@@ -26,13 +26,14 @@ const SILENCE_MS = 30 * 60_000;
 
 /** `stints` are the session's own, oldest first. */
 export function sessionActivity(standing: Standing, stints: readonly Stint[]): SessionActivity {
-  const { session_id, title, project, updated_at } = standing.session;
+  const { session_id, title, project, visibility, updated_at } = standing.session;
   const withAgent = new Set(stints.flatMap(({ user, agent }) => (agent === null ? [] : user)));
   const worked = stints.filter(({ user, agent }) => agent !== null || !withAgent.has(user));
   return {
     session_id,
     title,
     project,
+    visibility,
     state: stateOf(standing),
     workers: groupBy(worked, ({ user, agent }) => [user, agent]).map(([{ user, agent }]) => ({ user, agent })),
     ...sumOf(stints),

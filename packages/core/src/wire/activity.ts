@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { count, id, name, stopReason, timestamp } from "../events/fields.ts";
-import type { OperationSchema } from "./operation.ts";
+import { count, id, name, stopReason, timestamp, visibility } from "../events/fields.ts";
+import { type OperationSchema, sharedOnly } from "./operation.ts";
 
 const usage = z.object({
   input_tokens: count,
@@ -14,6 +14,7 @@ const sessionActivity = z.object({
   session_id: id("sess"),
   title: z.string(),
   project: z.string(),
+  visibility,
   state: z
     .enum(["completed", "archived", "handed_off", ...stopReason.options, "running", "answered", "open"])
     .describe("How it stands now. `answered` is one question that changed nothing"),
@@ -75,6 +76,7 @@ export const activityOperations = {
       since: timestamp,
       user: name.optional(),
       project: name.optional(),
+      shared_only: sharedOnly,
       time_zone: name.refine(isTimeZone, "must be a time zone such as Europe/Berlin").default("UTC"),
       limit: z.number().int().min(1).max(1000).default(200),
     }),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { gitObject } from "../events/attachment-bodies.ts";
 import { count, id, name, position, timestamp } from "../events/fields.ts";
-import type { OperationSchema } from "./operation.ts";
+import { type OperationSchema, sharedOnly } from "./operation.ts";
 
 export const MAX_EDIT_PATHS = 20;
 export const MAX_BLOCK_KEYS = 20_000;
@@ -61,6 +61,7 @@ export const editOperations = {
     role: "reader",
     input: z.strictObject({
       project: name,
+      shared_only: sharedOnly,
       paths: z.array(z.string().min(1).max(4096)).min(1).max(MAX_EDIT_PATHS),
       /** Hashes of a few lines each, which find text that was written under another name. */
       blocks: z.array(z.int32()).max(MAX_BLOCK_KEYS).default([]),

@@ -26,3 +26,8 @@ export const placement = z.object({
 });
 
 export type Placement = z.infer<typeof placement>;
+
+export const sharedOnly: z.ZodOptional<z.ZodBoolean> = z
+  .boolean()
+  .optional()
+  .describe("Leave out private sessions, even the caller's own");

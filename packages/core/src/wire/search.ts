@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { count, id, name, position, timestamp } from "../events/fields.ts";
 import { budgetTokens, packetFormat, textPacket } from "./budget.ts";
-import { onBranch, type OperationSchema } from "./operation.ts";
+import { onBranch, type OperationSchema, sharedOnly } from "./operation.ts";
 
 export const expandPacket = z.object({
   packet: z.literal("agent-continuity"),
@@ -54,6 +54,7 @@ export const searchOperations = {
       since: timestamp.optional(),
       user: name.optional().describe("Only events of this user, or of an agent that they ran"),
       agent: name.optional(),
+      shared_only: sharedOnly,
       kind: searchKind.optional(),
       limit: z.number().int().min(1).max(100).default(20),
     }),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { id, name, role, sessionStatus, stopReason, timestamp, title, visibility } from "../events/fields.ts";
 import { sessionBodies } from "../events/session-bodies.ts";
 import { leaseView } from "./branches.ts";
-import { inSession, onBranch, type OperationSchema, stamp } from "./operation.ts";
+import { inSession, onBranch, type OperationSchema, stamp, sharedOnly } from "./operation.ts";
 
 export const sessionView = z.object({
   session_id: id("sess"),
@@ -95,6 +95,7 @@ export const sessionOperations = {
       for_me: z.boolean().default(false),
       /** Owned by the caller, or ever handed to them. */
       mine: z.boolean().default(false),
+      shared_only: sharedOnly,
       /** Archived and moved sessions too. */
       all: z.boolean().default(false),
       limit: z.number().int().min(1).max(1000).default(50),

@@ -13,6 +13,8 @@ export interface Caller {
   token_created_at?: Date;
   /** Reached the store through its files or its database URL, so there is nothing to hide from them. */
   direct: boolean;
+  /** Will pass the answer on to the team, so wants nothing private in it. */
+  shared_only?: boolean | undefined;
 }
 
 export function assertRole(caller: Caller, needed: Role): void {
@@ -61,9 +63,11 @@ export function maySee(caller: Caller, session: Pick<Session, "project" | "visib
 }
 
 /** `maySee` as a condition on the table `sessions`. */
-export function visibleTo({ direct, user, projects }: Caller): Expression<SqlBool> {
-  if (direct) return sql<SqlBool>`true`;
-  const isShared = sql<SqlBool>`(sessions.visibility = 'project' or sessions.owner = ${user} or ${user} = any(sessions.guests))`;
+export function visibleTo({ direct, user, projects, shared_only }: Caller): Expression<SqlBool> {
+  if (direct && !shared_only) return sql<SqlBool>`true`;
+  const isShared = shared_only
+    ? sql<SqlBool>`sessions.visibility = 'project'`
+    : sql<SqlBool>`(sessions.visibility = 'project' or sessions.owner = ${user} or ${user} = any(sessions.guests))`;
   return projects ? sql<SqlBool>`(${isShared} and sessions.project = any(${projects}::text[]))` : isShared;
 }
 

@@ -42,8 +42,8 @@ export const activityOperations: Handlers<"activity"> = {
 };
 
 /** A session that has moved to another store is counted there. */
-function scopeOf(caller: Caller, { project }: Period): RawBuilder<SqlBool> {
-  return sql`${visibleTo(caller)} and kind = 'task' and not sealed ${project ? sql`and project = ${project}` : sql``}`;
+function scopeOf(caller: Caller, { project, shared_only }: Period): RawBuilder<SqlBool> {
+  return sql`${visibleTo({ ...caller, shared_only })} and kind = 'task' and not sealed ${project ? sql`and project = ${project}` : sql``}`;
 }
 
 /** Oldest first. Every time zone begins its days on a quarter of an hour. */
@@ -53,7 +53,7 @@ async function readStints(db: Db, sessionIds: RawBuilder<unknown>, { since, user
     select session_id, stint.* from (${sessionIds}) as active, lateral (
       select run_id, author, model, max(last_at) as last_at, ${SUMS} from activity
       where session_id = active.session_id and minute > ${since}::timestamptz - interval '1 minute'
-        and last_at >= ${since} ${user ? sql`and author = ${user}` : sql``}
+        and last_at >= ${since} ${user ? sql`and lower(author collate "default") = lower(${user})` : sql``}
       group by run_id, author, model, date_bin('15 minutes', minute, 'epoch')
     ) as stint
     order by last_at, session_id, run_id, model
@@ -99,7 +99,8 @@ async function pendingHandoffs(db: Db, inScope: RawBuilder<SqlBool>, { since, us
   return rows.map(toSession).flatMap(({ session_id, title, project, handoff }): Activity["waiting"] => {
     if (!handoff) return [];
     const { from, to, note, at } = handoff;
-    const concernsUser = user === undefined || user === from || user === (to ?? user);
+    const concernsUser =
+      user === undefined || [from, to ?? user].some((one) => one.toLowerCase() === user.toLowerCase());
     return concernsUser ? [{ session_id, title, project, from, to, note, at }] : [];
   });
 }

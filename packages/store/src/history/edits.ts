@@ -15,7 +15,8 @@ const MAX_RECORDS = 300;
 const RECENT_SESSIONS = 50;
 
 export const editOperations: Handlers<"findEdits"> = {
-  async findEdits(store, caller, { project, paths, blocks }) {
+  async findEdits(store, asker, { project, paths, blocks, shared_only }) {
+    const caller = { ...asker, shared_only };
     const { db } = store;
     // An append does not mark its branch as behind, but it does make its session one of the latest.
     const readable = sql`project = ${project} and ${visibleTo(caller)}`;

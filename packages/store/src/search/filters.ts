@@ -9,7 +9,7 @@ import type { Db } from "../schema.ts";
 export function eventFilter({ since, user, agent }: Request<"search">): Expression<SqlBool> | undefined {
   const conditions = [
     since && sql`occurred_at >= ${since}::timestamptz`,
-    user && sql`author_id in (select user_id from users where name = ${user})`,
+    user && sql`author_id in (select user_id from users where lower(name collate "default") = lower(${user}))`,
     agent &&
       sql`(select ${isRunOf(agent)} from runs where (runs.session_id, runs.run_id) = (events.session_id, events.run_id))`,
   ].filter(Boolean);

@@ -32,7 +32,7 @@ export async function searchSessions(
   const query = tellingKinds(parseQuery(request.query), kind ? [kind, ...RANKED_KINDS] : RANKED_KINDS);
   if (query.keys.length === 0) return { hits: [], unindexed_events: 0 };
   const inProject = request.project === undefined ? sql`true` : sql`sessions.project = ${request.project}`;
-  const readable = sql<SqlBool>`${visibleTo(caller)} and ${inProject}`;
+  const readable = sql<SqlBool>`${visibleTo({ ...caller, shared_only: request.shared_only })} and ${inProject}`;
   const filter = eventFilter(request);
   const { source, unsearched } = await readablePassages(db, readable, query, filter);
   const findings = await findOfKind(query, source, kind);

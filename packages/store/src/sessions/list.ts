@@ -51,12 +51,12 @@ export const listOperations: Handlers<"listSessions"> = {
 };
 
 function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">) {
-  const { status, project, user, for_me, mine, all, after } = request;
+  const { status, project, user, for_me, mine, all, after, shared_only } = request;
   let query = db
     .selectFrom("sessions")
     .select([...SESSION_COLUMNS, DATABASE_NOW.as("now")])
     .where("kind", "=", "task")
-    .where(visibleTo(caller))
+    .where(visibleTo({ ...caller, shared_only }))
     .orderBy("updated_at", "desc")
     .orderBy("session_id", "desc");
   if (status) query = query.where("status", "=", status);
@@ -64,7 +64,7 @@ function sessionsQuery(db: Db, caller: Caller, request: Request<"listSessions">)
   if (!all) query = query.where("sealed", "=", false);
   if (request.open) query = query.where("status", "=", "active").where(sql<SqlBool>`not ${IS_CHAT}`);
   if (project) query = query.where("project", "=", project);
-  if (user) query = query.where("owner", "=", user);
+  if (user) query = query.where(sql<SqlBool>`lower(owner collate "default") = lower(${user})`);
   if (request.since) query = query.where(sql<SqlBool>`updated_at >= ${request.since}::timestamptz`);
   if (request.agent) query = query.where(workedOnBy(request.agent));
   if (request.stop_reason) query = query.where(stoppedBy(request.stop_reason));

@@ -9,6 +9,7 @@ import { resetClause } from "../../limit-words.ts";
 import { textPacket } from "../../text-packet.ts";
 import type { Conversation } from "../../ingest/conversations.ts";
 import { storeForNewWork } from "../../ingest/where.ts";
+import { isSharedWithTeam } from "../own-conversation.ts";
 import { notesBriefing } from "./notes-briefing.ts";
 
 const LISTED_TASKS = 5;
@@ -24,9 +25,10 @@ export async function briefAtStart(client: Client, conversation: Conversation): 
 async function openTasks(client: Client, conversation: Conversation): Promise<string[]> {
   const project = projectAt(client.home, conversation.cwd);
   const store = await storeForNewWork(client, conversation.cwd);
+  const shared_only = store.store.kind === "remote" && (await isSharedWithTeam(store, conversation.link?.session_id));
   const [{ user }, { sessions }] = await Promise.all([
     store.whoami(),
-    store.listSessions({ project, open: true, limit: LISTED_TASKS }),
+    store.listSessions({ project, open: true, shared_only, limit: LISTED_TASKS }),
   ]);
   // An agent that `continue` has just started holds its task's lease, and must not hear that this is no request.
   const isOwn = ({ session_id, lease }: SessionView) =>
