@@ -20,6 +20,8 @@ export interface Command<P extends Parameters = Parameters> {
   forPeople?: boolean;
   /** Arguments in their order, and options. The key `dryRun` is the option `--dry-run`. */
   parameters: P;
+  /** The fields of its JSON whose names do not say enough, with what each means. */
+  resultFields?: Record<string, string>;
   /** Whole command lines. */
   examples: [string, ...string[]];
   /** A command that prints for itself returns nothing. */

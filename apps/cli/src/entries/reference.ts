@@ -52,11 +52,13 @@ function reference(groups: LoadedGroup[]): string {
 
 function entry(name: string, command: Command): string {
   const parameters = Object.entries(command.parameters);
+  const fields = Object.entries(command.resultFields ?? {}).map(([field, meaning]) => [`\`${field}\``, meaning]);
   const parts = [
     `### ${name}`,
     [`${command.summary}.`, command.details].filter(Boolean).join(" "),
     `\`${usageOf(`${PROGRAM} ${name}`, command)}\``,
     parameters.length > 0 && parameterTable(parameters),
+    fields.length > 0 && markdownTable(["In its JSON", "Meaning"], fields),
     ["```sh", ...command.examples, "```"].join("\n"),
   ];
   return parts.filter(Boolean).join("\n\n");

@@ -14,6 +14,7 @@ export function commandHelp(name: string, command: Command): string {
     parameterSection("Arguments", positional),
     parameterSection("Options", parametersOfKind(command, "option")),
     parameterSection("Global options", Object.entries(globalParameters)),
+    definitionSection("In its JSON", Object.entries(command.resultFields ?? {})),
     section("Examples", command.examples.join("\n")),
   ];
   return sections.filter(Boolean).join("\n\n");
@@ -24,10 +25,18 @@ export function section(heading: string, body: string): string {
 }
 
 export function parameterSection(heading: string, named: Named[]): string {
-  const rows = named.flatMap((entry) => {
-    const lines = wrap(meaningOf(entry), MEANING_WIDTH).split("\n");
-    return lines.map((line, index) => [index === 0 ? termOf(entry) : "", line]);
-  });
+  return definitionSection(
+    heading,
+    named.map((entry) => [termOf(entry), meaningOf(entry)]),
+  );
+}
+
+function definitionSection(heading: string, definitions: [term: string, meaning: string][]): string {
+  const rows = definitions.flatMap(([term, meaning]) =>
+    wrap(meaning, MEANING_WIDTH)
+      .split("\n")
+      .map((line, index) => [index === 0 ? term : "", line]),
+  );
   return section(heading, columns(rows));
 }
 

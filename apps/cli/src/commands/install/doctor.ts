@@ -9,6 +9,21 @@ export const command: Command = defineCommand({
   details: "It exits with 0 whatever it finds: scripts read `healthy`.",
   forPeople: true,
   parameters: {},
+  resultFields: {
+    "agents[].installed": "The agent is on this machine",
+    "agents[].hooks, mcp, skill": "Our parts are in this repository's settings or in the global ones",
+    "agents[].trusted": "The agent's own settings record your answers to its prompts",
+    "agents[].opted_in, capturing":
+      "You opted in here; it is also set up, not paused, and trusted or seen within the hour",
+    "agents[].last_seen_at": "When it was last captured in this repository",
+    "not_understood[]": "Transcripts with `damaged` records, with `collisions` of ids, or with `unknown` ones by kind",
+    capture:
+      "Whether it is paused, what waits to be caught up, `lost_transcripts`, and the last failure that a hook swallowed",
+    audience:
+      "The `store` and `project` of a conversation begun here now, whom it is `visible_to`, and `to_change` that",
+    spool: "What waits for a store, and what was set aside",
+    server: "Which store this folder uses, whether it answers, and as whom",
+  },
   examples: ["agent-continuity doctor --format text"],
   async run(_values, context) {
     const diagnosis = await diagnose(context, () => context.client);

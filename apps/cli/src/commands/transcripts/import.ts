@@ -35,6 +35,19 @@ export const command: Command = defineCommand({
     includePaused: flag("Record what was said while capture was paused or uninstalled too"),
     revive: flag("Import a transcript although its session was deleted or pruned"),
   },
+  resultFields: {
+    "sessions[]":
+      "One for each conversation, with the fields below. `store`, `session_id`, `branch_id` and `run_id` say where it is now",
+    added: "New events, its subagents' included. The events that begin and end a run are not counted",
+    left_out: "Records and content blocks that are left out on purpose, among those read this time",
+    "unknown, damaged": "Records and blocks of a kind that we do not know, and records that are not JSON in UTF-8",
+    collisions:
+      "Records that have the id of an earlier, different one. Both are stored, and then the import fails with `integrity_failure`",
+    withheld: "Events that a pause kept out",
+    truncated: "Items that were too large to keep whole",
+    ending: "`status` and `stop_reason`, or null while a turn is under way",
+    notes: "The counts in words, with the first damaged lines' numbers",
+  },
   examples: [
     "agent-continuity import examples/cart-fix.jsonl",
     "agent-continuity import --from claude",
