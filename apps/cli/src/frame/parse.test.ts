@@ -36,7 +36,19 @@ test.each(["--local", "--help", "--", "- a list item", "-h", "", "a=b"])("the te
   expect(parse("s", "--text", text)).toEqual({ session: ["s"], text: [text], agentArguments: [] });
 });
 
+test.each(["- Add codes\n- Re-run the tests", "-添加折扣码", "--no-switch is broken", "---\ntitle: a=b"])(
+  "%j can be no option, so it is an argument",
+  (text) => {
+    expect(parse(text, "--text=- a b", "--", text)).toEqual({
+      session: [text],
+      text: ["- a b"],
+      agentArguments: [text],
+    });
+  },
+);
+
 test.each([
+  [["s", "--yolo"], "There is no option --yolo. An option for another program goes after --."],
   [["s", "--txet", "t"], "There is no option --txet. Did you mean --text?"],
   [["s", "--text"], "--text needs a value."],
   [["s", "--text", "t", "--no-switch=false"], "--no-switch takes no value."],

@@ -15,6 +15,10 @@ export interface Typed {
 }
 
 const help = flag("Show help");
+/** No option has a space or a letter beyond ASCII in its name, so "- Add codes" is a text. */
+const DASHED_TEXT = /^-[^=]*[^!-~]/;
+/** Hides such a text's dash from the tokenizer. No argument can hold this character. */
+const MASK = "\0";
 
 export function scan(argv: string[], command: Pick<Command, "parameters">): Typed {
   const named = [...Object.entries({ ...globalParameters, help }), ...parametersOfKind(command, "option")];
@@ -25,13 +29,15 @@ export function scan(argv: string[], command: Pick<Command, "parameters">): Type
   const typed: Typed = { options: new Map(), positionals: [], rest: [], faults: [] };
   for (const token of tokenize(argv, named)) {
     if (token.kind === "option-terminator" && takesRest) return { ...typed, rest: argv.slice(token.index + 1) };
-    if (token.kind === "positional") typed.positionals.push(token);
-    if (token.kind === "option") addOption(typed, token.rawName, token.value, byLabel);
+    if (token.kind === "positional") typed.positionals.push({ index: token.index, value: unmasked(token.value) });
+    if (token.kind === "option")
+      addOption(typed, token.rawName, token.value && unmasked(token.value), byLabel, takesRest);
   }
   return typed;
 }
 
-function tokenize(args: string[], named: Named[]) {
+function tokenize(argv: string[], named: Named[]) {
+  const args = argv.map((word) => (DASHED_TEXT.test(word) ? MASK + word : word));
   const types = named.map(
     (entry) => [labelOf(entry).slice(2), { type: entry[1].placeholder ? "string" : "boolean" }] as const,
   );
@@ -39,11 +45,16 @@ function tokenize(args: string[], named: Named[]) {
   return parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens;
 }
 
+function unmasked(value: string): string {
+  return value.replace(MASK, "");
+}
+
 function addOption(
   { options, faults }: Typed,
   label: string,
   value: string | undefined,
   byLabel: Map<string, Named>,
+  takesRest: boolean,
 ): void {
   const known = byLabel.get(label);
   if (!known) {
@@ -51,7 +62,10 @@ function addOption(
       suggest(
         label,
         [...byLabel.keys()].filter((other) => other.startsWith("--")),
-      ) || " An argument that starts with a dash goes after --.";
+      ) ||
+      (takesRest
+        ? " An option for another program goes after --."
+        : " An argument that starts with a dash goes after --.");
     faults.push(`There is no option ${label}.${advice}`);
     return;
   }
