@@ -112,9 +112,10 @@ async function recordTheEnd(plan: Continuation, run: EndedRun, warn: RunOptions[
 
 /** With the task that `start` was given, which is then nowhere else. */
 async function recordEmptyRun(plan: Continuation, { ending }: EndedRun, warn: RunOptions["warn"]): Promise<void> {
-  const { client, session_id, branch_id: branch, agent, cwd, text } = plan;
+  const { client, session_id, branch_id: branch, agent, cwd, place, text } = plan;
   warn(`${agent.title} left no transcript to record.`);
-  const { run_id } = await client.durable.beginRun({ session_id, branch, agent: agent.name, cwd, late: true });
+  const where = { cwd, work_tree: place?.work_tree, git_branch: place?.git_branch ?? undefined };
+  const { run_id } = await client.durable.beginRun({ session_id, branch, agent: agent.name, ...where, late: true });
   const facts = [text === undefined ? [] : ({ type: "message.user", text } as const), ending ?? []].flat();
   const events = facts.map((fact) => ({ ...fact, event_id: newId("evt") }));
   await client.durable.appendEvents({ session_id, run_id, events, late: true });
