@@ -119,10 +119,11 @@ test("when all are limited it says until when, and with --wait it starts the fir
 
   expect([code, claude.hasStarted]).toEqual([7, false]);
   expect(stderr).toMatch(
-    /Every agent is at its usage limit: Claude Code until .*; Codex\..*--with claude,codex --wait/,
+    /Every agent is at its usage limit: Claude Code until .*; Codex\..*--with claude,codex --headless --wait"/,
   );
 
   expect((await run("start", "--with", "claude,pi", "Another task.").finished).code).toBe(7);
+  expect((await run("start", "--with", "claude,pi").finished).code).toBe(7);
 
   const resetsAtMs = Date.now() + 2000;
   stopped.user("Again.").usageLimit(resetsAtMs);
@@ -151,11 +152,14 @@ test("Ctrl-C ends the run, while an agent works and during a wait", async () => 
   working.child.kill("SIGINT");
   expect([(await working.finished).code, codex.hasStarted]).toEqual([130, false]);
 
-  const waiting = run("continue", "--with", "claude", "--headless", "--wait");
+  const waiting = run("continue", "--with", "claude", "--headless", "--wait", "--", "--name", "my task");
   (await claudeWorks()).talk.usageLimit(IN_AN_HOUR_MS);
   await eventually(() => expect(waiting.output.stderr).toContain("Waiting until"));
   waiting.child.kill("SIGINT");
-  expect(await waiting.finished).toMatchObject({ code: 130, stderr: expect.stringContaining("To carry on: ") });
+  expect(await waiting.finished).toMatchObject({
+    code: 130,
+    stderr: expect.stringMatching(/To carry on: .* --with claude --headless --wait -- --name 'my task'\n/),
+  });
   expect((await session()).ends).toEqual(["claude: interrupted", "claude: usage_limit"]);
 });
 
@@ -192,7 +196,12 @@ test("a task whose first agent leaves no transcript is kept, and what cannot run
   expect(paused.message).toContain("paused");
   claude.exit(1);
   expect((await run("start", "--with", "claude,codex", TASK).finished).code).toBe(1);
-  expect(await session()).toMatchObject({ ends: ["claude: error"], messages: [TASK] });
+  expect(await session()).toMatchObject({
+    ends: ["claude: error"],
+    messages: [TASK],
+    work_tree: cwd,
+    git_branch: "main",
+  });
 });
 
 test("an agent that we did not start is told the command and the reset, and so is list", async () => {
@@ -202,7 +211,8 @@ test("an agent that we did not start is told the command and the reset, and so i
   await talk.hook("StopFailure", { error: "rate_limit" });
   await caughtUp(shared);
   const [{ session_id, resets_at, continue_command }] = await sessionsAt(shared, cwd);
-  const advice = /resets at .*\d\d:\d\d\. To carry on with another agent: agent-continuity continue sess_/;
+  const advice =
+    /Claude Code was .* resets at .*\d\d:\d\d\. To carry on with another agent: agent-continuity continue sess_/;
   const prompt = { session_id: talk.id, transcript_path: talk.file, cwd, hook_event_name: "UserPromptSubmit" };
 
   expect([Date.parse(resets_at), continue_command]).toEqual([IN_AN_HOUR_MS, `agent-continuity continue ${session_id}`]);

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { findAgent } from "@agent-continuity/agents/agents";
 import { limitAdvice } from "@agent-continuity/capture/limit-words";
 import { forTerminal } from "@agent-continuity/core/text/terminal";
 import type { LeaseView } from "@agent-continuity/core/wire/branches";
@@ -34,8 +35,12 @@ export function sessionTable(sessions: SessionView[]): string {
 /** For each session that waits at a usage limit: when that resets, and what to type. */
 export function limitLines(sessions: SessionView[]): string[] {
   return sessions.flatMap(({ session_id, agent, resets_at, continue_command, lease }) =>
-    continue_command && !lease ? forTerminal(limitAdvice(agent ?? "Its agent", resets_at, shortId(session_id))) : [],
+    continue_command && !lease ? forTerminal(limitAdvice(titleOf(agent), resets_at, shortId(session_id))) : [],
   );
+}
+
+function titleOf(agent: string | null): string {
+  return agent ? (findAgent(agent)?.title ?? agent) : "Its agent";
 }
 
 /** The work tree by its own name, the folder within it, and the git branch. */

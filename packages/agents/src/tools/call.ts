@@ -1,3 +1,4 @@
+import { shellWord } from "@agent-continuity/core/text/shell-word";
 import type { RunFact } from "@agent-continuity/core/events/event";
 import { patchEdits } from "@agent-continuity/core/events/patch";
 import type { FileEdit, PlanItem, ToolIntent } from "@agent-continuity/core/events/run-bodies";
@@ -82,9 +83,5 @@ export function commandLine(command: unknown): string | undefined {
   if (!Array.isArray(command)) return asText(command);
   const [, flag, script, ...rest] = asTexts(command);
   if (flag !== undefined && /^-(?:l?c|Command)$/.test(flag) && rest.length === 0) return script;
-  return asText(asTexts(command).map(quoteWord).join(" "));
-}
-
-function quoteWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return asText(asTexts(command).map(shellWord).join(" "));
 }

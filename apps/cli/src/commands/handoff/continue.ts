@@ -1,3 +1,4 @@
+import { againCommand } from "@agent-continuity/capture/handoff/failover/again";
 import { type CarryOnRequest, carryOn } from "@agent-continuity/capture/handoff/failover/failover";
 import { rotaOf } from "@agent-continuity/capture/handoff/failover/line-up";
 import { nextSeat } from "@agent-continuity/capture/handoff/failover/next-agent";
@@ -51,7 +52,8 @@ export const command: Command = defineCommand({
 
 async function preview(task: Task, request: CarryOnRequest, context: Context): Promise<Outcome> {
   const { agents, endsAtLimit, wait } = request;
-  const agent = endsAtLimit ? nextSeat(rotaOf(context.home, agents), wait, task.session_id).agent : agents[0];
+  const again = againCommand(task.session_id, { ...request, wait: true });
+  const agent = endsAtLimit ? nextSeat(rotaOf(context.home, agents), wait, again).agent : agents[0];
   const plan = await planContinuation(task, { ...request, agent, warn: (message) => context.warn(message) });
   const { session_id, branch_id, session, reason, cwd, applied, packet } = plan;
   const { argv, line } = await commandOf(plan, request);

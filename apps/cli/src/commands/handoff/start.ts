@@ -35,11 +35,13 @@ export const command: Command = defineCommand({
   async run({ task, inputFile, encoding, with: named, ...options }, context) {
     assertRecording(context);
     const choice = agentChoice(named ?? (await askWhichAgents(context)), options, context);
-    const text = await textOf({ text: task, inputFile, encoding }, context);
     const { client, cwd, home } = context;
+    // Before the task is asked for, so that nobody types one in vain.
+    const first = choice.endsAtLimit && nextSeat(rotaOf(home, choice.agents), choice.wait);
+    const text = await textOf({ text: task, inputFile, encoding }, context);
     const onlooker = onlookerOf(context, choice);
     // The session is made only when an agent can start, since until then the task would be in no transcript.
-    if (choice.endsAtLimit) await waitFor(nextSeat(rotaOf(home, choice.agents), choice.wait), onlooker.warn);
+    if (first) await waitFor(first, onlooker.warn);
     const request = { ...choice, cwd, text, apply: false, force: false, dryRun: false };
     process.exitCode = await carryOn(await newTask(client, cwd, text), request, onlooker);
   },

@@ -9,6 +9,7 @@ import { type Manner, reopeningOf } from "../launch-of.ts";
 import type { Continuation, ContinueRequest } from "../continuation.ts";
 import { planContinuation } from "../plan-continuation.ts";
 import { runContinuation, type RunOptions, type RunResult } from "../run-continuation.ts";
+import { againCommand } from "./again.ts";
 import { Interruption } from "./interruption.ts";
 import { rotaOf, type Startable } from "./line-up.ts";
 import { nextSeat, waitFor } from "./next-agent.ts";
@@ -93,7 +94,8 @@ class Failover {
   }
 
   #nextSeat(): Seat<Startable> {
-    return nextSeat(this.#rota, this.#request.wait, this.#task.session_id);
+    const again = againCommand(this.#task.session_id, { ...this.#request, wait: true });
+    return nextSeat(this.#rota, this.#request.wait, again);
   }
 
   /** An agent whose reset is unknown is tried after the others, which is not the order that the user typed. */
@@ -149,7 +151,7 @@ class Failover {
   }
 
   #stop(): number {
-    this.#onlooker.warn(`Stopped. To carry on: ${continueCommand(this.#task.session_id)}`);
+    this.#onlooker.warn(`Stopped. To carry on: ${againCommand(this.#task.session_id, this.#request)}`);
     return this.#interruption.exitCode ?? 1;
   }
 }

@@ -1,7 +1,6 @@
 // The agent to start next, and what happens when every one is at its limit.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ContinuityError } from "@agent-continuity/core/errors";
-import { continueCommand } from "@agent-continuity/core/session/continue-command";
 import { clockTime } from "../../limit-words.ts";
 import type { Startable } from "./line-up.ts";
 import type { Rota, Seat } from "./rota.ts";
@@ -9,22 +8,18 @@ import type { Rota, Seat } from "./rota.ts";
 /** A timer stands still while a laptop sleeps, so a long wait looks at the clock this often. */
 const LONGEST_NAP_MS = 30_000;
 
-/** With `wait`, it may not be ready yet. `sessionId` is left out for a task that has not begun. */
-export function nextSeat(rota: Rota<Startable>, wait: boolean, sessionId?: string): Seat<Startable> {
+/** With `wait`, it may not be ready yet. `again` is the command that carries on, for a task that has begun. */
+export function nextSeat(rota: Rota<Startable>, wait: boolean, again?: string): Seat<Startable> {
   const seat = rota.next(Date.now());
   if (seat && (wait || seat.readyAtMs <= Date.now())) return seat;
   const limits = rota.seats
     .map(({ agent, resetsAt }) => (resetsAt ? `${agent.title} until ${clockTime(Date.parse(resetsAt))}` : agent.title))
     .join("; ");
-  const command =
-    sessionId && `${continueCommand(sessionId)} --with ${rota.seats.map(({ agent }) => agent.name).join()}`;
-  const waiting = command
-    ? `To carry on at the first reset: ${command} --wait.`
-    : "Add --wait to start at the first reset.";
+  const waiting = again ? `To carry on at the first reset: ${again}` : "Add --wait to start at the first reset.";
   throw new ContinuityError("rate_limited", `Every agent is at its usage limit: ${limits}.`, {
     hint: seat
-      ? `${waiting} An agent that is named alone is started whatever its limit.`
-      : `Each was tried several times in vain. To try again: ${command}`,
+      ? `An agent that is named alone is started whatever its limit. ${waiting}`
+      : `Each was tried several times in vain. To try again: ${again}`,
   });
 }
 
