@@ -1,5 +1,5 @@
 // A usage limit moves a task from one stand-in agent to the next. The tests write the agents' transcripts.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import path from "node:path";
@@ -195,13 +195,18 @@ test("a task whose first agent leaves no transcript is kept, and what cannot run
   await shared.text(["capture", "resume"]);
   expect(paused.message).toContain("paused");
   claude.exit(1);
-  expect((await run("start", "--with", "claude,codex", TASK).finished).code).toBe(1);
+  expect((await run("start", "--with", "claude,codex", `- ${TASK}`).finished).code).toBe(1);
   expect(await session()).toMatchObject({
     ends: ["claude: error"],
-    messages: [TASK],
+    messages: [`- ${TASK}`],
     work_tree: cwd,
     git_branch: "main",
   });
+
+  const other = mkdtempSync(path.join(shared.root, "other-"));
+  execFileSync("git", ["worktree", "add", "--quiet", other], { cwd });
+  const again = ["continue", (await session()).session_id, "--with", "claude", "--dry-run"];
+  expect(await shared.json(again, { cwd: other, env })).toMatchObject({ cwd });
 });
 
 test("an agent that we did not start is told the command and the reset, and so is list", async () => {

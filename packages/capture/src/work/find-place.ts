@@ -30,7 +30,7 @@ export async function surveyOwnPlace(
   here: Repository,
   choices: Choices,
 ): Promise<Survey | null> {
-  const run = lastRun(history, here);
+  const run = lastRun(history, here) ?? lastBareRun(history, here);
   const holding = lastHolding(history, here, run?.repository ?? null);
   if (run && run.git_branch === undefined && run.repository?.root === holding?.repository?.root) {
     run.git_branch = holding?.git_branch;
@@ -71,6 +71,16 @@ function lastRun({ home, runs }: WorkHistory, here: Repository): Visit | undefin
     };
   }
   return undefined;
+}
+
+/** An agent that failed at once leaves no conversation and no work, and only its run says where the task began. */
+function lastBareRun({ user, latest, runs }: WorkHistory, here: Repository): Visit | undefined {
+  const run = runs.at(-1);
+  if (latest || run?.user !== user || run.source || !run.work_tree || !run.cwd) return undefined;
+  const repository = treeAt(run.work_tree);
+  if (repository?.commonDir !== here.commonDir) return undefined;
+  const folder = path.relative(repository.root, run.cwd);
+  return { repository, folder, git_branch: run.git_branch ?? undefined, position: run.position };
 }
 
 /** Work that the first release recorded names no tree, and is taken to be from that of the user's last run. */
