@@ -57,6 +57,24 @@ export function sessionStartCall(payload: CommandPayload): HookCall {
   return commandCall(payload, payload.source === "compact" ? "compacted" : "started", true);
 }
 
+/** What the events mean that most agents name alike. */
+export function usualCall(payload: CommandPayload): HookCall {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return sessionStartCall(payload);
+    case "UserPromptSubmit":
+      return commandCall(payload, "prompted", true);
+    case "PostToolUse":
+      return commandCall(payload, "worked", true);
+    case "Stop":
+      return commandCall(payload, "turn_ended");
+    case "SessionEnd":
+      return commandCall(payload, "closed");
+    default:
+      return commandCall(payload, "worked");
+  }
+}
+
 /** A subagent is recorded along with its parent, whose id its events carry. It must not take the parent's context. */
 export function subagentCall(payload: CommandPayload): HookCall {
   return { ...commandCall(payload, "worked"), transcript: null };

@@ -7,16 +7,10 @@ import { FilePath } from "../text/file-path.tsx";
 import { Marked, Marking } from "../text/marked.tsx";
 import { changedWords, type Stretch } from "./changed-words.ts";
 import { countLines, type FileDiff, type Hunk, type LineCounts } from "./file-diff.ts";
-import { parseDiff } from "./unified.ts";
 
 const LINES_AT_ONCE = 1000;
 const ELEMENTS = { added: "ins", removed: "del", same: "span" } as const;
 const CHANGES = { new: "New", deleted: "Deleted", written: "Whole file", mode: "Mode changed" };
-
-/** What `git diff` prints. */
-export function UnifiedDiff({ text }: { text: string }): VNode {
-  return <Diff files={useMemo(() => parseDiff(forTerminal(text)), [text])} />;
-}
 
 export function Diff({ files }: { files: FileDiff[] }): VNode {
   return (

@@ -5,9 +5,9 @@ import {
   type CommandPayload,
   commandPayload,
   type HookCall,
-  sessionStartCall,
   subagentCall,
   textAt,
+  usualCall,
 } from "../hook-payload.ts";
 import { endingOnError } from "../tools/stop.ts";
 
@@ -16,22 +16,11 @@ export const hooks: AgentHooks = { read, reply: contextReply, noticeField: "syst
 function read(input: unknown): HookCall {
   const payload = commandPayload(input);
   if (payload.agent_id !== undefined) return subagentCall(payload);
-  switch (payload.hook_event_name) {
-    case "SessionStart":
-      return sessionStartCall(payload);
-    case "UserPromptSubmit":
-      return isTaskNotification(payload) ? commandCall(payload, "worked") : commandCall(payload, "prompted", true);
-    case "PostToolUse":
-      return commandCall(payload, "worked", true);
-    case "Stop":
-      return commandCall(payload, "turn_ended");
-    case "StopFailure":
-      return { ...commandCall(payload, "turn_ended"), ending: endingOnError("", payload.error) };
-    case "SessionEnd":
-      return commandCall(payload, "closed");
-    default:
-      return commandCall(payload, "worked");
-  }
+  const event = payload.hook_event_name;
+  if (event === "UserPromptSubmit" && isTaskNotification(payload)) return commandCall(payload, "worked");
+  if (event === "StopFailure")
+    return { ...commandCall(payload, "turn_ended"), ending: endingOnError("", payload.error) };
+  return usualCall(payload);
 }
 
 /** The end of a background task arrives as a prompt, but nobody has come back to the window. */

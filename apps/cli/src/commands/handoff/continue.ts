@@ -1,7 +1,7 @@
 import { againCommand } from "@agent-continuity/capture/handoff/failover/again";
 import { type CarryOnRequest, carryOn } from "@agent-continuity/capture/handoff/failover/failover";
-import { rotaOf } from "@agent-continuity/capture/handoff/failover/line-up";
-import { nextSeat } from "@agent-continuity/capture/handoff/failover/next-agent";
+import { orderOf } from "@agent-continuity/capture/handoff/failover/line-up";
+import { nextAgent } from "@agent-continuity/capture/handoff/failover/next-agent";
 import { findTask, type Task } from "@agent-continuity/capture/handoff/find-task";
 import { commandOf } from "@agent-continuity/capture/handoff/launch-of";
 import { CONTINUE_BUDGET_TOKENS, planContinuation } from "@agent-continuity/capture/handoff/plan-continuation";
@@ -53,7 +53,7 @@ export const command: Command = defineCommand({
 async function preview(task: Task, request: CarryOnRequest, context: Context): Promise<Outcome> {
   const { agents, endsAtLimit, wait } = request;
   const again = againCommand(task.session_id, { ...request, wait: true });
-  const agent = endsAtLimit ? nextSeat(rotaOf(context.home, agents), wait, again).agent : agents[0];
+  const agent = endsAtLimit ? nextAgent(orderOf(context.home, agents), wait, again).agent : agents[0];
   const plan = await planContinuation(task, { ...request, agent, warn: (message) => context.warn(message) });
   const { session_id, branch_id, session, reason, cwd, applied, packet } = plan;
   const { argv, line } = await commandOf(plan, request);

@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import { carryOn } from "@agent-continuity/capture/handoff/failover/failover";
-import { rotaOf } from "@agent-continuity/capture/handoff/failover/line-up";
-import { nextSeat, waitFor } from "@agent-continuity/capture/handoff/failover/next-agent";
+import { orderOf } from "@agent-continuity/capture/handoff/failover/line-up";
+import { nextAgent, waitFor } from "@agent-continuity/capture/handoff/failover/next-agent";
 import { newTask } from "@agent-continuity/capture/handoff/find-task";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { type Command, defineCommand, type Values } from "../../command.ts";
@@ -37,7 +37,7 @@ export const command: Command = defineCommand({
     const choice = agentChoice(named ?? (await askWhichAgents(context)), options, context);
     const { client, cwd, home } = context;
     // Before the task is asked for, so that nobody types one in vain.
-    const first = choice.endsAtLimit && nextSeat(rotaOf(home, choice.agents), choice.wait);
+    const first = choice.endsAtLimit && nextAgent(orderOf(home, choice.agents), choice.wait);
     const text = await textOf({ text: task, inputFile, encoding }, context);
     const onlooker = onlookerOf(context, choice);
     // The session is made only when an agent can start, since until then the task would be in no transcript.

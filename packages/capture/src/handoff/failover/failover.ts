@@ -11,9 +11,9 @@ import { planContinuation } from "../plan-continuation.ts";
 import { runContinuation, type RunOptions, type RunResult } from "../run-continuation.ts";
 import { againCommand } from "./again.ts";
 import { Interruption } from "./interruption.ts";
-import { rotaOf, type Startable } from "./line-up.ts";
-import { nextSeat, waitFor } from "./next-agent.ts";
-import type { Rota, Seat } from "./rota.ts";
+import { orderOf, type Startable } from "./line-up.ts";
+import { nextAgent, waitFor } from "./next-agent.ts";
+import type { AgentOrder, NamedAgent } from "./agent-order.ts";
 
 /** The person, or the log, that the run speaks to. */
 export interface Onlooker extends Pick<RunOptions, "warn" | "restoreTerminal"> {
@@ -47,7 +47,7 @@ async function runAlone(task: Task, request: CarryOnRequest, onlooker: Onlooker)
 
 class Failover {
   readonly #onlooker: Onlooker;
-  readonly #rota: Rota<Startable>;
+  readonly #order: AgentOrder<Startable>;
   readonly #interruption = new Interruption();
   #task: Task;
   #request: CarryOnRequest;
@@ -56,19 +56,19 @@ class Failover {
     this.#task = task;
     this.#request = request;
     this.#onlooker = onlooker;
-    this.#rota = rotaOf(task.client.home, request.agents);
+    this.#order = orderOf(task.client.home, request.agents);
   }
 
   async run(): Promise<number> {
     const { warn, countDown } = this.#onlooker;
-    for (const { agent, resetsAt } of this.#rota.seats) {
+    for (const { agent, resetsAt } of this.#order.namedAgents) {
       if (resetsAt) warn(`${agent.title} is at its usage limit${resetClause(resetsAt)}.`);
     }
-    let seat = this.#nextSeat();
-    this.#explainOrder(seat.agent);
+    let named = this.#nextAgent();
+    this.#explainOrder(named.agent);
     for (;;) {
-      await this.#awaitTurn(seat);
-      const plan = await this.#plan(seat.agent);
+      await this.#awaitTurn(named);
+      const plan = await this.#plan(named.agent);
       if (!plan) return this.#stop();
 
       this.#onlooker.announce(plan);
@@ -77,12 +77,12 @@ class Failover {
       const { exit, limit, wasEnded, hasWorked } = result;
       if (!limit || (!wasEnded && this.#isUsersExit(result))) return exit.code;
       const run = { resetsAt: limit.resets_at, hasWorked, durationMs: Date.now() - startedAtMs };
-      this.#rota.noteLimit(seat, run, Date.now());
-      warn(limitSentence(seat.agent.title, limit.resets_at));
+      this.#order.noteLimit(named, run, Date.now());
+      warn(limitSentence(named.agent.title, limit.resets_at));
       if (this.#interruption.signal.aborted) return this.#stop();
 
-      seat = this.#nextSeat();
-      warn(`${seat.agent.title} is next.`);
+      named = this.#nextAgent();
+      warn(`${named.agent.title} is next.`);
       const isStaying = (await countDown?.(plan.agent, this.#interruption.signal)) === "stay";
       await this.#lookAgain(plan);
       if (isStaying) return this.#stay(plan.agent, result);
@@ -93,16 +93,16 @@ class Failover {
     this.#interruption.close();
   }
 
-  #nextSeat(): Seat<Startable> {
+  #nextAgent(): NamedAgent<Startable> {
     const again = againCommand(this.#task.session_id, { ...this.#request, wait: true });
-    return nextSeat(this.#rota, this.#request.wait, again);
+    return nextAgent(this.#order, this.#request.wait, again);
   }
 
   /** An agent whose reset is unknown is tried after the others, which is not the order that the user typed. */
   #explainOrder(first: Startable): void {
     const { agents } = this.#request;
     const overtaken = agents.slice(0, agents.indexOf(first));
-    for (const { agent, resetsAt } of this.#rota.seats) {
+    for (const { agent, resetsAt } of this.#order.namedAgents) {
       if (resetsAt || !overtaken.includes(agent)) continue;
       this.#onlooker.warn(`${agent.title} met its usage limit a short while ago, so ${first.title} goes first.`);
     }
@@ -120,10 +120,10 @@ class Failover {
     if (!this.#interruption.signal.aborted) this.#task = await findTask(client, cwd, session_id);
   }
 
-  async #awaitTurn(seat: Seat<Startable>): Promise<void> {
+  async #awaitTurn(named: NamedAgent<Startable>): Promise<void> {
     const { signal } = this.#interruption;
-    if (seat.readyAtMs <= Date.now() || signal.aborted) return;
-    await waitFor(seat, this.#onlooker.warn, signal);
+    if (named.readyAtMs <= Date.now() || signal.aborted) return;
+    await waitFor(named, this.#onlooker.warn, signal);
     if (signal.aborted) return;
     const before = this.#task;
     this.#task = await findTask(before.client, this.#request.cwd, before.session_id);

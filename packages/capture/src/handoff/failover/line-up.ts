@@ -4,7 +4,7 @@ import { ContinuityError } from "@agent-continuity/core/errors";
 import { allConversations, type Conversation } from "../../ingest/conversations.ts";
 import { limitOf } from "../../ingest/limit.ts";
 import { isOnPath } from "../../on-path.ts";
-import { GUESSED_REST_MS, Rota } from "./rota.ts";
+import { GUESSED_REST_MS, AgentOrder } from "./agent-order.ts";
 
 export type Startable = AgentWith<"launcher">;
 
@@ -42,11 +42,11 @@ export function knownLimits(home: string): Map<string, { resetsAt: string | unde
 }
 
 /** An agent that met a limit a short while ago, and did not say until when, is tried after the others. */
-export function rotaOf(home: string, agents: Startable[]): Rota<Startable> {
+export function orderOf(home: string, agents: Startable[]): AgentOrder<Startable> {
   const limits = knownLimits(home);
   const known = agents.map((agent) => {
     const limit = limits.get(agent.name);
     return { agent, resetsAt: limit?.resetsAt, isInDoubt: limit !== undefined && limit.resetsAt === undefined };
   });
-  return new Rota(known.toSorted((a, b) => Number(a.isInDoubt) - Number(b.isInDoubt)));
+  return new AgentOrder(known.toSorted((a, b) => Number(a.isInDoubt) - Number(b.isInDoubt)));
 }

@@ -1,29 +1,29 @@
-import { Rota } from "./rota.ts";
+import { AgentOrder } from "./agent-order.ts";
 
 const MINUTE_MS = 60_000;
 const at = (minutes) => new Date(minutes * MINUTE_MS).toISOString();
 const limited = (resetsAt, durationMs = 0) => ({ resetsAt, hasWorked: true, durationMs });
 
 test("the first agent that is ready comes next, and else the first to reset", () => {
-  const rota = new Rota([{ agent: "a", resetsAt: at(300) }, { agent: "b" }, { agent: "c" }]);
-  expect(rota.next(0).agent).toBe("b");
-  rota.noteLimit(rota.next(0), limited(at(200)), 0);
-  expect(rota.next(0).agent).toBe("c");
-  rota.noteLimit(rota.next(0), limited(at(250)), 0);
-  expect(rota.next(0)).toMatchObject({ agent: "b", resetsAt: at(200) });
-  expect(rota.next(0).readyAtMs).toBeGreaterThan(200 * MINUTE_MS);
-  expect(rota.next(301 * MINUTE_MS).agent).toBe("a");
+  const order = new AgentOrder([{ agent: "a", resetsAt: at(300) }, { agent: "b" }, { agent: "c" }]);
+  expect(order.next(0).agent).toBe("b");
+  order.noteLimit(order.next(0), limited(at(200)), 0);
+  expect(order.next(0).agent).toBe("c");
+  order.noteLimit(order.next(0), limited(at(250)), 0);
+  expect(order.next(0)).toMatchObject({ agent: "b", resetsAt: at(200) });
+  expect(order.next(0).readyAtMs).toBeGreaterThan(200 * MINUTE_MS);
+  expect(order.next(301 * MINUTE_MS).agent).toBe("a");
 });
 
 /** The rests of an agent whose every run ends as `run` says, in seconds. */
 function restsOf(run) {
-  const rota = new Rota([{ agent: "a" }]);
+  const order = new AgentOrder([{ agent: "a" }]);
   const rests = [];
   let nowMs = 10 * MINUTE_MS;
-  for (let seat = rota.next(nowMs); seat && rests.length < 10; seat = rota.next(nowMs)) {
-    if (seat.readyAtMs > 0) rests.push((seat.readyAtMs - nowMs) / 1000);
-    nowMs = Math.max(nowMs, seat.readyAtMs);
-    rota.noteLimit(seat, run, nowMs);
+  for (let named = order.next(nowMs); named && rests.length < 10; named = order.next(nowMs)) {
+    if (named.readyAtMs > 0) rests.push((named.readyAtMs - nowMs) / 1000);
+    nowMs = Math.max(nowMs, named.readyAtMs);
+    order.noteLimit(named, run, nowMs);
   }
   return rests;
 }

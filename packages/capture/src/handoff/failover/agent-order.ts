@@ -9,7 +9,7 @@ export const GUESSED_REST_MS: number = 30 * 60_000;
 const USEFUL_RUN_MS = 60_000;
 const MAX_VAIN_TRIES = 5;
 
-export interface Seat<A> {
+export interface NamedAgent<A> {
   readonly agent: A;
   /** When it may be started. Infinity once it has been tried too often in vain. */
   readyAtMs: number;
@@ -24,12 +24,12 @@ export interface LimitedRun {
   durationMs: number;
 }
 
-export class Rota<A> {
-  readonly seats: readonly Seat<A>[];
+export class AgentOrder<A> {
+  readonly namedAgents: readonly NamedAgent<A>[];
 
   /** In the user's order of preference, each with the reset of a limit that it is known to be at. */
   constructor(agents: { agent: A; resetsAt?: string | undefined }[]) {
-    this.seats = agents.map(({ agent, resetsAt }) => ({
+    this.namedAgents = agents.map(({ agent, resetsAt }) => ({
       agent,
       resetsAt,
       readyAtMs: resetsAt === undefined ? 0 : Date.parse(resetsAt) + AFTER_RESET_MS,
@@ -38,17 +38,17 @@ export class Rota<A> {
   }
 
   /** The first that is ready, or else the one that will be soonest. Undefined when none ever will. */
-  next(nowMs: number): Seat<A> | undefined {
-    const [seat] = this.seats.toSorted((a, b) => Math.max(a.readyAtMs, nowMs) - Math.max(b.readyAtMs, nowMs));
-    return seat?.readyAtMs === Infinity ? undefined : seat;
+  next(nowMs: number): NamedAgent<A> | undefined {
+    const [named] = this.namedAgents.toSorted((a, b) => Math.max(a.readyAtMs, nowMs) - Math.max(b.readyAtMs, nowMs));
+    return named?.readyAtMs === Infinity ? undefined : named;
   }
 
-  noteLimit(seat: Seat<A>, { resetsAt, hasWorked, durationMs }: LimitedRun, nowMs: number): void {
-    seat.vainTries = hasWorked && durationMs >= USEFUL_RUN_MS ? 0 : seat.vainTries + 1;
-    seat.resetsAt = resetsAt;
-    const patience = 2 ** Math.max(0, seat.vainTries - 1);
-    if (seat.vainTries >= MAX_VAIN_TRIES) seat.readyAtMs = Infinity;
-    else if (resetsAt === undefined) seat.readyAtMs = nowMs + GUESSED_REST_MS * patience;
-    else seat.readyAtMs = Math.max(Date.parse(resetsAt) + AFTER_RESET_MS, nowMs + SHORTEST_REST_MS * patience);
+  noteLimit(named: NamedAgent<A>, { resetsAt, hasWorked, durationMs }: LimitedRun, nowMs: number): void {
+    named.vainTries = hasWorked && durationMs >= USEFUL_RUN_MS ? 0 : named.vainTries + 1;
+    named.resetsAt = resetsAt;
+    const patience = 2 ** Math.max(0, named.vainTries - 1);
+    if (named.vainTries >= MAX_VAIN_TRIES) named.readyAtMs = Infinity;
+    else if (resetsAt === undefined) named.readyAtMs = nowMs + GUESSED_REST_MS * patience;
+    else named.readyAtMs = Math.max(Date.parse(resetsAt) + AFTER_RESET_MS, nowMs + SHORTEST_REST_MS * patience);
   }
 }
