@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Daemon } from "../daemon.ts";
 import { interleave, milliseconds, type Sample } from "../measure.ts";
 import { type Group, ms, type Row } from "../report.ts";
 import { Scratch } from "../scratch.ts";
@@ -17,7 +18,7 @@ export const processes: Group = async (scale) => {
   const [imported] = scratch.json<{ sessions: { session_id: string }[] }>(["import", small.file, large.file]).sessions;
   const session = imported?.session_id ?? "";
   const { run_id } = scratch.json<{ run_id: string }>(["begin-run", session, "--agent", "bench"]);
-  while (scratch.json<{ unindexed_events?: number }>(["search", "test"]).unindexed_events) await sleep(1000);
+  await new Daemon(scratch).caughtUp();
   scratch.run(["install", "claude"]);
 
   const hook = ({ id, file }: Transcript, env = {}) => {
