@@ -233,6 +233,30 @@ test("a damaged line is reported, and once mended it is added without a fork", a
   expect(mended).toMatchObject({ added: 1, branch_id: damaged.branch_id });
 });
 
+const numbered = (word: string, count: number) => Array.from({ length: count }, (_, n) => `${word} ${n}`);
+
+test("mended lines across the end of a batch are stored once, without a fork", async () => {
+  const chat = new ClaudeRows();
+  const texts = numbered("request", 1700);
+  for (const text of texts) chat.user(text);
+  const damaged = chat.text.split("\n").map((line, n) => (n >= 450 && n < 850 ? line.slice(0, 40) : line));
+  await importFile(product.write(`${chat.id}.jsonl`, damaged.join("\n")));
+  const mended = await importFile(save(chat));
+
+  expect((await said(mended)).sort()).toEqual(texts.sort());
+  expect(await branchesOf(mended)).toHaveLength(1);
+});
+
+test("a chat log that goes another way for several batches has all of that way, in order, on one fork", async () => {
+  const start = numbered("shared", 10);
+  await importFile(product.write("chat.jsonl", chatLog(...start, ...numbered("first", 10))));
+  const second = [...start, ...numbered("second", 1600)];
+  const edited = await importFile(product.write("chat.jsonl", chatLog(...second)));
+
+  expect(await said(edited)).toEqual(second);
+  expect(await branchesOf(edited)).toHaveLength(2);
+});
+
 test("a secret reaches neither the title, the log nor the bookmark", async () => {
   const secret = `ghp_${"a1B2c3".repeat(6)}`;
   const rows = [

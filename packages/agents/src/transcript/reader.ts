@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { packetOrigin } from "@agent-continuity/core/packet/marker";
 import type { Conversation, Entry, Provenance, Reading, Rewind, Step } from "./format.ts";
 import type { Row } from "./loose-json.ts";
@@ -10,6 +11,7 @@ import { storable } from "./storable.ts";
 const READER_VERSION = 4;
 const MAX_UNKNOWN_KINDS = 20;
 const MAX_OPENING_STEPS = 16;
+const ROWS_PER_TURN = 50;
 
 /** All that is needed to read on where a reader stopped. It holds none of the talk. */
 export interface ReaderPlace {
@@ -89,7 +91,10 @@ export class TranscriptReader {
   }
 
   async *steps(): AsyncGenerator<Step> {
+    let rows = 0;
     for await (const row of this.#transcript.source.rows(this.flaws, this.#from)) {
+      // Reading a file waits for nothing, and would hold up the requests that this process has under way.
+      if (++rows % ROWS_PER_TURN === 0) await nextTurn();
       this.#read(row);
       // Callers choose a session at the first step, and need the former first keys by then.
       if (this.#ready.length > (this.#isPastFormerFirst ? 0 : MAX_OPENING_STEPS)) yield* this.#ready.splice(0);

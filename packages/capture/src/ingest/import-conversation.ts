@@ -76,7 +76,7 @@ export async function importConversation(job: Job): Promise<Outcome> {
     }
     const nextPlace = placeAfter(place, reader.conversation);
     if (sender.isFull || (nextPlace !== place && passed > 0)) {
-      await sender.send(true);
+      await sender.sendSome();
       job.onProgress?.(file, transcript.source.progress());
     }
     place = nextPlace;
@@ -86,7 +86,7 @@ export async function importConversation(job: Job): Promise<Outcome> {
     ending = endingAfter(step, ending);
     [passed, followsGap] = [passed + 1, false];
   }
-  if (passed > 0 || (job.verify && sender.state.last)) await sender.send(false);
+  if (passed > 0 || (job.verify && sender.state.last)) await sender.sendRest();
 
   const unknown = new Map(Object.entries(from?.unknown ?? {}));
   for (const [kind, count] of reader.unknown) unknown.set(kind, count + (unknown.get(kind) ?? 0));

@@ -1,10 +1,11 @@
 // Imports many transcripts, a few at once, so that one is being read while the store commits another.
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
-import { conversationsIn, withTranscript } from "@agent-continuity/agents/transcript/open";
+import { conversationsIn, type OpenTranscript, withTranscript } from "@agent-continuity/agents/transcript/open";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import { keyOf } from "../layout.ts";
 import { readConversation } from "./conversations.ts";
 import { readOpening } from "./opening.ts";
+import { MAX_DEPTH, parentTranscript } from "./parent.ts";
 
 const AT_ONCE = 3;
 
@@ -13,36 +14,44 @@ const AT_ONCE = 3;
  * that carried a task on, must come after the one that began it. The task of the last transcript comes last.
  */
 export async function byTask<Ref extends TranscriptRef>(home: string, refs: Ref[]): Promise<Ref[][]> {
-  const taskOfKey = new Map<string, Ref[]>();
-  const tasks = new Set<Ref[]>();
+  let tasks: { keys: Set<string>; refs: Ref[] }[] = [];
   for (const ref of refs) {
-    const keys = await taskKeys(home, ref);
+    const keys = await taskKeys(home, ref, 0);
     if (!keys) return [refs];
-    const task = keys.map((key) => taskOfKey.get(key)).find(Boolean) ?? [];
-    task.push(ref);
-    for (const key of keys) taskOfKey.set(key, task);
-    tasks.delete(task);
-    tasks.add(task);
+    const related = tasks.filter((task) => keys.some((key) => task.keys.has(key)));
+    tasks = tasks.filter((task) => !related.includes(task));
+    tasks.push({
+      keys: new Set([...related.flatMap((task) => [...task.keys]), ...keys]),
+      refs: [...related.flatMap((task) => task.refs), ref],
+    });
   }
-  return [...tasks];
+  return tasks.map((task) => task.refs);
 }
 
-/** The sessions and the record that it may write to. Undefined for a subagent or a whole database, which may write to any. */
-async function taskKeys(home: string, ref: TranscriptRef): Promise<string[] | undefined> {
+/** The sessions and the records that it may write to. Undefined for a whole database, which may write to any. */
+async function taskKeys(home: string, ref: TranscriptRef, depth: number): Promise<string[] | undefined> {
   try {
     const [only, ...others] = await conversationsIn(ref.file, ref.conversationId);
     if (others.length > 0) return undefined;
-    const opening = await withTranscript({ ...ref, ...only }, (transcript) => readOpening(home, transcript));
-    if (!opening) return [];
-    const { name, heading, first, ownSessionId, formerSessionIds } = opening;
-    if (heading.parentId !== undefined) return undefined;
-    const bound = readConversation(home, name)?.boundTo ?? ("origin" in first ? first.origin : undefined);
-    return [bound?.session_id ?? ownSessionId, ownSessionId, ...formerSessionIds, keyOf(name)];
+    return (await withTranscript({ ...ref, ...only }, (transcript) => keysOf(home, transcript, depth))) ?? [];
   } catch (error) {
     // Its import says what is wrong with it.
     if (isContinuityError(error)) return [];
     throw error;
   }
+}
+
+/** A subagent writes to its parent's session, whether the parent is at hand, was imported before, or is named too. */
+async function keysOf(home: string, transcript: OpenTranscript, depth: number): Promise<string[]> {
+  const opening = await readOpening(home, transcript);
+  if (!opening) return [];
+  const { name, heading, first, ownSessionId, formerSessionIds } = opening;
+  const bound = readConversation(home, name)?.boundTo ?? ("origin" in first ? first.origin : undefined);
+  const own = [bound?.session_id ?? ownSessionId, ownSessionId, ...formerSessionIds, keyOf(name)];
+  if (heading.parentId === undefined) return own;
+  const parent = depth < MAX_DEPTH ? await parentTranscript(home, transcript, heading.parentId) : undefined;
+  const inherited = parent && (await taskKeys(home, parent.ref, depth + 1));
+  return [...own, keyOf({ agent: name.agent, conversationId: heading.parentId }), ...(inherited ?? [])];
 }
 
 /** Begins the tasks in order. After a failure it begins nothing more, and throws once the rest have stopped. */

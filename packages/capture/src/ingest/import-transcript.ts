@@ -1,17 +1,13 @@
-import { existsSync } from "node:fs";
 import path from "node:path";
 import type { TranscriptRef } from "@agent-continuity/agents/transcript/format";
 import { conversationsIn, type OpenTranscript, withTranscript } from "@agent-continuity/agents/transcript/open";
 import type { Client } from "@agent-continuity/client/client";
 import { ContinuityError, isContinuityError } from "@agent-continuity/core/errors";
 import type { Imported, ImportOptions } from "./imported.ts";
-import { readConversation } from "./conversations.ts";
 import { type Opening, readOpening } from "./opening.ts";
+import { MAX_DEPTH, parentTranscript } from "./parent.ts";
 import { type Recorded, recordConversation, recordSubagent } from "./record-conversation.ts";
 import { findSession, storeOfSession } from "./two-stores.ts";
-
-/** Subagents start subagents, but not this deep: files that name each other do. */
-const MAX_DEPTH = 6;
 
 /**
  * Stores what is new in a transcript, with the work of its subagents on branches of their own. It gives one result for
@@ -69,14 +65,12 @@ async function importUnderParent(
 
 /** A subagent belongs in its parent's session, if the parent's transcript is at hand or was imported before. */
 async function parentOf(client: Client, child: OpenTranscript, opening: Opening): Promise<TranscriptRef | undefined> {
-  const { parentId: conversationId } = opening.heading;
-  if (conversationId === undefined || !child.owner) return undefined;
-  const atHand = await child.owner.parent(child, conversationId);
-  const file = readConversation(client.home, { agent: child.format.name, conversationId })?.transcript;
-  if (atHand || file === undefined || !existsSync(file)) return atHand;
+  const { heading, ownSessionId } = opening;
+  const parent =
+    heading.parentId === undefined ? undefined : await parentTranscript(client.home, child, heading.parentId);
+  if (!parent || parent.isAtHand) return parent?.ref;
   // One that was imported before its parent keeps the session that it got.
-  const { ownSessionId } = opening;
-  return (await findSession(storeOfSession(client, ownSessionId), ownSessionId)) ? undefined : { file, conversationId };
+  return (await findSession(storeOfSession(client, ownSessionId), ownSessionId)) ? undefined : parent.ref;
 }
 
 async function importSubagents(transcript: OpenTranscript, parent: Recorded, depth: number): Promise<void> {

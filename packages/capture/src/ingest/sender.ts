@@ -6,6 +6,7 @@ import { twinId } from "@agent-continuity/core/ids";
 import type { Input, Output } from "@agent-continuity/core/wire/contract";
 import type { ConversationRecord } from "@agent-continuity/core/wire/ingest";
 
+/** With what the store has put off, which is less than a batch, it still fits a request. */
 const MAX_RECORDS = 500;
 /** Small enough that one more event of the largest size still fits a request. */
 const MAX_LENGTH = 1024 * 1024;
@@ -25,22 +26,41 @@ export interface SenderState {
 export type Heading = Omit<Input<"ingest">, "after" | "started_by" | "records" | "more">;
 
 export interface SenderOptions {
-  /** Asked before each request, since a transcript tells about itself as it goes. */
+  /** Asked for each batch, since a transcript tells about itself as it goes. */
   heading: () => Promise<Heading>;
   eventId: (key: string) => string;
   /** For a subagent with a transcript of its own. */
   parent?: SenderState | undefined;
 }
 
+/** Records in the order that they were read, each with the subagent whose it is. */
+class Batch {
+  readonly lines = new Map<string, ConversationRecord[]>([[MAIN_LINE, []]]);
+  #count = 0;
+  #length = 0;
+
+  get isFull(): boolean {
+    return this.#count >= MAX_RECORDS || this.#length >= MAX_LENGTH;
+  }
+
+  add(line: string, record: ConversationRecord): void {
+    if (!this.lines.has(line)) this.lines.set(line, []);
+    this.lines.get(line)?.push(record);
+    this.#count += 1;
+    this.#length += lengthOf(record);
+  }
+}
+
+/** One batch is under way while the next is being read. */
 export class Sender {
   readonly state: SenderState;
   /** The types of the events that were new. */
   readonly added = new Map<string, number>();
   readonly #client: Client;
   readonly #options: SenderOptions;
-  readonly #waiting = new Map<string, ConversationRecord[]>([[MAIN_LINE, []]]);
-  #waitingCount = 0;
-  #waitingLength = 0;
+  #waiting = new Batch();
+  /** Gives the records that the store has put off. */
+  #underWay = Promise.resolve(new Batch());
 
   constructor(client: Client, options: SenderOptions, state?: SenderState) {
     this.#client = client;
@@ -49,45 +69,61 @@ export class Sender {
   }
 
   get isFull(): boolean {
-    return this.#waitingCount >= MAX_RECORDS || this.#waitingLength >= MAX_LENGTH;
+    return this.#waiting.isFull;
   }
 
   add(step: Step): void {
     const line = ("fact" in step && step.subagent) || MAIN_LINE;
     // The parent's call holds a subagent's prompt already, and there it cannot pass for a person's words.
     if ("fact" in step && step.delegated && (this.#options.parent || line !== MAIN_LINE)) return;
-    this.#queue(line, recordOf(step, this.#options.eventId));
+    this.#waiting.add(line, recordOf(step, this.#options.eventId));
   }
 
-  /** `more` says that steps will follow, and lets the store put off those that it cannot place yet. */
-  async send(more: boolean): Promise<void> {
-    const before = this.#waitingCount;
-    const lines = [...this.#waiting].map(([line, records]) => ({ line, records: records.splice(0) }));
-    this.#waitingCount = this.#waitingLength = 0;
-    for (const { line, records } of lines) {
-      if (line !== MAIN_LINE) this.#waiting.delete(line);
-      if (records.length > 0 || (line === MAIN_LINE && !more)) await this.#sendLine(line, records, more);
+  /** Begins to send what was added. More steps will follow, so the store may put off those that it cannot place yet. */
+  async sendSome(): Promise<void> {
+    const { batch, heading } = await this.#takeWaiting();
+    this.#underWay = this.#send(batch, heading, true)
+      // A whole batch that the store does not know is no gap.
+      .then((putOff) => (putOff.isFull ? this.#send(putOff, heading, false) : putOff));
+    // A failure is thrown by the next call.
+    this.#underWay.catch(() => {});
+  }
+
+  /** Returns once all is stored, and `state` is final. */
+  async sendRest(): Promise<void> {
+    const { batch, heading } = await this.#takeWaiting();
+    await this.#send(batch, heading, false);
+  }
+
+  async #takeWaiting(): Promise<{ batch: Batch; heading: Heading }> {
+    const batch = await this.#underWay;
+    for (const [line, records] of this.#waiting.lines) for (const record of records) batch.add(line, record);
+    this.#waiting = new Batch();
+    return { batch, heading: await this.#options.heading() };
+  }
+
+  async #send({ lines }: Batch, heading: Heading, more: boolean): Promise<Batch> {
+    const putOff = new Batch();
+    for (const [line, records] of lines) {
+      if (records.length === 0 && more) continue;
+      for (const record of await this.#sendLine(line, records, heading, more)) putOff.add(line, record);
     }
-    // A whole batch that the store does not know is no gap.
-    if (this.isFull && this.#waitingCount === before) await this.send(false);
+    return putOff;
   }
 
-  #queue(line: string, record: ConversationRecord): void {
-    if (!this.#waiting.has(line)) this.#waiting.set(line, []);
-    this.#waiting.get(line)?.push(record);
-    this.#waitingCount += 1;
-    this.#waitingLength += lengthOf(record);
-  }
-
-  async #sendLine(line: string, records: ConversationRecord[], more: boolean): Promise<void> {
+  async #sendLine(
+    line: string,
+    records: ConversationRecord[],
+    heading: Heading,
+    more: boolean,
+  ): Promise<ConversationRecord[]> {
     const { state } = this;
-    const heading = await this.#options.heading();
     const parent = line === MAIN_LINE ? this.#options.parent : state;
     const after = line === MAIN_LINE ? state.last?.event_id : recall(state.subagents, line);
     const started_by = parent && (startOfSubagent(parent, records[0]?.at) ?? twinId("evt", heading.session_id));
     const { last, added, held_back } = await this.#client.ingest({ ...heading, after, started_by, records, more });
 
-    for (const record of records.splice(records.length - held_back)) this.#queue(line, record);
+    const putOff = records.splice(records.length - held_back);
     const isNew = new Set(added);
     for (const record of records) {
       if (isNew.delete(record.event_id)) this.added.set(record.type, (this.added.get(record.type) ?? 0) + 1);
@@ -100,6 +136,7 @@ export class Sender {
       take(state.subagents, line);
       remember(state.subagents, line, last.event_id, MAX_REMEMBERED);
     }
+    return putOff;
   }
 }
 
