@@ -47,7 +47,10 @@ export class Delivery {
 
   async call<O extends Operation>(operation: O, input: Input<O>): Promise<Output<O>> {
     await this.catchUp();
-    const prepared = carriesText(operation) ? await this.#redacted(operation, input, this.#patient) : input;
+    // The daemon redacts before it stores, and its socket is this user's own. For whole transcripts, once is enough.
+    const staysHere = operation === "ingest" && this.#target.kind === "local";
+    const prepared =
+      carriesText(operation) && !staysHere ? await this.#redacted(operation, input, this.#patient) : input;
     const output = await this.#patient(operation, withId(operation, prepared));
     if (operation === "setSetting") await this.profile.refresh(this.#patient);
     if (operation === "ingest") await this.profile.confirm((output as Output<"ingest">).redaction, this.#patient);

@@ -10,6 +10,18 @@ import { describeStore, logOf, message, startTask, textsOf } from "../testing/te
 const newSecret = () => `zebra${randomHex().slice(0, 10)}`;
 
 describeStore((t) => {
+  test("erased text that was stored with a secret's marker is known again with the secret still in it", async () => {
+    const said = `${newSecret()} logs in with DB_PASSWORD=${randomHex()}`;
+    const task = await startTask(t.alice);
+    await task.say(said);
+    const { text } = (await logOf(t.alice, task.session_id)).at(-1) as { text: string };
+    expect(text).toContain("[REDACTED:");
+    await t.alice.erase({ session_id: task.session_id, text, apply: true });
+
+    await task.say(said);
+    expect((await logOf(t.alice, task.session_id)).at(-1)).toMatchObject({ text: "[erased]" });
+  });
+
   test("erased text is in no table or later backup, the rest stays readable, and the chain still verifies", async () => {
     const secret = newSecret();
     const task = await startTask(t.alice, {}, { title: `Log in with ${secret}` });

@@ -10,7 +10,9 @@ import { ofType } from "./event-rows.ts";
 
 /** Takes out what may not be stored: text that was erased from the session before, and secrets. */
 export function censor<F extends Fact>(fact: F, redactor: Redactor, scrub: Scrub | null): F {
-  return mapTextFields(scrub ? scrubFact(fact, scrub) : fact, (value) => redactor.value(value));
+  const redacted = (given: F) => mapTextFields(given, (value) => redactor.value(value));
+  // Erased text is known as it was stored, and so may hold a marker where the new text still has the secret.
+  return scrub ? scrubFact(redacted(scrubFact(fact, scrub)), scrub) : redacted(fact);
 }
 
 /** What removes a session's erased texts from new text; null when it has had no erasure. */
