@@ -70,6 +70,7 @@ export function heedWithdrawals(
   { position, place }: { position: number; place: number },
 ): void {
   for (const rule of state.rules) if (rule.place < place && isHandsOff(rule)) rule.outdatedAt ??= position;
+  if (state.rules.length === 0) return;
   for (const sentence of sentences.filter((text) => !QUESTION.test(text) && !FOR_THE_MOMENT.test(text))) {
     const takesBack = takesBackTest(sentence);
     const earlier = state.rules.filter((rule) => rule.place < place);

@@ -10,6 +10,10 @@ const WRAP = /\n(?<=[^\n]{60}[^\n.!?:;。] ?\n)(?: {0,8}(?=\p{Ll})| {1,8}(?=[\p{
 const NOT_PROSE =
   /^(?:[>|$❯#{}<+[]|@@|\/[/*]|at \S+ \(|\S{1,200}:\d+[:)]|\d+:\d+ |\d{4}-\d\d-\d\d)|^.{0,30}(?:error|exception|warning|fatal|hint)\]?:|[;{]$/i;
 
+const IDEOGRAPH = /\p{sc=Han}/gu;
+const SYLLABLE = /[\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}]/gu;
+const UNSPACED = new RegExp(`${IDEOGRAPH.source}|${SYLLABLE.source}`, "gu");
+
 /** The sentences that the writer of a message said themselves: not code, quotations or pasted output. */
 export function sentencesOf(text: string): string[] {
   const sentences: string[] = [];
@@ -28,11 +32,6 @@ export function unwrapped(text: string): string {
 
 /** About how many words a text has. Where there are no spaces, a word is some two ideographs or three syllables. */
 export function wordCount(text: string): number {
-  const [ideograph, syllable] = [/\p{sc=Han}/gu, /[\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}]/gu];
-  const spaced = text
-    .replace(ideograph, " ")
-    .replace(syllable, " ")
-    .split(/\s+/)
-    .filter((word) => /[\p{L}\p{N}]/u.test(word));
-  return spaced.length + (text.match(ideograph)?.length ?? 0) / 2 + (text.match(syllable)?.length ?? 0) / 3;
+  const spaced = text.replace(UNSPACED, " ").match(/[\p{L}\p{N}]\S*/gu);
+  return (spaced?.length ?? 0) + (text.match(IDEOGRAPH)?.length ?? 0) / 2 + (text.match(SYLLABLE)?.length ?? 0) / 3;
 }

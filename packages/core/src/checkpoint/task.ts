@@ -135,8 +135,16 @@ function open(task: Task, request: Request): void {
   task.progress = "none";
 }
 
-export function instructs({ text, declines }: Request): boolean {
-  return declines !== null || (INSTRUCTS.test(text) && !QUESTION.test(text));
+/** The same old requests are asked about at each new one, and the pattern is slow. */
+const instructing = new WeakMap<Request, { text: string; answer: boolean }>();
+
+export function instructs(request: Request): boolean {
+  const { text, declines } = request;
+  const known = instructing.get(request);
+  if (known?.text === text) return known.answer;
+  const answer = declines !== null || (INSTRUCTS.test(text) && !QUESTION.test(text));
+  instructing.set(request, { text, answer });
+  return answer;
 }
 
 function changesGoal(text: string, opener: Request | undefined): boolean {

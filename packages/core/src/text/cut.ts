@@ -40,7 +40,7 @@ export function tail(text: string, chars: number): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 function splitsCharacter(text: string, index: number): boolean {
