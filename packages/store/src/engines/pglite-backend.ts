@@ -27,6 +27,8 @@ const SETTINGS = [
   "min_wal_size=32MB",
   "max_wal_size=64MB",
   "shared_buffers=32MB",
+  // Nothing is answered while a table is analysed, and the usual sample of 30,000 rows takes half a second.
+  "default_statistics_target=10",
   "log_min_messages=fatal",
 ];
 
