@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BranchRef, Store } from "@agent-continuity/store/store";
-import { type Job, jobKey, jobsAfterAppend } from "./jobs/job.ts";
+import { type Job, jobAfterAppend, jobKey } from "./jobs/job.ts";
 import { overdueJobs } from "./jobs/sweep.ts";
 import type { Logger } from "./logger.ts";
 import { repeat } from "./repeat.ts";
@@ -24,7 +24,7 @@ export class Nudges {
   #lastWriteMs = -Infinity;
 
   readonly note = (branch: BranchRef): void => {
-    this.#branches.set(jobKey({ kind: "project", branch }), branch);
+    this.#branches.set(jobKey(jobAfterAppend(branch)), branch);
     this.#lastWriteMs = performance.now();
   };
 
@@ -37,7 +37,7 @@ export class Nudges {
   /** Passes them on until the function that it gives is called. A nudge that is lost is made up for by the sweep. */
   sendTo(sink: JobSink, log: Logger): () => Promise<void> {
     return repeat("nudge", NUDGE_MS, log, async () => {
-      const jobs = [...this.#branches.values()].flatMap(jobsAfterAppend);
+      const jobs = [...this.#branches.values()].map(jobAfterAppend);
       this.#branches.clear();
       if (jobs.length > 0) await sink.add(jobs);
     });

@@ -1,12 +1,13 @@
 import type { Checkpoint } from "@agent-continuity/core/checkpoint/checkpoint";
 import { CHECKPOINT_VERSION, emptyCheckpoint, foldEvents } from "@agent-continuity/core/checkpoint/fold";
+import type { LogEvent } from "@agent-continuity/core/events/event";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { segmentsOf } from "@agent-continuity/core/log/ancestry";
 import { sql } from "kysely";
 import { within } from "../log/event-rows.ts";
-import { findLine, type Line, readEvents, readPages } from "../log/read.ts";
+import { type Line, readEvents, readPages } from "../log/read.ts";
 import type { Db } from "../schema.ts";
-import type { BranchRef, Store } from "../store.ts";
+import type { Store } from "../store.ts";
 
 /** A checkpoint is kept at each multiple of this, so that a fork from the past has one near by. */
 export const CHECKPOINT_SPACING = 500;
@@ -36,13 +37,26 @@ export async function checkpointAt(db: Db, line: Line, position: number): Promis
   return foldThrough(db, line, await nearestCheckpoint(db, line, position), position);
 }
 
-/** The projection job's step: folds one bounded batch, and says whether there is more. Safe to run twice, or at once. */
-export async function projectBranch({ db }: Store, branch: BranchRef): Promise<boolean> {
-  const line = await findLine(db, branch);
-  if (!line) return false;
+/** Events of a line, and the generation that its projections had before they were read. */
+export interface EventsRead {
+  generation: number;
+  events: LogEvent[];
+}
+
+/** Folds one bounded batch, from `atHand` if that has it, and says whether there is more. Safe to run twice, or at once. */
+export async function foldBranch(db: Db, line: Line, atHand: EventsRead): Promise<boolean> {
   const progress = await readProgress(db, line);
-  if (progress.checkpoint.position >= line.branch.head_position) return false;
-  return (await advance(db, line, progress)).checkpoint.position < line.branch.head_position;
+  const { position } = progress.checkpoint;
+  if (position >= line.branch.head_position) return false;
+  const events = atHand.events.filter((event) => event.position > position);
+  const areNext = atHand.generation === progress.generation && events[0]?.position === position + 1;
+  const { checkpoint } = await (areNext ? foldAndSave(db, line, progress, events) : advance(db, line, progress));
+  return checkpoint.position < line.branch.head_position;
+}
+
+/** The events after a position, up to the next kept checkpoint at most. */
+export function readBatch(db: Db, line: Line, after: number): Promise<LogEvent[]> {
+  return readEvents(db, line, { after, through: after - (after % CHECKPOINT_SPACING) + CHECKPOINT_SPACING });
 }
 
 async function readProgress(db: Db, line: Line): Promise<Progress> {
@@ -80,16 +94,15 @@ export async function foldThrough(db: Db, line: Line, start: Checkpoint, through
   return checkpoint;
 }
 
-/**
- * Folds up to the next kept checkpoint at most, and saves the result unless another process got there first. What a
- * crash loses is folded again, so the commit does not wait for the disk.
- */
 async function advance(db: Db, line: Line, progress: Progress): Promise<Progress> {
-  const after = progress.checkpoint.position;
-  const through = after - (after % CHECKPOINT_SPACING) + CHECKPOINT_SPACING;
-  const checkpoint = foldEvents(progress.checkpoint, await readEvents(db, line, { after, through }));
+  return foldAndSave(db, line, progress, await readBatch(db, line, progress.checkpoint.position));
+}
+
+/** It saves nothing if another process got there first. What a crash loses is folded again, so it waits for no disk. */
+async function foldAndSave(db: Db, line: Line, progress: Progress, events: LogEvent[]): Promise<Progress> {
+  const checkpoint = foldEvents(progress.checkpoint, events);
   const { position } = checkpoint;
-  const isKept = position === through && position > line.branch.fork_position;
+  const isKept = position % CHECKPOINT_SPACING === 0 && position > line.branch.fork_position;
   await sql`
     with saved as (
       update projections

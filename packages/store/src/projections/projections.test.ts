@@ -1,4 +1,4 @@
-import { emptyCheckpoint, foldEvents } from "@agent-continuity/core/checkpoint/fold";
+import { CHECKPOINT_VERSION, emptyCheckpoint, foldEvents } from "@agent-continuity/core/checkpoint/fold";
 import { canonicalJson } from "@agent-continuity/core/json/canonical";
 import { sql } from "kysely";
 import { openLine } from "../log/read.ts";
@@ -7,13 +7,14 @@ import { randomId } from "../random.ts";
 import { richSession } from "../testing/rich-session.ts";
 import { dumpTables } from "../testing/tables.ts";
 import { describeStore, logOf, message, startTask } from "../testing/test-store.ts";
-import { CHECKPOINT_SPACING, currentCheckpoint, projectBranch } from "./checkpoints.ts";
+import { CHECKPOINT_SPACING, currentCheckpoint } from "./checkpoints.ts";
 import { isWorthKeeping } from "./compact.ts";
 import { laggingBranches } from "./lag.ts";
+import { projectBranch } from "./project.ts";
 
 const steps = (count: number) => Array.from({ length: count }, (_, n) => `Step ${n}.`);
 
-describeStore((t) => {
+describeStore((t, kind) => {
   async function expectCurrent(session_id: string, branch?: string) {
     const read = await currentCheckpoint(t.store, await openLine(t.store.db, t.alice.caller, { session_id, branch }));
     expect(canonicalJson(read)).toBe(
@@ -69,6 +70,54 @@ describeStore((t) => {
     await t.runJobs();
     expect(await laggingBranches(t.store)).toEqual([]);
   });
+
+  const projectionOf = ({ session_id }: { session_id: string }) =>
+    t.store.db.selectFrom("projections").selectAll().where("session_id", "=", session_id).executeTakeFirstOrThrow();
+
+  test("a branch that cannot be folded is indexed to its head, and only then does its job fail", async () => {
+    const task = await startTask(t.alice);
+    await task.say(...steps(600));
+    const change = (checkpoint: string | null) =>
+      t.store.db
+        .updateTable("projections")
+        .set({ checkpoint_version: CHECKPOINT_VERSION, checkpoint })
+        .where("session_id", "=", task.session_id)
+        .execute();
+    await change("{");
+
+    expect(await projectBranch(t.store, task)).toBe(true);
+    await expect(projectBranch(t.store, task)).rejects.toThrow(/JSON/);
+    expect(await projectionOf(task)).toMatchObject({ position: 0, indexed_position: 602, index_behind: false });
+
+    await change(null);
+    await t.runJobs();
+    expect(await projectionOf(task)).toMatchObject({ position: 602 });
+    await expectCurrent(task.session_id);
+  });
+
+  // The embedded engine has no second connection to get in between with.
+  const withTwoConnections = kind === "postgres" ? test : test.skip;
+
+  withTwoConnections(
+    "what a job read just before an erasure reaches neither the checkpoint nor the index",
+    async () => {
+      const task = await startTask(t.alice);
+      await task.say("Never mention the okapi.");
+      let erasure: Promise<unknown> | undefined;
+      const db = t.store.db.withPlugin({
+        transformQuery: ({ node }) => node,
+        async transformResult({ result }) {
+          if (result.rows.some((row) => "body" in row))
+            await (erasure ??= t.alice.erase({ session_id: task.session_id, text: "okapi", apply: true }));
+          return result;
+        },
+      });
+
+      while (await projectBranch({ ...t.store, db }, task));
+      expect((await projectionOf(task)).checkpoint).toContain("Never mention the [erased].");
+      expect((await t.alice.search({ query: "okapi" })).hits).toEqual([]);
+    },
+  );
 
   test("compaction summarises a finished run", async () => {
     const task = await startTask(t.alice);

@@ -3,11 +3,10 @@ import type { Output } from "@agent-continuity/core/wire/contract";
 import { assertStoreAdmin } from "../access/caller.ts";
 import type { Handlers } from "../handlers.ts";
 import { storedBranchIds, storedSessionIds } from "../log/stored.ts";
-import { indexBranch } from "../search/index-branch.ts";
 import { loadBranches } from "../sessions/load.ts";
 import type { Store } from "../store.ts";
-import { projectBranch } from "./checkpoints.ts";
 import { compactSession } from "./compact.ts";
+import { projectBranch } from "./project.ts";
 import { replaySession } from "./replay.ts";
 
 export const rebuildOperations: Handlers<"rebuild"> = {
@@ -44,7 +43,6 @@ async function rebuildSession(store: Store, session_id: string): Promise<void> {
 
   for (const { branch_id } of await loadBranches(store.db, session_id)) {
     while (await projectBranch(store, { session_id, branch_id }));
-    while (await indexBranch(store, { session_id, branch_id }));
   }
   await compactSession(store, session_id);
 }

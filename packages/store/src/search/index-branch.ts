@@ -1,8 +1,9 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { LogEvent } from "@agent-continuity/core/events/event";
 import { type Passage, passagesOf } from "@agent-continuity/core/search/passages";
 import { sql } from "kysely";
 import { historyInserts } from "../history/index-history.ts";
-import { findLine, readEvents } from "../log/read.ts";
+import { findLine, type Line, readEvents } from "../log/read.ts";
 import type { Db } from "../schema.ts";
 import type { BranchRef, Store } from "../store.ts";
 import { sessionTerm } from "./passage-queries.ts";
@@ -11,7 +12,7 @@ import { sessionTerm } from "./passage-queries.ts";
 const BATCH_EVENTS = 200;
 const BATCH_PASSAGES = 400;
 
-interface Progress {
+export interface IndexProgress {
   generation: number;
   indexed_position: number;
 }
@@ -23,22 +24,35 @@ interface Batch {
   isLast: boolean;
 }
 
-/** The index job's step: indexes one bounded batch, and says whether there is more. Safe to run twice, or at once. */
+/** For a read that has found a backlog: indexes one batch, and says whether there is more. */
 export async function indexBranch({ db }: Store, branch: BranchRef): Promise<boolean> {
-  // Read before the events, so that an erasure in between stops the commit.
-  const progress = await readProgress(db, branch);
+  const progress = await readIndexProgress(db, branch);
   const line = await findLine(db, branch);
   if (!progress || !line) return false;
-  const after = Math.max(progress.indexed_position, line.branch.fork_position);
-  if (after >= line.branch.head_position) return false;
-
-  const events = await readEvents(db, line, { after, through: after + BATCH_EVENTS });
-  const batch = batchOf(events, line.branch.head_position);
-  const isCommitted = await commit(db, branch, progress, batch);
-  return !isCommitted || !batch.isLast;
+  const after = indexedThrough(line, progress);
+  const [batch] = batchesOf(await readEvents(db, line, { after, through: after + BATCH_EVENTS }), line);
+  return batch !== undefined && !((await commit(db, line, progress, batch)) && batch.isLast);
 }
 
-function readProgress(db: Db, { session_id, branch_id }: BranchRef): Promise<Progress | undefined> {
+/** Indexes the events that follow `progress`, and says whether there are more. Safe to run twice, or at once. */
+export async function indexEvents(db: Db, line: Line, progress: IndexProgress, events: LogEvent[]): Promise<boolean> {
+  const batches = batchesOf(events, line);
+  const nextBatch = () => batches.next().value;
+  let { indexed_position } = progress;
+  for (let batch = nextBatch(); batch;) {
+    // Once the statement has left, the next batch is made while the database works.
+    const [isCommitted, next] = await Promise.all([
+      commit(db, line, { ...progress, indexed_position }, batch),
+      nextTurn().then(nextBatch),
+    ]);
+    if (!isCommitted || (!next && !batch.isLast)) return true;
+    [indexed_position, batch] = [batch.through, next];
+  }
+  return false;
+}
+
+/** Read it before the events, so that an erasure in between stops the commit. */
+export function readIndexProgress(db: Db, { session_id, branch_id }: BranchRef): Promise<IndexProgress | undefined> {
   return db
     .selectFrom("projections")
     .select(["generation", "indexed_position"])
@@ -47,19 +61,26 @@ function readProgress(db: Db, { session_id, branch_id }: BranchRef): Promise<Pro
     .executeTakeFirst();
 }
 
-function batchOf(events: LogEvent[], head: number): Batch {
-  const passages: Passage[] = [];
-  let through = 0;
-  for (const event of events) {
-    if (passages.length >= BATCH_PASSAGES) break;
+/** What a fork inherits is indexed with its ancestors. */
+export function indexedThrough({ branch }: Line, { indexed_position }: IndexProgress): number {
+  return Math.max(indexed_position, branch.fork_position);
+}
+
+function* batchesOf(all: LogEvent[], { branch }: Line): Generator<Batch, undefined> {
+  let events: LogEvent[] = [];
+  let passages: Passage[] = [];
+  for (const event of all) {
+    events.push(event);
     for (const passage of passagesOf(event)) passages.push(passage);
-    through = event.position;
+    if (events.length < BATCH_EVENTS && passages.length < BATCH_PASSAGES && event !== all.at(-1)) continue;
+    yield { events, passages, through: event.position, isLast: event.position === branch.head_position };
+    [events, passages] = [[], []];
   }
-  return { events: events.filter(({ position }) => position <= through), passages, through, isLast: through === head };
 }
 
 /** A crash can lose the commit only whole, and then the batch is done again, so it need not wait for the disk. */
-async function commit(db: Db, { session_id, branch_id }: BranchRef, read: Progress, batch: Batch): Promise<boolean> {
+async function commit(db: Db, { session, branch }: Line, read: IndexProgress, batch: Batch): Promise<boolean> {
+  const [{ session_id }, { branch_id }] = [session, branch];
   const { events, passages, through, isLast } = batch;
   const scope = sessionTerm(session_id);
   const { rows } = await sql`

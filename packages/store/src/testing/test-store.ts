@@ -10,11 +10,10 @@ import type { Engine } from "../engine.ts";
 import { openPglite } from "../engines/pglite.ts";
 import { openPostgres } from "../engines/postgres.ts";
 import { operations } from "../operations.ts";
-import { projectBranch } from "../projections/checkpoints.ts";
+import { projectBranch } from "../projections/project.ts";
 import { compactSession } from "../projections/compact.ts";
 import { laggingBranches, sessionsToCompact } from "../projections/lag.ts";
 import { randomId } from "../random.ts";
-import { indexBranch } from "../search/index-branch.ts";
 import { openStore } from "../open-store.ts";
 import type { Store } from "../store.ts";
 
@@ -78,7 +77,6 @@ export class TestStore {
   async runJobs() {
     for (const branch of await laggingBranches(this.store)) {
       while (await projectBranch(this.store, branch));
-      while (await indexBranch(this.store, branch));
     }
     for (const sessionId of await sessionsToCompact(this.store)) await compactSession(this.store, sessionId);
   }

@@ -1,10 +1,7 @@
 import type { BranchRef } from "@agent-continuity/store/store";
 
 /** A job holds ids only, and is safe to run twice or beside its twin. */
-export type Job =
-  | { kind: "project" | "index"; branch: BranchRef }
-  | { kind: "compact"; session_id: string }
-  | { kind: "retain" };
+export type Job = { kind: "project"; branch: BranchRef } | { kind: "compact"; session_id: string } | { kind: "retain" };
 
 /** Equal for jobs that would do the same work. */
 export function jobKey(job: Job): string {
@@ -13,11 +10,6 @@ export function jobKey(job: Job): string {
   return `${job.kind}-${job.branch.session_id}-${job.branch.branch_id}`;
 }
 
-/** Two jobs, so that a branch that cannot be folded can still be searched. */
-export function jobsAfterAppend({ session_id, branch_id }: BranchRef): Job[] {
-  const branch = { session_id, branch_id };
-  return [
-    { kind: "project", branch },
-    { kind: "index", branch },
-  ];
+export function jobAfterAppend({ session_id, branch_id }: BranchRef): Job {
+  return { kind: "project", branch: { session_id, branch_id } };
 }

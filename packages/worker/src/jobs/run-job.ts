@@ -1,8 +1,7 @@
-import { projectBranch } from "@agent-continuity/store/projections/checkpoints";
+import { projectBranch } from "@agent-continuity/store/projections/project";
 import { compactSession } from "@agent-continuity/store/projections/compact";
 import { runScheduledRetention } from "@agent-continuity/store/retention/prune";
 import { sweepCursors } from "@agent-continuity/store/search/cursors";
-import { indexBranch } from "@agent-continuity/store/search/index-branch";
 import type { Store } from "@agent-continuity/store/store";
 import type { Job } from "./job.ts";
 
@@ -11,8 +10,6 @@ export async function runJob(store: Store, job: Job): Promise<Job[]> {
   switch (job.kind) {
     case "project":
       return (await projectBranch(store, job.branch)) ? [job] : [];
-    case "index":
-      return (await indexBranch(store, job.branch)) ? [job] : [];
     case "compact":
       await compactSession(store, job.session_id);
       return [];
