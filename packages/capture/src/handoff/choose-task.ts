@@ -7,6 +7,8 @@ import {
   timeOf,
 } from "@agent-continuity/client/choose-session";
 import type { Client } from "@agent-continuity/client/client";
+import { fileStamp } from "@agent-continuity/home/file-stamp";
+import { readConversation } from "../ingest/conversations.ts";
 import type { LocalTranscript } from "../ingest/local-transcripts.ts";
 import { standingOf } from "../ingest/peek.ts";
 import { nearnessTo, type PlacedTask, tasksNear } from "./nearby.ts";
@@ -16,7 +18,7 @@ import type { StoredTask } from "./stored-tasks.ts";
 export type AskWhich = (choices: Choice<PlacedTask>[]) => Promise<Choice<PlacedTask>>;
 
 interface Field {
-  stored: StoredTask[];
+  stored: Promise<StoredTask[]>;
   transcripts: LocalTranscript[];
   /** For a session that is not among `stored`. */
   isClosed: (sessionId: string) => Promise<boolean>;
@@ -25,7 +27,8 @@ interface Field {
 
 /** Among the stores' sessions, and the recent conversations that they do not have, or do not have the end of. */
 export async function chooseTask(client: Client, cwd: string, field: Field): Promise<Choice<PlacedTask>> {
-  const { stored, transcripts, isClosed, ask } = field;
+  const { transcripts, isClosed, ask } = field;
+  const [stored, early] = await Promise.all([field.stored, readEarly(client, transcripts)]);
   const tasks = new Map<string, PlacedTask & { unread?: LocalTranscript }>();
   for (const task of stored) if (task.isOpen) tasks.set(task.session_id, task);
   for (const transcript of transcripts.toReversed()) {
@@ -42,7 +45,8 @@ export async function chooseTask(client: Client, cwd: string, field: Field): Pro
       updated_at,
       unread: transcript,
     };
-    const isCurrent = known !== undefined && timeOf(known) >= updatedAt;
+    const isCurrent =
+      known !== undefined && (timeOf(known) >= updatedAt || (!known.unread && isRecorded(client.home, transcript)));
     tasks.set(session_id, isCurrent ? known : { ...unrecorded, folder: known?.folder ?? folder, headless });
   }
 
@@ -55,11 +59,26 @@ export async function chooseTask(client: Client, cwd: string, field: Field): Pro
     );
     if (unread.length === 0) return settle(near.length > 0 ? near : stored, cwd, ask);
     for (const { unread: transcript, ...task } of unread) {
-      const standing = (await isClosed(task.session_id)) ? undefined : await standingIn(client, transcript);
+      const standing = (await isClosed(task.session_id))
+        ? undefined
+        : (early.get(transcript) ?? (await standingIn(client, transcript)));
       if (standing) tasks.set(task.session_id, { ...task, ...standing });
       else tasks.delete(task.session_id);
     }
   }
+}
+
+/** A recent conversation that was never recorded will have to be read, whatever the store says. */
+async function readEarly(client: Client, [latest]: LocalTranscript[]) {
+  const isDue = latest && Date.now() - latest.updatedAt <= JUST_NOW_MS && !readConversation(client.home, latest);
+  // What is wrong with it is told if it is read again.
+  return new Map(isDue ? [[latest, await standingIn(client, latest).catch(() => undefined)]] : []);
+}
+
+/** A file is always written a little later than its last record says, and that is no reason to read it again. */
+function isRecorded(home: string, transcript: LocalTranscript): boolean {
+  const { stamp, readAtMs = 0, reader } = readConversation(home, transcript)?.progress ?? {};
+  return stamp === fileStamp(transcript.transcript) && readAtMs >= transcript.updatedAt && !reader?.awaitsSilence;
 }
 
 async function standingIn(client: Client, { transcript: file, conversationId }: LocalTranscript) {

@@ -35,7 +35,7 @@ export async function findTask(client: Client, cwd: string, sessionId?: string, 
 /** Among this clone's transcripts. Without any, it is the outage that the user needs to hear of. */
 async function chooseUnaided(client: Client, cwd: string, outage: ContinuityError, ask: AskWhich | undefined) {
   const transcripts = await localTranscripts(client.home, { cwd });
-  return chooseTask(client, cwd, { transcripts, stored: [], isClosed: async () => false, ask }).catch(
+  return chooseTask(client, cwd, { transcripts, stored: Promise.resolve([]), isClosed: async () => false, ask }).catch(
     (error: unknown) => Promise.reject(isContinuityError(error, "not_found") ? outage : error),
   );
 }

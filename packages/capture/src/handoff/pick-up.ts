@@ -1,5 +1,6 @@
 // Finds the session to pass on, and brings its record up to date. Hooks need never have been installed.
 import { existsSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Client } from "@agent-continuity/client/client";
 import { isContinuityError } from "@agent-continuity/core/errors";
 import type { SessionView } from "@agent-continuity/core/wire/sessions";
@@ -23,11 +24,15 @@ export interface PickedUp {
 
 export async function pickUp(given: Client, cwd: string, sessionId?: string, ask?: AskWhich): Promise<PickedUp> {
   for (const store of storesOf(given)) await recordBacklog(store);
+  // Asked first, so that a store that has to start does so while transcripts are being read.
+  const stored = sessionId === undefined ? storedTasks(given, cwd) : undefined;
+  await Promise.race([stored, nextTurn()]);
   const transcripts = await localTranscripts(given.home, { cwd });
   for (const one of transcripts) {
     one.session_id = (await firstStored(storesOf(given), { ...one, ownSessionId: one.session_id })) ?? one.session_id;
   }
-  const choice = sessionId === undefined ? await choose(given, cwd, transcripts, ask) : null;
+  const choice =
+    stored && (await chooseTask(given, cwd, { stored, transcripts, isClosed: (id) => isClosed(given, id), ask }));
   const session_id = sessionId ?? choice?.session.session_id ?? "";
   const chosen = transcripts.filter((transcript) => transcript.session_id === session_id);
   for (const source of sourcesOf(given.home, session_id, chosen)) await new TranscriptWatcher(source).record(given);
@@ -45,11 +50,6 @@ export async function moveToTeam(server: Client, picked: PickedUp): Promise<Pick
   if (picked.client !== embeddedBeside(server)) return picked;
   const { session_id } = await moveToServer(server, picked.session.session_id);
   return { ...picked, client: server, session: await server.getSession({ session_id }) };
-}
-
-async function choose(client: Client, cwd: string, transcripts: LocalTranscript[], ask: AskWhich | undefined) {
-  const stored = await storedTasks(client, cwd);
-  return chooseTask(client, cwd, { stored, transcripts, isClosed: (id) => isClosed(client, id), ask });
 }
 
 /** A session that the list left out may be new, in another project, or one that the user is done with. */
