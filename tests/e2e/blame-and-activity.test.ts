@@ -89,6 +89,13 @@ describeWithPostgres("two people and a team's server", () => {
     });
     expect(await bob.failure(["blame", "plan.js:3"], there)).toMatchObject({ message: "plan.js has only 2 lines." });
 
+    // The private task is the latest, and yet no agent whose words go to the team is given it unasked.
+    const packetFor = ({ id }: ClaudeConversation) =>
+      alice.text(["resume"], { ...here, env: { CLAUDE_CODE_SESSION_ID: id } });
+    expect(await packetFor(hidden!)).toContain("Plan the takeover");
+    expect(await packetFor(task!)).toContain(discount);
+    expect(await packetFor(task!)).not.toContain("takeover");
+
     await alice.text(["handoff", session_id, "--to", "bob", "--note", "Tests are left.", "--force"], here);
     const standUp = await bob.text(["activity", "--format", "text"], there);
     expect(standUp).toMatch(/\nalice\n- Add a discount of ten percent\.?: handed off \(claude; sess_\w+\)\n/);

@@ -1,5 +1,6 @@
 import { chooseStoredTask } from "@agent-continuity/capture/handoff/stored-tasks";
 import type { Context } from "./context.ts";
+import { storesInView } from "./stores-in-view.ts";
 
 export interface SessionChoice {
   sessionId: string;
@@ -12,7 +13,7 @@ export interface SessionChoice {
 /** The session that was named, or else the one that the caller most likely means here. `context.client` then has it. */
 export async function sessionOrChosen(named: string | undefined, context: Context): Promise<SessionChoice> {
   if (named !== undefined) return { sessionId: named };
-  const { session, reason, among } = await chooseStoredTask(context.client, context.cwd);
+  const { session, reason, among } = await chooseStoredTask(context.home, await storesInView(context), context.cwd);
   context.turnTo(session.client);
   return {
     sessionId: session.session_id,

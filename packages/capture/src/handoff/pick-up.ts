@@ -25,7 +25,7 @@ export interface PickedUp {
 export async function pickUp(given: Client, cwd: string, sessionId?: string, ask?: AskWhich): Promise<PickedUp> {
   for (const store of storesOf(given)) await recordBacklog(store);
   // Asked first, so that a store that has to start does so while transcripts are being read.
-  const stored = sessionId === undefined ? storedTasks(given, cwd) : undefined;
+  const stored = sessionId === undefined ? storedTasks(given.home, storesOf(given), cwd) : undefined;
   await Promise.race([stored, nextTurn()]);
   const transcripts = await localTranscripts(given.home, { cwd });
   for (const one of transcripts) {

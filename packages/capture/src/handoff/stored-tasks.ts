@@ -2,7 +2,6 @@ import { chooseSession, type Choice, findCandidates } from "@agent-continuity/cl
 import type { Client } from "@agent-continuity/client/client";
 import { projectAt } from "@agent-continuity/client/project";
 import { capturedConversations } from "../ingest/conversations.ts";
-import { storesOf } from "../ingest/two-stores.ts";
 import { nearnessTo, type PlacedTask, tasksNear } from "./nearby.ts";
 
 export interface StoredTask extends PlacedTask {
@@ -11,10 +10,10 @@ export interface StoredTask extends PlacedTask {
   client: Client;
 }
 
-/** The caller's sessions of this folder's project, in the server and in the embedded store. */
-export async function storedTasks(given: Client, cwd: string): Promise<StoredTask[]> {
-  const project = projectAt(given.home, cwd);
-  const captured = capturedConversations(given.home);
+/** The caller's sessions of this folder's project. */
+export async function storedTasks(home: string, stores: Client[], cwd: string): Promise<StoredTask[]> {
+  const project = projectAt(home, cwd);
+  const captured = capturedConversations(home);
   const tasksIn = async (client: Client) => {
     const candidates = await findCandidates(client, project);
     const { sessions: real } = await client.listSessions({ project, mine: true, open: true });
@@ -28,12 +27,16 @@ export async function storedTasks(given: Client, cwd: string): Promise<StoredTas
       return { ...session, client, isOpen, isChat, folder: latest?.cwd, gitBranch: latest?.gitBranch, headless };
     });
   };
-  const tasks = (await Promise.all(storesOf(given).map(tasksIn))).flat();
+  const tasks = (await Promise.all(stores.map(tasksIn))).flat();
   return tasks.some(({ isOpen }) => isOpen) ? tasks.filter(({ isOpen }) => isOpen) : tasks;
 }
 
 /** For a command that only reads the store, and so looks for no transcript. */
-export async function chooseStoredTask(client: Client, cwd: string): Promise<Choice<StoredTask> & { among: number }> {
-  const tasks = await storedTasks(client, cwd);
+export async function chooseStoredTask(
+  home: string,
+  stores: Client[],
+  cwd: string,
+): Promise<Choice<StoredTask> & { among: number }> {
+  const tasks = await storedTasks(home, stores, cwd);
   return { ...chooseSession(tasksNear(tasks, cwd), nearnessTo(cwd)), among: tasks.length };
 }
