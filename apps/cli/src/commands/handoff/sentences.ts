@@ -121,5 +121,6 @@ function onOneLine(name: string): string {
 }
 
 function amount(commits: number, files: string[]): string {
-  return `${plural(commits, "commit")} and ${plural(files.length, "changed file")}`;
+  const counted = [commits > 0 && plural(commits, "commit"), files.length > 0 && plural(files.length, "changed file")];
+  return counted.filter(Boolean).join(" and ");
 }
