@@ -9,6 +9,23 @@ import { beginSession, messagesOf, newRepository } from "@agent-continuity/tests
 const product = useProduct();
 const cli = (...args: string[]) => product.json(args);
 
+test("a read finds a project by the end of its name, unless that is another's whole name or fits several", async () => {
+  const titlesIn = async (project: string) =>
+    (await cli("list", "--project", project)).sessions.map(({ title }: any) => title);
+  await cli("create", "--title", "Walnut", "--project", "git@github.com:acme/kiosk.git");
+  expect(await titlesIn("Kiosk")).toEqual(["Walnut"]);
+  expect((await cli("search", "walnut", "--project", "acme/kiosk")).hits).toHaveLength(1);
+  expect(await titlesIn("iosk")).toEqual([]);
+
+  await cli("create", "--title", "Hazel", "--project", "https://gitlab.com/other/kiosk");
+  expect(await product.failure(["activity", "--project", "kiosk"])).toMatchObject({
+    message: "More than one project is called kiosk.",
+    hint: "Choose from: gitlab.com/other/kiosk, github.com/acme/kiosk.",
+  });
+  await cli("create", "--title", "Pecan", "--project", "kiosk");
+  expect(await titlesIn("kiosk")).toEqual(["Pecan"]);
+});
+
 describe("a scripted run", () => {
   let session: string;
   let run: string;

@@ -9,13 +9,15 @@ import type { Context } from "./context.ts";
 const LARGEST_PAGE = 1000;
 const DEFAULT_HITS = 20;
 
+export type Reader = "agent" | "unknown";
+
 export interface SessionList {
   sessions: (SessionView & { store: string })[];
   next: string | null;
 }
 
 /** What an agent reads becomes part of its conversation. If that goes to the team, it is shown only the team's. */
-export async function storesInView(context: Context, reader: "agent" | "unknown" = "unknown"): Promise<Client[]> {
+export async function storesInView(context: Context, reader: Reader = "unknown"): Promise<Client[]> {
   const { client, globals, cwd, env } = context;
   const stores = globals.server === undefined ? storesOf(client) : [client];
   if (stores.length === 1 && client.store.kind !== "remote") return stores;

@@ -3,13 +3,13 @@ import { projectAt } from "@agent-continuity/client/project";
 import { notesFor } from "@agent-continuity/core/notes/choose";
 import { noteLine } from "@agent-continuity/core/packet/lines";
 import { markAsOurs } from "@agent-continuity/core/packet/marker";
-import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import * as z from "zod";
 import { notesIn } from "../commands/notes/in-view.ts";
 import { propose } from "../commands/notes/places.ts";
 import { parseWhen } from "../frame/when.ts";
 import { activityIn } from "../history/activity.ts";
 import { activityText } from "../history/activity-text.ts";
+import { projectMeant } from "../project-filter.ts";
 import { storesInView } from "../stores-in-view.ts";
 import { blame } from "./blame-tool.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
@@ -60,7 +60,9 @@ const activity = defineTool({
     const report = await activityIn(await storesInView(context, "agent"), {
       since: parseWhen(wanted.since || "yesterday", "since"),
       user: wanted.user,
-      project: wanted.project ? normaliseProject(wanted.project) : projectAt(context.home, context.cwd),
+      project: wanted.project
+        ? await projectMeant(wanted.project, context, "agent")
+        : projectAt(context.home, context.cwd),
       limit: LISTED_SESSIONS,
     });
     return activityText(report);

@@ -2,12 +2,12 @@ import { projectAt } from "@agent-continuity/client/project";
 import { ContinuityError } from "@agent-continuity/core/errors";
 import { LIMITS } from "@agent-continuity/core/limits";
 import { searchKind } from "@agent-continuity/core/wire/search";
-import { normaliseProject } from "@agent-continuity/workspace/project-name";
 import { findRepository } from "@agent-continuity/workspace/repository";
 import * as z from "zod";
 import type { Context } from "../context.ts";
 import { parseWhen } from "../frame/when.ts";
 import { resolveId } from "../id-parameters.ts";
+import { projectMeant } from "../project-filter.ts";
 import { sessionOrChosen, sessionOrOwn } from "../session-choice.ts";
 import { expandCursor, listSessions, searchIn, storesInView } from "../stores-in-view.ts";
 import { defineTool, type RegisterTool } from "./define-tool.ts";
@@ -30,7 +30,7 @@ const list = defineTool({
   }),
   async run({ status, limit, ...where }, context) {
     const stores = await storesInView(context, "agent");
-    const { sessions } = await listSessions(stores, limit, { status, project: projectOf(where, context) });
+    const { sessions } = await listSessions(stores, limit, { status, project: await projectOf(where, context) });
     return JSON.stringify({
       sessions: sessions.map(
         ({ session_id, title, status, project, owner, agent, stop_reason, handoff, updated_at }) => {
@@ -96,7 +96,7 @@ const search = defineTool({
   }),
   async run({ project, since, ...request }, context) {
     const filters = {
-      project: project ? normaliseProject(project) : undefined,
+      project: project ? await projectMeant(project, context, "agent") : undefined,
       since: since ? parseWhen(since, "since") : undefined,
     };
     return JSON.stringify(await searchIn(await storesInView(context, "agent"), { ...request, ...filters }));
@@ -139,9 +139,9 @@ const checkpoint = defineTool({
 
 export const taskTools: readonly RegisterTool[] = [list, resume, expand, search, checkpoint];
 
-function projectOf(where: { project?: string; all_projects?: boolean }, { home, cwd }: Context): string | undefined {
-  if (where.project) return normaliseProject(where.project);
-  return where.all_projects ? undefined : projectAt(home, cwd);
+async function projectOf(where: { project?: string; all_projects?: boolean }, context: Context) {
+  if (where.project) return projectMeant(where.project, context, "agent");
+  return where.all_projects ? undefined : projectAt(context.home, context.cwd);
 }
 
 async function sessionOf(

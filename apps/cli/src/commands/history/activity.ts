@@ -3,7 +3,7 @@ import { parseWhen } from "../../frame/when.ts";
 import { activityIn } from "../../history/activity.ts";
 import { activityText } from "../../history/activity-text.ts";
 import { integer, option } from "../../parameters.ts";
-import { projectOption } from "../../project-parameter.ts";
+import { projectFilter } from "../../project-filter.ts";
 import { storesInView } from "../../stores-in-view.ts";
 import { whenOption } from "../../when-parameter.ts";
 
@@ -16,7 +16,7 @@ export const command: Command = defineCommand({
   parameters: {
     since: whenOption("From when"),
     user: option("U", "Only what this user did"),
-    project: projectOption("Only in this project: a name or a clone URL"),
+    project: projectFilter("Only in this project: a name or a clone URL"),
     limit: integer("N", "List at most this many sessions, up to 1000; by default 200"),
   },
   examples: ["agent-continuity activity", "agent-continuity activity --since 7d --user alice --format text"],

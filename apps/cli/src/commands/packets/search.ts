@@ -2,7 +2,7 @@ import type { Output } from "@agent-continuity/core/wire/contract";
 import type { SearchHit } from "@agent-continuity/core/wire/search";
 import { type Command, defineCommand } from "../../command.ts";
 import { argument, choice, integer, option, repeated } from "../../parameters.ts";
-import { projectOption } from "../../project-parameter.ts";
+import { projectFilter } from "../../project-filter.ts";
 import { searchIn, storesInView } from "../../stores-in-view.ts";
 import { shortId } from "../../views/session.ts";
 import { bold, dim } from "../../views/style.ts";
@@ -14,7 +14,7 @@ export const command: Command = defineCommand({
   summary: "Search all the sessions that you may read",
   parameters: {
     query: argument(repeated("QUERY", "What to look for")),
-    project: projectOption("Only in this project: a name or a clone URL"),
+    project: projectFilter("Only in this project: a name or a clone URL"),
     since: whenOption("Only what happened since then"),
     user: option("U", "Only in this user's conversations"),
     agent: option("A", "Only in conversations with this agent"),

@@ -1,6 +1,6 @@
 import { type Command, defineCommand } from "../../command.ts";
 import { choice, flag, integer, option } from "../../parameters.ts";
-import { projectOption } from "../../project-parameter.ts";
+import { projectFilter } from "../../project-filter.ts";
 import { listSessions, storesInView } from "../../stores-in-view.ts";
 import { limitLines, sessionTable, shortId } from "../../views/session.ts";
 import { whenOption } from "../../when-parameter.ts";
@@ -12,7 +12,7 @@ export const command: Command = defineCommand({
   summary: "List sessions, the most recently active first",
   parameters: {
     status: choice("S", "Only those with this status", ["active", "completed", "archived"]),
-    project: projectOption("Only those of this project: a name or a clone URL"),
+    project: projectFilter("Only those of this project: a name or a clone URL"),
     user: option("U", "Only those that this user owns"),
     agent: option("A", "Only those that this agent has worked on"),
     since: whenOption("Only those active since then"),
