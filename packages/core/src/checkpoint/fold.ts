@@ -14,7 +14,7 @@ import { foldCall, foldReturn } from "./tools.ts";
 import { foldWork } from "./work.ts";
 
 /** Raised whenever the fold changes, so that stored checkpoints are made again. */
-export const CHECKPOINT_VERSION = 12;
+export const CHECKPOINT_VERSION = 13;
 
 const GOES_ON = new Set(["message.user", "message.assistant", "tool.called", "plan.updated", "plan.approved"]);
 

@@ -63,6 +63,19 @@ test.each([
   }
 });
 
+test.each([
+  "> shop@1.0.0 lint\n> eslint .\n\n/home/ann/shop/csv.ts\n  12:5  error  'row' is defined but unused  no-unused-vars",
+  "src/csv.ts(12,5): error TS2322: Type 'string' was given where a number was wanted.",
+  "shop/csv.py:12:5: F841 Local variable `row` was assigned and left unused",
+  "FAIL src/csv.test.ts\n  the importer keeps the last row\n  Expected: 3\n  Received: 2",
+  'Traceback (most recent call last):\n  File "csv.py", line 12, in load\nKeyError: 3',
+])("pasted output belongs to the work in hand, unless it comes with an order: %s", (output) => {
+  expect(goalOf(built().user(output).edit("csv.ts"))).toBe(FIRST);
+  expect(goalOf(built().user(`Add a hook that runs before each commit and stops this:\n${output}`).edit("a"))).toMatch(
+    /^Add a hook/,
+  );
+});
+
 test("a question opens a task once files change for it", () => {
   const question = "why does the export page take a whole minute to load";
   expect(goalOf(built().user(question).read("a").assistant("A loop.").user("fix it").edit("a"))).toBe(question);

@@ -16,6 +16,7 @@ import {
   INSTRUCTS,
   NEW_GOAL,
   POINTS_BACK,
+  PRINTED_FAULT,
   QUESTION,
   REPORTS_FAULT,
   RESUMES,
@@ -200,8 +201,14 @@ function steers(task: Task, text: string, { occasion, onlyRules, reply, midTask 
   if (DECLINES.test(text) || CARRIES_ON.test(text)) return true;
   if (task.progress === "delivered") return false;
   // A fault in work that is not yet delivered belongs to that work, as does the answer to a question that it raised.
-  if (task.progress === "edited") return midTask || REPORTS_FAULT.test(text.slice(0, QUESTION_CHARS));
+  if (task.progress === "edited") return midTask || reportsFault(text);
   return midTask || (task.requests.at(-1)?.position === task.opener && QUESTION.test(reply?.text ?? ""));
+}
+
+/** Pasted output counts unless an order for other work stands before it. */
+function reportsFault(text: string): boolean {
+  const isPasted = PRINTED_FAULT.test(text.slice(0, EARLIER_CHARS)) && !ASSIGNS.test(text);
+  return isPasted || REPORTS_FAULT.test(text.slice(0, QUESTION_CHARS));
 }
 
 /** A short "never mind, use the old one" only steers. */

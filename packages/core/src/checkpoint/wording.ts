@@ -54,6 +54,9 @@ export const REPORTS_FAULT: RegExp = anyOf(
   /\b(?:falla(?:ndo)?|no (?:funciona|aparece|carga)|da (?:un )?error)\b/,
   /报错|失败|不显示|没有?(?:反应|生效|显示)|エラー|されない|されません/,
 );
+/** What a linter, a compiler or a test runner prints of a fault. */
+export const PRINTED_FAULT: RegExp =
+  /\d[:,]\d{1,4}\)?:? +(?:- )?(?:error|warning|[A-Z]{1,4}\d{3,4})\b|^ *(?:FAIL(?:ED)? |--- FAIL|Traceback \(|(?:error|warning)(?:\[\w+\])?: )/m;
 
 /** An order that is worded to outlast the task. "It never returns" and "never seen that" only report. */
 export const LASTING_ORDER: RegExp = anyOf(
