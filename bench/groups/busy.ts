@@ -15,11 +15,12 @@ export const busy: Group = async (scale) => {
   const [first, second] = [await reader(), await reader()];
   writeHistory(first.scratch.root, first.scratch.root, { files: 60 * scale, bytes: 50e6 * scale });
   const backup = path.join(first.scratch.root, "backup.jsonl.gz");
-  const rows = [await first.during("an import of 50 MB", ["import", "--all"])];
+  const rows = [await first.during("an import of 50 MB", first.run(["import", "--all"]))];
+  rows.push(await first.during("its indexing", first.daemon.caughtUp()));
   first.scratch.run(["backup", "--output", backup]);
   first.scratch.run(["daemon", "stop"]);
-  rows.push(await second.during("its restore", ["restore", backup]));
-  rows.push(await second.during("its rebuild", ["admin", "rebuild"]));
+  rows.push(await second.during("its restore", second.run(["restore", backup])));
+  rows.push(await second.during("its rebuild", second.run(["admin", "rebuild"])));
   for (const { scratch } of [first, second]) scratch.close();
   return rows;
 };
@@ -32,22 +33,28 @@ async function reader() {
     list: milliseconds(() => scratch.run(["list"])),
     resume: milliseconds(() => scratch.run(["resume", imported?.session_id ?? ""])),
   };
-  await new Daemon(scratch).caughtUp();
+  const daemon = new Daemon(scratch);
+  await daemon.caughtUp();
   const idle = await interleave(reads, { rounds: 7, warmUp: 3 });
 
-  async function during(what: string, args: string[]): Promise<Row> {
+  async function run(args: string[]): Promise<void> {
     const work = scratch.start(args);
     work.stdout.resume();
     work.stderr.pipe(process.stderr);
-    const ended = once(work, "close");
+    assert.deepEqual(await once(work, "close"), [0, null]);
+  }
+
+  async function during(what: string, work: Promise<unknown>): Promise<Row> {
+    const progress = { hasEnded: false };
+    const ended = work.finally(() => (progress.hasEnded = true));
     const samples: { time: number; idle: number }[] = [];
-    while (work.exitCode === null && work.signalCode === null) {
+    while (!progress.hasEnded) {
       for (const name of ["list", "resume"] as const) {
         await sleep(PAUSE_MS);
         samples.push({ time: await reads[name](), idle: idle[name] });
       }
     }
-    assert.deepEqual(await ended, [0, null]);
+    await ended;
     // The slowest, since a read that waits for all of the work is only one sample.
     const worst = samples.reduce((one, other) => (one.time / one.idle > other.time / other.idle ? one : other));
     return {
@@ -58,5 +65,5 @@ async function reader() {
       target: { atMost: 5 },
     };
   }
-  return { scratch, during };
+  return { scratch, daemon, run, during };
 }

@@ -243,7 +243,9 @@ test("mended lines across the end of a batch are stored once, without a fork", a
   await importFile(product.write(`${chat.id}.jsonl`, damaged.join("\n")));
   const mended = await importFile(save(chat));
 
-  expect((await said(mended)).sort()).toEqual(texts.sort());
+  const stored = await said(mended);
+  expect(stored).toHaveLength(texts.length);
+  expect(new Set(stored)).toEqual(new Set(texts));
   expect(await branchesOf(mended)).toHaveLength(1);
 });
 
