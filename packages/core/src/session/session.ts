@@ -1,4 +1,4 @@
-import type { Body, LogEvent } from "../events/event.ts";
+import type { Body, EventType, LogEvent } from "../events/event.ts";
 import type { SessionStatus, StopReason, Visibility } from "../events/fields.ts";
 import { twinId } from "../ids.ts";
 import type { SessionView } from "../wire/sessions.ts";
@@ -65,6 +65,13 @@ export function startSession(event: LogEvent<"session.created">, sessionId: stri
   };
 }
 
+/** Tidying an old session is no work on it, and must not make it the task that `continue` takes for the latest. */
+export const HOUSEKEEPING_TYPES: readonly EventType[] = [
+  "erasure.applied",
+  "session.renamed",
+  "session.visibility_changed",
+];
+
 /** An imported event keeps its age, and a client whose clock runs fast cannot stay on top of the list. */
 export function activityTime({ at, recorded_at }: LogEvent): string {
   return at < recorded_at ? at : recorded_at;
@@ -72,7 +79,7 @@ export function activityTime({ at, recorded_at }: LogEvent): string {
 
 export function evolveSession(session: Session, event: LogEvent, epoch: number, branch: Branch): Session {
   const time = activityTime(event);
-  const updated_at = time > session.updated_at ? time : session.updated_at;
+  const updated_at = time > session.updated_at && !HOUSEKEEPING_TYPES.includes(event.type) ? time : session.updated_at;
   return { ...session, ...changesFrom(session, event, branch), ...noteChanges(session, event), epoch, updated_at };
 }
 

@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { backUp } from "../archive/backup.ts";
+import { replaySession } from "../projections/replay.ts";
 import { randomHex, randomId } from "../random.ts";
 import { addArtifact, saveSnapshot } from "../testing/rich-session.ts";
 import { tablesHolding } from "../testing/tables.ts";
@@ -10,6 +11,18 @@ import { describeStore, logOf, message, startTask, textsOf } from "../testing/te
 const newSecret = () => `zebra${randomHex().slice(0, 10)}`;
 
 describeStore((t) => {
+  test("erasing in an old session, renaming it or unsharing it leaves it old, also after a rebuild", async () => {
+    const at = "2020-01-01T00:00:00.000Z";
+    const secret = newSecret();
+    const { session_id } = await t.alice.createSession({ title: `Log in with ${secret}`, at });
+    await t.alice.erase({ session_id, text: secret, apply: true });
+    await t.alice.updateSession({ session_id, title: "Log in", visibility: "private" });
+
+    expect(await t.alice.getSession({ session_id })).toMatchObject({ title: "Log in", updated_at: at });
+    await t.store.db.transaction().execute((db) => replaySession(db, session_id));
+    expect(await t.alice.getSession({ session_id })).toMatchObject({ visibility: "private", updated_at: at });
+  });
+
   test("erased text that was stored with a secret's marker is known again with the secret still in it", async () => {
     const said = `${newSecret()} logs in with DB_PASSWORD=${randomHex()}`;
     const task = await startTask(t.alice);

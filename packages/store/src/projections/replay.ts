@@ -1,6 +1,6 @@
 import { Ledger, PLAIN_TYPES } from "@agent-continuity/core/session/ledger";
 import { WORKING_TYPES } from "@agent-continuity/core/session/run";
-import type { Session } from "@agent-continuity/core/session/session";
+import { HOUSEKEEPING_TYPES, type Session } from "@agent-continuity/core/session/session";
 import { sql, type SqlBool } from "kysely";
 import { dropHistory } from "../history/index-history.ts";
 import { IS_LATE, ofType, selectEvents, toLogEvent } from "../log/event-rows.ts";
@@ -69,6 +69,7 @@ async function lastActivity(db: Db, sessionId: string): Promise<string> {
     .selectFrom("events")
     .select(sql<Date>`max(least(occurred_at, recorded_at))`.as("time"))
     .where("session_id", "=", sessionId)
+    .where((where) => where.not(ofType(...HOUSEKEEPING_TYPES)))
     .executeTakeFirstOrThrow();
   return time.toISOString();
 }
