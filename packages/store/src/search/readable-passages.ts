@@ -4,7 +4,7 @@ import { Scanner } from "@agent-continuity/core/search/scanner";
 import { type Expression, type RawBuilder, sql, type SqlBool } from "kysely";
 import { findLine } from "../log/read.ts";
 import type { Db } from "../schema.ts";
-import type { BranchRef } from "../store.ts";
+import type { BranchRef, Store } from "../store.ts";
 import { passagesHolding, selectMatches, throughIndexes } from "./passage-queries.ts";
 import { scanTails, type Tail } from "./tails.ts";
 
@@ -20,14 +20,17 @@ const PASSAGE_BYTES = 500;
 
 /** The passages of every readable session, and how many events were neither indexed nor scanned. */
 export async function readablePassages(
-  db: Db,
+  { db, scheduling }: Store,
   readable: Readable,
   query: Query,
   filter: Expression<SqlBool> | undefined,
 ): Promise<{ source: PassageSource; unsearched: number }> {
-  const { tails, unindexed } = await findTails(db, readable);
   const scanner = new Scanner(query);
-  const scanned = await scanTails(db, scanner, tails, MAX_SCANNED_EVENTS);
+  // A backlog is long just when the store is busy, and each of its pages would wait behind that work.
+  const { unindexed, scanned } = await scheduling.readFirst(async (first) => {
+    const found = await findTails(first, readable);
+    return { ...found, scanned: await scanTails(first, scanner, found.tails, MAX_SCANNED_EVENTS) };
+  });
   const [passages, total] = await Promise.all([newestPassages(db, readable, query), estimatePassages(db)]);
 
   const isWanted = sql<SqlBool>`${hasReadableSession("passages", readable)} and ${filter ?? sql`true`}`;
@@ -40,9 +43,9 @@ export async function readablePassages(
 }
 
 /**
- * The tails of the branches that were written last, and the number of events in all tails. They are looked for where
- * the index is known to be behind, and in the sessions that were active last. `offset 0` keeps that to one probe a
- * session.
+ * The tails of the sessions that were active last, which an import writes first, and the number of events in all tails.
+ * They are looked for where the index is known to be behind, and in recent sessions. `offset 0` keeps that to one probe
+ * a session.
  */
 async function findTails(db: Db, readable: Readable): Promise<{ tails: Tail[]; unindexed: number }> {
   const { rows } = await sql<BranchRef & { first: number; last: number; unindexed: number }>`
@@ -57,7 +60,8 @@ async function findTails(db: Db, readable: Readable): Promise<{ tails: Tail[]; u
       where session_id = suspect.session_id and indexed_position < head_position
       offset 0
     ) as tail
-    order by written_at desc limit ${MAX_SCANNED_BRANCHES}
+    order by (select updated_at from sessions where sessions.session_id = suspect.session_id) desc, written_at desc
+    limit ${MAX_SCANNED_BRANCHES}
   `.execute(db);
   const tails: Tail[] = [];
   for (const row of rows) {

@@ -160,6 +160,15 @@ describeStore((t, kind) => {
     expect(await passagesOf(task.session_id)).toEqual([]);
   });
 
+  test("in a backlog that is too long to scan, the latest work is searched although it was stored first", async () => {
+    await t.runJobs();
+    await t.alice.createSession({ title: "aardvark" });
+    for (let session = 0; session < 101; session += 1)
+      await t.alice.createSession({ title: "long ago", at: "2020-01-01T00:00:00.000Z" });
+
+    expect(await t.alice.search({ query: "aardvark" })).toMatchObject({ hits: { length: 1 }, unindexed_events: 2 });
+  });
+
   test("events that are too many to scan are counted, and found once they are indexed", async () => {
     await t.runJobs();
     for (let session = 0; session < 103; session += 1) await t.alice.createSession({ title: "pangolin" });

@@ -24,17 +24,18 @@ import { readablePassages } from "./readable-passages.ts";
 const EXTRA_CANDIDATES = 40;
 
 export async function searchSessions(
-  { db }: Store,
+  store: Store,
   caller: Caller,
   request: Request<"search">,
 ): Promise<Output<"search">> {
+  const { db } = store;
   const { kind } = request;
   const query = tellingKinds(parseQuery(request.query), kind ? [kind, ...RANKED_KINDS] : RANKED_KINDS);
   if (query.keys.length === 0) return { hits: [], unindexed_events: 0 };
   const inProject = request.project === undefined ? sql`true` : sql`sessions.project = ${request.project}`;
   const readable = sql<SqlBool>`${visibleTo({ ...caller, shared_only: request.shared_only })} and ${inProject}`;
   const filter = eventFilter(request);
-  const { source, unsearched } = await readablePassages(db, readable, query, filter);
+  const { source, unsearched } = await readablePassages(store, readable, query, filter);
   const findings = await findOfKind(query, source, kind);
   const matches = filter ? await matchesMeeting(db, filter, findings.matches) : findings.matches;
 
