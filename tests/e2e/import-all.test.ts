@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { ClaudeRows } from "@agent-continuity/agents/transcript/testing/claude-rows";
@@ -71,4 +72,19 @@ test("never passes over a database, of whose conversations an earlier import may
   expect((await product.json(["import", "--from", "opencode", "--all"])).sessions).toHaveLength(6);
   const passedOver = [...(await unchangedTranscripts(product.home)).keys()];
   expect(passedOver.filter(({ agent }) => agent === "opencode")).toEqual([]);
+});
+
+test("names a Codex subagent whose parent is gone, and counts the conversations that have nothing new", async () => {
+  const [id, parent_thread_id] = [randomUUID(), randomUUID()];
+  const meta = { id, cwd: "/work/shop", source: { subagent: { thread_spawn: { parent_thread_id } } } };
+  const name = `rollout-2026-04-11T20-32-29-${id}.jsonl`;
+  product.write(`.codex/sessions/2026/04/11/${name}`, jsonLines([{ type: "session_meta", payload: meta }]));
+  expect(await product.text(["import", "--from", "codex", "--all", "--format", "text"])).toContain(
+    `Nothing was added.\nSkipped ${name}: It is a subagent whose parent's file is gone.`,
+  );
+
+  save(new ClaudeRows().user("Count the stock"), 5000);
+  const importAll = () => product.text(["import", "--from", "claude", "--all", "--format", "text"]);
+  expect(await importAll()).toMatch(/^SESSION/);
+  expect(await importAll()).toMatch(/^Nothing was added\.\n\d+ conversations? had nothing new\./);
 });

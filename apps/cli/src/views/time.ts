@@ -15,6 +15,8 @@ export function relativeTime(timestamp: string, now: number = Date.now()): strin
   const unit = UNITS.find(([, seconds]) => Math.abs(ahead) >= seconds);
   if (!unit) return "just now";
   const [name, seconds] = unit;
-  const span = plural(Math.round(Math.abs(ahead) / seconds), name);
-  return ahead > 0 ? `in ${span}` : `${span} ago`;
+  // An age counts whole units, as in a packet.
+  return ahead > 0
+    ? `in ${plural(Math.round(ahead / seconds), name)}`
+    : `${plural(Math.floor(-ahead / seconds), name)} ago`;
 }

@@ -18,16 +18,25 @@ export const transcripts: AgentTranscripts = {
   spread: { files: (file) => [threadFiles(file), nameIndexNear(file) ?? []].flat(), open: openThread },
 };
 
+const ORPHAN = "It is a subagent whose parent's file is gone. `import FILE` makes it a session of its own.";
+
 async function find(search: TranscriptSearch): Promise<FoundTranscript[]> {
   const found: FoundTranscript[] = [];
-  for (const files of byThread(rolloutsOf(search.env.CODEX_HOME || path.join(userHome(search.env), ".codex")))) {
+  const rollouts = rolloutsOf(search.env.CODEX_HOME || path.join(userHome(search.env), ".codex"));
+  const threadIds = new Set(rollouts.map(threadInName));
+  for (const files of byThread(rollouts)) {
     const changes = files.flatMap((file) => changedAt(file, search) ?? []);
     if (changes.length === 0) continue;
     const threads = new Map<string, FoundTranscript>();
     for (const file of files) {
       const meta = await metaOf(file);
       const [conversationId, cwd] = [asText(meta.id), asText(meta.cwd)];
-      if (conversationId === undefined || "subagent" in asRow(meta.source) || !isWanted(cwd, search)) continue;
+      if (conversationId === undefined || !isWanted(cwd, search)) continue;
+      if ("subagent" in asRow(meta.source)) {
+        const parent = parentThread(meta);
+        if (parent !== undefined && !threadIds.has(parent)) search.onSkipped?.(file, ORPHAN);
+        continue;
+      }
       const thread = threads.get(conversationId) ?? { file, conversationId, cwd, updatedAt: Math.max(...changes) };
       threads.set(conversationId, { ...thread, headless: thread.headless !== false && isHeadless(meta) });
     }

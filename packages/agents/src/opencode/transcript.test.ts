@@ -86,7 +86,7 @@ test.each([
   const unreadable: string[] = [];
   const found = await transcripts.find({
     env: { XDG_DATA_HOME, OPENCODE_DB },
-    onUnreadable: (file) => unreadable.push(file),
+    onSkipped: (file) => unreadable.push(file),
   });
 
   expect(found.filter((each) => each.conversationId === conversationId)).toMatchObject([

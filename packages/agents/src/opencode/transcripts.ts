@@ -35,8 +35,8 @@ async function find(search: TranscriptSearch): Promise<FoundTranscript[]> {
       found.push(...(await sessionsIn(file, (session) => session.parentID === null)));
     } catch (error) {
       // One database that cannot be read must not hide the others.
-      if (!isContinuityError(error) || (files.length === 1 && !search.onUnreadable)) throw error;
-      search.onUnreadable?.(file, error);
+      if (!isContinuityError(error) || (files.length === 1 && !search.onSkipped)) throw error;
+      search.onSkipped?.(file, error.message);
     }
   }
   // A database may be a copy of another. A conversation is where it went furthest, or else in the first.

@@ -122,8 +122,8 @@ export interface TranscriptSearch {
   since?: number | undefined;
   /** Files that may be passed over unread. */
   except?: ReadonlySet<string> | undefined;
-  /** Told of a database that had to be passed over. */
-  onUnreadable?: ((file: string, error: Error) => void) | undefined;
+  /** Told of a file that was passed over although it may hold a conversation. */
+  onSkipped?: ((file: string, reason: string) => void) | undefined;
 }
 
 export interface AgentTranscripts {

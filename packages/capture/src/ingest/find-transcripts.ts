@@ -10,7 +10,7 @@ export interface AgentTranscript extends FoundTranscript {
   agent: string;
 }
 
-export interface TranscriptQuery extends Pick<TranscriptSearch, "onUnreadable"> {
+export interface TranscriptQuery extends Pick<TranscriptSearch, "onSkipped"> {
   /** A repository's root, or any folder. Without it, every transcript is found. */
   root?: string | undefined;
   /** Look in the repository's other worktrees too. */
@@ -25,14 +25,14 @@ export interface TranscriptQuery extends Pick<TranscriptSearch, "onUnreadable"> 
 
 /** The conversations that people held with their agents on this machine, newest first. Only first rows are read. */
 export async function findTranscripts(query: TranscriptQuery): Promise<AgentTranscript[]> {
-  const { root, worktrees, env, agent, since, onUnreadable, known = [] } = query;
+  const { root, worktrees, env, agent, since, onSkipped, known = [] } = query;
   const folders = root === undefined ? undefined : [root, realPath(root), ...(worktrees ? worktreesOf(root) : [])];
   const findFor = async (one: AgentWith<"transcripts">): Promise<AgentTranscript[]> => {
     const own = known.filter(
       (transcript) => transcript.agent === one.name && isWanted(transcript.cwd, { env, folders }),
     );
     const except = new Set(own.map(({ file }) => file));
-    const found = await (await one.transcripts()).find({ env, folders, since, except, onUnreadable });
+    const found = await (await one.transcripts()).find({ env, folders, since, except, onSkipped });
     const all = [...found.map((transcript) => ({ ...transcript, agent: one.name })), ...own];
     // An agent may find a known one all the same: in a database, or by another of its files.
     return [

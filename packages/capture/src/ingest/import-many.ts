@@ -41,10 +41,10 @@ export async function importFiles(client: Client, files: string[], options: Many
 /** The tasks that were worked on last come first, since their user is likely to want them first. */
 export async function importFound(client: Client, query: TranscriptQuery, options: ManyOptions): Promise<ImportReport> {
   const skipped: ImportReport["skipped"] = [];
-  const onUnreadable = (file: string, { message }: Error) => skipped.push({ file, reason: message });
+  const onSkipped = (file: string, reason: string) => skipped.push({ file, reason });
   const readsAfresh = options.includePaused || options.sessionId !== undefined;
   const unchanged = readsAfresh ? undefined : await unchangedTranscripts(client.home);
-  const found = await findTranscripts({ ...query, onUnreadable, known: [...(unchanged?.keys() ?? [])] });
+  const found = await findTranscripts({ ...query, onSkipped, known: [...(unchanged?.keys() ?? [])] });
 
   const repeats = new Map<AgentTranscript, Imported>();
   for (const one of found) {

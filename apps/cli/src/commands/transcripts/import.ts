@@ -68,6 +68,10 @@ export const command: Command = defineCommand({
     };
     const root = all ? undefined : (findRepository(cwd)?.root ?? cwd);
     const agent = from === undefined ? undefined : requireAgent(from, "transcripts").name;
+    process.once("SIGINT", () => {
+      context.warn("The import is not complete. Run it again to add the rest.");
+      process.kill(process.pid, "SIGINT");
+    });
     const report = await (files.length > 0
       ? importFiles(client, files, { ...options, cwd })
       : importFound(client, { root, worktrees: true, env, agent }, options));
@@ -77,7 +81,10 @@ export const command: Command = defineCommand({
         hint: COLLISION_HINT,
       });
     }
-    return { data: report, text: () => describe(report, context.client.store.address) };
+    return {
+      data: report,
+      text: () => describe(report, context.client.store.address, { all, isSearch: files.length === 0 }),
+    };
   },
 });
 
@@ -87,9 +94,15 @@ function usageError(message: string): ContinuityError {
   });
 }
 
-function describe({ sessions, skipped }: ImportReport, chosen: string): string {
+function describe(
+  { sessions, skipped }: ImportReport,
+  chosen: string,
+  how: { all: boolean; isSearch: boolean },
+): string {
+  const listed = sessions.filter(({ added }) => added > 0 || !how.isSearch);
+  const unchanged = sessions.length - listed.length;
   const kept = sessions.filter(({ store }) => store !== chosen).length;
-  const rows = sessions.map(({ session_id, branch_id, agent, added, file }) => [
+  const rows = listed.map(({ session_id, branch_id, agent, added, file }) => [
     session_id,
     branch_id,
     agent,
@@ -97,10 +110,12 @@ function describe({ sessions, skipped }: ImportReport, chosen: string): string {
     path.basename(file),
   ]);
   const remarks = [
+    ...(unchanged > 0 ? [`${plural(unchanged, "conversation")} had nothing new.`] : []),
     ...sessions.flatMap(({ file, notes }) => notes.map((note) => `${path.basename(file)}: ${note}`)),
     ...skipped.map(({ file, reason }) => `Skipped ${path.basename(file)}: ${reason}`),
     ...(kept > 0 ? [`${kept} of these did not go to ${chosen}. To move one there: agent-continuity push SESS`] : []),
   ];
-  const whenEmpty = "No transcripts were found. With --all, those of every folder are imported.";
+  const noneFound = `No transcripts were found.${how.all ? "" : " With --all, those of every folder are imported."}`;
+  const whenEmpty = sessions.length + skipped.length > 0 ? "Nothing was added." : noneFound;
   return [table(["SESSION", "BRANCH", "AGENT", "ADDED", "FILE"], rows, whenEmpty), ...remarks.map(oneLine)].join("\n");
 }
