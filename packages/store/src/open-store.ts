@@ -42,10 +42,13 @@ export async function openStore(
 
 /** Made at first use rather than by a migration, so that stores copied from one template differ. */
 async function claimStoreId(db: Db): Promise<string> {
+  const stored = db.selectFrom("store").select("store_id");
+  const known = await stored.executeTakeFirst();
+  if (known) return known.store_id;
   await db
     .insertInto("store")
     .values({ store_id: randomId("store") })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  return (await db.selectFrom("store").select("store_id").executeTakeFirstOrThrow()).store_id;
+  return (await stored.executeTakeFirstOrThrow()).store_id;
 }

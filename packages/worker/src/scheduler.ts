@@ -45,10 +45,10 @@ export class Nudges {
 }
 
 /** Sweeps and retains on timers of this process, which a flushed Redis cannot lose. Gives a function that stops them. */
-export function scheduleJobs(store: Store, sink: JobSink, log: Logger): () => Promise<void> {
+export function scheduleJobs(store: Store, sink: JobSink, log: Logger, firstPauseMs = 0): () => Promise<void> {
   const stops = [
-    repeat("sweep", SWEEP_MS, log, async () => sink.add(await overdueJobs(store))),
-    repeat("retention", RETENTION_MS, log, () => sink.add([{ kind: "retain" }])),
+    repeat("sweep", SWEEP_MS, log, async () => sink.add(await overdueJobs(store)), firstPauseMs),
+    repeat("retention", RETENTION_MS, log, () => sink.add([{ kind: "retain" }]), firstPauseMs),
   ];
   return async () => {
     await Promise.all(stops.map((stop) => stop()));

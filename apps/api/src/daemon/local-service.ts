@@ -38,6 +38,8 @@ export interface LocalService {
 }
 
 const UPKEEP_MS = 10_000;
+/** The command that started the daemon goes before its chores. */
+const HEAD_START_MS = 300;
 const QUIET_MS = 50;
 
 export async function startLocalService(options: LocalServiceOptions): Promise<LocalService> {
@@ -72,7 +74,7 @@ export async function startLocalService(options: LocalServiceOptions): Promise<L
   const page = new LocalPage(app, appOptions);
   rmSync(address.apiSocket, { force: true });
   await app.listen({ path: address.apiSocket });
-  const stopTimers = [nudges.sendTo(runner, log), scheduleJobs(store, runner, log)];
+  const stopTimers = [nudges.sendTo(runner, log), scheduleJobs(store, runner, log, HEAD_START_MS)];
 
   return {
     isBusy: () => load.requests > 0 || page.isAwaited() || runner.hasBacklog,
@@ -101,7 +103,7 @@ async function openEmbedded(
   };
   const engine = await openPglite({ folder, backend: await starting, assertOwner: assertOwnsBoth, onCrash });
   const store = await openStore(engine, storeOptions);
-  const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(engine));
+  const stopUpkeep = repeat("upkeep", UPKEEP_MS, log, () => keepUp(engine), HEAD_START_MS);
   return {
     store,
     // It lives in this process, and a crash ends the process.
