@@ -225,3 +225,22 @@ test("a turn's end sends only the task's files; a handoff lists the rest, and ca
   bob.pipe(await product.text(["work", "diff", id, "--format", "text"], { cwd: bob.root }), "apply");
   expect([".env", "made.js", "new.txt"].map((name) => bob.read(name))).toEqual(["PORT=80\n", "more\n\n", "old text\n"]);
 });
+
+test.each(["captured", "imported"])("of two %s tasks, each work tree continues its own", async (how) => {
+  const { alice } = clones.team();
+  const trees = ["one", "two"].map((name) => {
+    const root = path.join(clones.folder(), name);
+    alice.git("worktree", "add", "--quiet", "-b", name, root);
+    return root;
+  });
+  for (const root of trees) {
+    const conversation = new ClaudeConversation(product, root);
+    await (how === "captured" ? turn : work)(conversation, `Build ${path.basename(root)}`);
+  }
+  if (how === "imported") await product.json(["import", "--from", "claude"], { cwd: alice.root });
+
+  for (const cwd of trees) {
+    const { packet } = await product.json(["continue", "--with", "claude", "--dry-run"], { cwd });
+    expect(packet).toContain(`Build ${path.basename(cwd)}`);
+  }
+});

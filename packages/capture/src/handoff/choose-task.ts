@@ -75,10 +75,14 @@ async function readEarly(client: Client, [latest]: LocalTranscript[]) {
   return new Map(isDue ? [[latest, await standingIn(client, latest).catch(() => undefined)]] : []);
 }
 
-/** A file is always written a little later than its last record says, and that is no reason to read it again. */
+/**
+ * A file is always written a little later than its last record says, and that is no reason to read it again. Of one
+ * that was only imported, the stored task does not know the folder.
+ */
 function isRecorded(home: string, transcript: LocalTranscript): boolean {
-  const { stamp, readAtMs = 0, reader } = readConversation(home, transcript)?.progress ?? {};
-  return stamp === fileStamp(transcript.transcript) && readAtMs >= transcript.updatedAt && !reader?.awaitsSilence;
+  const { captured, progress } = readConversation(home, transcript) ?? {};
+  if (!captured || !progress || progress.reader?.awaitsSilence) return false;
+  return progress.stamp === fileStamp(transcript.transcript) && progress.readAtMs >= transcript.updatedAt;
 }
 
 async function standingIn(client: Client, { transcript: file, conversationId }: LocalTranscript) {
