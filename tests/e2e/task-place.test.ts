@@ -209,7 +209,7 @@ test("a turn's end sends only the task's files; a handoff lists the rest, and ca
   const events = (await product.log(id)).length;
   const preview = await product.text(["handoff", id, "--dry-run", "--format", "text"], at);
   expect(preview).toMatch(/added +salaries\.csv.*Left out: \.pgpass is .*files that `install` wrote/s);
-  expect(preview).toContain(`and ${preview.match(/^ {2}(?:added|renamed|modified) /gm)?.length} changed files`);
+  expect(preview).toContain(`send ${preview.match(/^ {2}(?:added|renamed|modified) /gm)?.length} changed files`);
   expect(await product.failure(["handoff", id, "--exclude", "salary.csv"], at)).toMatchObject({ code: "not_found" });
   expect(await product.failure(["handoff", id, "--include", ".env", "--exclude", "./.env"], at)).toMatchObject({
     code: "invalid_input",

@@ -47,7 +47,8 @@ export async function chooseTask(client: Client, cwd: string, field: Field): Pro
     };
     const isCurrent =
       known !== undefined && (timeOf(known) >= updatedAt || (!known.unread && isRecorded(client.home, transcript)));
-    tasks.set(session_id, isCurrent ? known : { ...unrecorded, folder: known?.folder ?? folder, headless });
+    if (!isCurrent) tasks.set(session_id, { ...unrecorded, folder: known?.folder ?? folder, headless });
+    else if (!known.handoff) tasks.set(session_id, { ...known, folder: known.folder ?? folder });
   }
 
   // Reading a transcript whole is slow, so only the latest are, and a next one only when those turn out to be closed.
@@ -77,7 +78,7 @@ async function readEarly(client: Client, [latest]: LocalTranscript[]) {
 
 /**
  * A file is always written a little later than its last record says, and that is no reason to read it again. Of one
- * that was only imported, the stored task does not know the folder.
+ * that was only imported, the stored task knows too little.
  */
 function isRecorded(home: string, transcript: LocalTranscript): boolean {
   const { captured, progress } = readConversation(home, transcript) ?? {};
